@@ -1,0 +1,203 @@
+/* The command `shoal`. */
+#include "command/console.h"
+
+#include <getopt.h>
+#include <limits.h>
+#include <stdlib.h>
+#include <string.h>
+
+enum { MOST_THREADS = 1024 };
+
+static const char USAGE[] =
+    "Shoal simulates tsunamis and storm surges.\n"
+    "\n"
+    "  shoal run CASE.cfg... [OPTION]...   run a case; later files override earlier ones\n"
+    "  shoal resume DIR [OPTION]...        go on from the checkpoint in DIR, without the inputs\n"
+    "  shoal components [NAME]             list the components, or show one's options, fields and callbacks\n"
+    "  shoal --help | --version\n"
+    "\n"
+    "  --out DIR          where `run` writes (default: out/CASE)\n"
+    "  --set KEY=VALUE    override a setting, as in --set time.end=\"3 h\"\n"
+    "  --unset KEY        drop a setting\n"
+    "  --threads N        (default: one for each processor, or OMP_NUM_THREADS)\n"
+    "  --components DIR   look for components here first\n"
+    "  --fresh            `run` starts over, removing what Shoal wrote in DIR\n"
+    "  --markdown         `components` prints the whole reference\n"
+    "\n"
+    "Exit status: 0 finished, 2 bad input, 75 stopped and resumable, 1 any other failure.\n";
+
+static const struct option OPTIONS[] = {
+    {"out", required_argument, NULL, 'o'},        {"set", required_argument, NULL, 's'},
+    {"unset", required_argument, NULL, 'u'},      {"threads", required_argument, NULL, 't'},
+    {"components", required_argument, NULL, 'c'}, {"fresh", no_argument, NULL, 'f'},
+    {"markdown", no_argument, NULL, 'm'},         {"help", no_argument, NULL, 'h'},
+    {"version", no_argument, NULL, 'v'},          {0},
+};
+
+typedef struct {
+    int letter;
+    const char *argument;
+} flag;
+
+typedef struct {
+    const char *command;
+    char **words; /* those after the command that are no options */
+    int word_count;
+    flag *flags;
+    int flag_count;
+    shoal_model *model;
+    console screen;
+} request;
+
+static shoal_status misuse(const char *what, const char *word)
+{
+    fprintf(stderr, "shoal: %s%s; see `shoal --help`\n", what, word);
+    return SHOAL_BAD_INPUT;
+}
+
+/* The argument of the last such flag, "" if it takes none, or NULL. */
+static const char *last_flag(const request *asked, int letter)
+{
+    const char *found = NULL;
+    for (int k = 0; k < asked->flag_count; k++) {
+        found = asked->flags[k].letter == letter ? asked->flags[k].argument : found;
+    }
+    return found;
+}
+
+static shoal_status read_arguments(int count, char **arguments, request *asked)
+{
+    for (int letter = 0; (letter = getopt_long(count, arguments, ":h", OPTIONS, NULL)) != -1;) {
+        if (letter == '?' || letter == ':') {
+            return misuse(letter == '?' ? "unknown option " : "a value must follow ", arguments[optind - 1]);
+        }
+        asked->flags[asked->flag_count++] = (flag){letter, optarg ? optarg : ""};
+    }
+    asked->command = optind < count ? arguments[optind++] : NULL;
+    asked->words = arguments + optind;
+    asked->word_count = count - optind;
+    return SHOAL_OK;
+}
+
+/* Refuses flags that the command would ignore, and applies those that must come before any run file. */
+static shoal_status accept_flags(const request *asked, const char *allowed)
+{
+    for (const struct option *known = OPTIONS; known->name; known++) {
+        if (last_flag(asked, known->val) && !strchr(allowed, known->val)) {
+            return misuse("this command does not take --", known->name);
+        }
+    }
+    for (int k = 0; k < asked->flag_count; k++) {
+        if (asked->flags[k].letter == 'c') {
+            SHOAL_TRY(shoal_model_add_components(asked->model, asked->flags[k].argument));
+        }
+    }
+    const char *threads = last_flag(asked, 't');
+    if (threads) {
+        char *rest = NULL;
+        const long count = strtol(threads, &rest, 10);
+        if (*rest || count < 1 || count > MOST_THREADS) {
+            return misuse("--threads takes a whole number from 1 to 1024, not ", threads);
+        }
+        shoal_model_set_threads(asked->model, (int)count);
+    }
+    return SHOAL_OK;
+}
+
+static shoal_status simulate(request *asked, const char *folder)
+{
+    const double start = shoal_clock_wall();
+    for (int k = 0; k < asked->flag_count; k++) {
+        const flag given = asked->flags[k];
+        SHOAL_TRY(given.letter == 's'   ? shoal_model_set(asked->model, given.argument)
+                  : given.letter == 'u' ? shoal_model_unset(asked->model, given.argument)
+                                        : SHOAL_OK);
+    }
+    shoal_status status = shoal_model_open(asked->model, folder, last_flag(asked, 'f'));
+    while (status == SHOAL_OK && shoal_model_progress(asked->model)->running) {
+        status = shoal_model_step(asked->model);
+        console_show_progress(&asked->screen, shoal_model_progress(asked->model));
+    }
+    console_show_outcome(&asked->screen, shoal_model_progress(asked->model), status, shoal_clock_wall() - start);
+    return status;
+}
+
+static shoal_status run(request *asked)
+{
+    SHOAL_TRY(accept_flags(asked, "osutcf"));
+    if (asked->word_count == 0) {
+        return misuse("name a run file", "");
+    }
+    for (int k = 0; k < asked->word_count; k++) {
+        SHOAL_TRY(shoal_model_add_file(asked->model, asked->words[k]));
+    }
+    const char *slash = strrchr(asked->words[0], '/');
+    const char *name = slash ? slash + 1 : asked->words[0];
+    const char *dot = strrchr(name, '.');
+    char folder[PATH_MAX];
+    snprintf(folder, sizeof folder, "out/%.*s", (int)(dot && dot > name ? (size_t)(dot - name) : strlen(name)), name);
+    console_hold_signals(&asked->screen);
+    return simulate(asked, last_flag(asked, 'o') ? last_flag(asked, 'o') : folder);
+}
+
+static shoal_status resume(request *asked)
+{
+    SHOAL_TRY(accept_flags(asked, "sutc"));
+    if (asked->word_count != 1) {
+        return misuse("name the one folder to resume", "");
+    }
+    console_hold_signals(&asked->screen);
+    SHOAL_TRY(shoal_model_add_checkpoint(asked->model, asked->words[0]));
+    return simulate(asked, asked->words[0]);
+}
+
+static shoal_status components(request *asked)
+{
+    SHOAL_TRY(accept_flags(asked, "cm"));
+    if (asked->word_count > 1) {
+        return misuse("name one component at most", "");
+    }
+    return shoal_model_describe(asked->model, asked->word_count ? asked->words[0] : NULL, last_flag(asked, 'm'),
+                                stdout);
+}
+
+static shoal_status dispatch(request *asked)
+{
+    static const struct {
+        const char *name;
+        shoal_status (*act)(request *asked);
+    } commands[] = {{"run", run}, {"resume", resume}, {"components", components}};
+
+    if (last_flag(asked, 'v')) {
+        printf("shoal %s\n", shoal_version());
+        return SHOAL_OK;
+    }
+    if (last_flag(asked, 'h') || !asked->command) {
+        fputs(USAGE, last_flag(asked, 'h') ? stdout : stderr);
+        return last_flag(asked, 'h') ? SHOAL_OK : SHOAL_BAD_INPUT;
+    }
+    for (size_t k = 0; k < sizeof commands / sizeof *commands; k++) {
+        if (strcmp(asked->command, commands[k].name) == 0) {
+            return commands[k].act(asked);
+        }
+    }
+    return misuse("the commands are run, resume and components, not ", asked->command);
+}
+
+int main(int count, char **arguments)
+{
+    size_t most_flags = 1;
+    for (int k = 0; k < count; k++) {
+        most_flags += strlen(arguments[k]);
+    }
+    request asked = {.flags = calloc(most_flags, sizeof(flag))};
+    const shoal_host host = console_open(&asked.screen);
+    asked.model = shoal_model_new(&host);
+    shoal_status status = asked.flags ? read_arguments(count, arguments, &asked) : SHOAL_FAILED;
+    if (status == SHOAL_OK) {
+        status = dispatch(&asked);
+    }
+    shoal_model_close(asked.model);
+    free(asked.flags);
+    return (int)status;
+}

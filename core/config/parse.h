@@ -1,0 +1,16 @@
+/* Reads libconfig files and text into a tree of values. */
+#ifndef SHOAL_CONFIG_PARSE_H
+#define SHOAL_CONFIG_PARSE_H
+
+#include "config/value.h"
+#include "context.h"
+
+shoal_status parse_file(context *ctx, const char *path, shoal_value **root);
+
+/* Settings get line numbers if the origin's line is not 0. */
+shoal_status parse_text(context *ctx, value_origin origin, const char *text, shoal_value **root);
+
+/* A path made absolute: against a folder or, if that is NULL, the current one. */
+const char *parse_path(arena *memory, const char *folder, const char *path);
+
+#endif

@@ -1,0 +1,229 @@
+#include "config/schema.h"
+
+#include "config/parse.h"
+#include "config/print.h"
+#include "config/suggest.h"
+
+#include <jansson.h>
+#include <math.h>
+#include <string.h>
+#include <time.h>
+
+static shoal_status refuse_kind(const schema *rules, const shoal_value *typed, const char *wanted)
+{
+    return REFUSE(rules->ctx, typed, "found %.60s; give %s", print_value(&rules->ctx->memory, typed), wanted);
+}
+
+const char *schema_range(arena *memory, const shoal_value *declared)
+{
+    static const char *const bounds[][2] = {{"above", "above"}, {"min", "at least"}, {"max", "at most"}};
+    const char *range = "";
+    for (size_t k = 0; k < sizeof bounds / sizeof *bounds; k++) {
+        const shoal_value *bound = value_member(declared, bounds[k][0]);
+        if (bound) {
+            range = arena_format(memory, "%s%s%s %s", range, *range ? " and " : "", bounds[k][1],
+                                 print_number(memory, bound->number));
+        }
+    }
+    return range;
+}
+
+static shoal_status resolve_number(schema *rules, const shoal_value *declared, const shoal_value *typed,
+                                   shoal_value *out)
+{
+    arena *memory = &rules->ctx->memory;
+    const char *unit = shoal_value_is(declared, "unit", "grid") ? rules->grid_unit : shoal_value_text(declared, "unit");
+    out->kind = VALUE_NUMBER;
+    out->number = typed->number;
+    if (typed->kind == VALUE_TEXT) {
+        SHOAL_TRY(units_read(rules->ctx, &rules->known_units, typed, unit, &out->number));
+    } else if (typed->kind != VALUE_NUMBER) {
+        return refuse_kind(rules, typed, "a number");
+    }
+    const double number = out->number;
+    if (!isfinite(number)) {
+        return refuse_kind(rules, typed, "a finite number");
+    }
+    if (shoal_value_is(declared, "type", "integer") && number != floor(number)) {
+        return refuse_kind(rules, typed, "a whole number");
+    }
+    /* A bound that is not declared is NaN, and compares false. */
+    if (number <= shoal_value_number(declared, "above") || number < shoal_value_number(declared, "min") ||
+        number > shoal_value_number(declared, "max")) {
+        return REFUSE(rules->ctx, typed, "%s is out of range; it must be %s%s%s", print_value(memory, typed),
+                      schema_range(memory, declared), unit ? " " : "", unit ? unit : "");
+    }
+    return SHOAL_OK;
+}
+
+static shoal_status resolve_text(const schema *rules, const shoal_value *declared, const shoal_value *typed,
+                                 shoal_value *out)
+{
+    arena *memory = &rules->ctx->memory;
+    if (typed->kind != VALUE_TEXT && typed->kind != VALUE_NUMBER) {
+        return refuse_kind(rules, typed, "a string in double quotes");
+    }
+    out->kind = VALUE_TEXT;
+    out->text = typed->kind == VALUE_TEXT ? typed->text : print_number(memory, typed->number);
+    if (shoal_value_is(declared, "type", "path")) {
+        out->is_path = true;
+        out->text = parse_path(memory, typed->origin.folder, out->text);
+    }
+    /* Settings are stored as JSON, which takes nothing else. */
+    json_t *checked = json_string(out->text);
+    json_decref(checked);
+    if (!checked) {
+        return REFUSE(rules->ctx, typed, "this is not UTF-8; save the run file as UTF-8, and name files in it");
+    }
+    const shoal_value *choices = value_member(declared, "choices");
+    if (choices && value_find(choices, out->text) < 0) {
+        return REFUSE(rules->ctx, typed, "\"%s\" is not a choice; %s", out->text,
+                      suggest_from(memory, out->text, choices));
+    }
+    return SHOAL_OK;
+}
+
+static shoal_status resolve_date(const schema *rules, const shoal_value *typed, shoal_value *out)
+{
+    static const char *const forms[] = {"%Y-%m-%dT%H:%M:%S", "%Y-%m-%d %H:%M:%S", "%Y-%m-%dT%H:%M", "%Y-%m-%d %H:%M",
+                                        "%Y-%m-%d"};
+    for (size_t k = 0; typed->kind == VALUE_TEXT && k < sizeof forms / sizeof *forms; k++) {
+        struct tm date = {0};
+        const char *rest = strptime(typed->text, forms[k], &date);
+        const int day = date.tm_mday;
+        if (rest && (!*rest || strcmp(rest, "Z") == 0) && timegm(&date) != -1 && date.tm_mday == day) {
+            out->kind = VALUE_TEXT;
+            out->text = arena_format(&rules->ctx->memory, "%04d-%02d-%02d %02d:%02d:%02d", date.tm_year + 1900,
+                                     date.tm_mon + 1, day, date.tm_hour, date.tm_min, date.tm_sec);
+            return SHOAL_OK;
+        }
+    }
+    return refuse_kind(rules, typed, "a date in UTC, such as \"2011-03-11T05:46:24Z\"");
+}
+
+/* A lone value stands for a list of one. */
+static shoal_status resolve_list(schema *rules, const shoal_value *declared, const shoal_value *typed, shoal_value *out)
+{
+    const int count = typed->kind == VALUE_LIST ? typed->count : 1;
+    out->kind = VALUE_LIST;
+    for (int k = 0; k < count; k++) {
+        shoal_value *item = NULL;
+        SHOAL_TRY(schema_resolve(rules, value_member(declared, "item"),
+                                 typed->kind == VALUE_LIST ? typed->items[k] : typed, &item));
+        value_put(&rules->ctx->memory, out, NULL, item);
+    }
+    if (count < shoal_value_number(declared, "min") || count > shoal_value_number(declared, "max")) {
+        return REFUSE(rules->ctx, typed, "has %d item%s; give %s", count, count == 1 ? "" : "s",
+                      schema_range(&rules->ctx->memory, declared));
+    }
+    return SHOAL_OK;
+}
+
+/* A default is placed where its group stands, which is where the user would change it. */
+static void relocate(shoal_value *value, value_origin origin)
+{
+    value->origin = origin;
+    for (int k = 0; k < value->count; k++) {
+        relocate(value->items[k], origin);
+    }
+}
+
+static shoal_status resolve_member(schema *rules, const shoal_value *declared, const shoal_value *typed,
+                                   shoal_value *out)
+{
+    const shoal_value *given = value_member(typed, declared->key);
+    const shoal_value *fallback = value_member(declared, "default");
+    if (given || fallback) {
+        shoal_value *member = NULL;
+        SHOAL_TRY(schema_resolve(rules, declared, given ? given : fallback, &member));
+        if (!given) {
+            relocate(member, typed->origin);
+        }
+        value_put(&rules->ctx->memory, out, declared->key, member);
+    } else if (shoal_value_flag(declared, "required") && !rules->partial) {
+        const char *help = shoal_value_text(declared, "help");
+        return REFUSE(rules->ctx, typed, "%s is missing; set it%s%s", declared->key, help ? ": " : "",
+                      help ? help : "");
+    }
+    return SHOAL_OK;
+}
+
+shoal_status schema_resolve_group(schema *rules, const shoal_value *members, const shoal_value *others,
+                                  const shoal_value *typed, shoal_value **resolved)
+{
+    arena *memory = &rules->ctx->memory;
+    if (typed->kind != VALUE_GROUP) {
+        return refuse_kind(rules, typed, "a group of settings, as in { key = value; }");
+    }
+    VALUE_EACH (given, typed) {
+        if (!others && !value_member(members, given->key)) {
+            return REFUSE(rules->ctx, given, "unknown key; %s", suggest_from(memory, given->key, members));
+        }
+    }
+    *resolved = value_new(memory, VALUE_GROUP, typed->origin);
+    VALUE_EACH (declared, members) {
+        SHOAL_TRY(resolve_member(rules, declared, typed, *resolved));
+    }
+    VALUE_EACH (given, typed) {
+        if (!value_member(members, given->key)) {
+            shoal_value *member = NULL;
+            SHOAL_TRY(schema_resolve(rules, others, given, &member));
+            value_put(memory, *resolved, given->key, member);
+        }
+    }
+    return SHOAL_OK;
+}
+
+static shoal_status resolve_shorthand_or_group(schema *rules, const shoal_value *declared, const shoal_value *typed,
+                                               shoal_value **resolved)
+{
+    arena *memory = &rules->ctx->memory;
+    const shoal_value *members = value_member(declared, "members");
+    const char *shorthand = shoal_value_text(declared, "shorthand");
+    if (shorthand && typed->kind != VALUE_GROUP) {
+        shoal_value *member = NULL;
+        SHOAL_TRY(schema_resolve(rules, value_member(members, shorthand), typed, &member));
+        shoal_value *group = value_new(memory, VALUE_GROUP, typed->origin);
+        group->key = value_path(memory, typed);
+        value_put(memory, group, shorthand, member);
+        typed = group;
+    }
+    return schema_resolve_group(rules, members, value_member(declared, "others"), typed, resolved);
+}
+
+static shoal_status resolve_by_type(schema *rules, const shoal_value *declared, const shoal_value *typed,
+                                    shoal_value **resolved)
+{
+    const char *type = shoal_value_text(declared, "type");
+    if (type && strcmp(type, "group") == 0) {
+        return resolve_shorthand_or_group(rules, declared, typed, resolved);
+    }
+    shoal_value *out = *resolved = value_new(&rules->ctx->memory, typed->kind, typed->origin);
+    if (!type || strcmp(type, "any") == 0) {
+        *out = *typed;
+        return SHOAL_OK;
+    }
+    if (strcmp(type, "number") == 0 || strcmp(type, "integer") == 0) {
+        return resolve_number(rules, declared, typed, out);
+    }
+    if (strcmp(type, "list") == 0) {
+        return resolve_list(rules, declared, typed, out);
+    }
+    if (strcmp(type, "date") == 0) {
+        return resolve_date(rules, typed, out);
+    }
+    if (strcmp(type, "boolean") == 0) {
+        out->number = typed->number;
+        return typed->kind == VALUE_FLAG ? SHOAL_OK : refuse_kind(rules, typed, "true or false, without quotes");
+    }
+    return resolve_text(rules, declared, typed, out);
+}
+
+shoal_status schema_resolve(schema *rules, const shoal_value *declared, const shoal_value *typed,
+                            shoal_value **resolved)
+{
+    const shoal_value *like = value_member(rules->types, shoal_value_text(declared, "like"));
+    SHOAL_TRY(resolve_by_type(rules, like ? like : declared, typed, resolved));
+    (*resolved)->incidental = shoal_value_flag(declared, "incidental");
+    return SHOAL_OK;
+}

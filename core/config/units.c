@@ -1,0 +1,85 @@
+#include "config/units.h"
+
+#include <ctype.h>
+#include <stdlib.h>
+#include <string.h>
+#include <udunits2.h>
+
+static shoal_status convert(context *ctx, const units *known, const shoal_value *typed, const char *from,
+                            const char *to, double *number)
+{
+    ut_unit *given = ut_parse(known->system, strcmp(from, "deg") == 0 ? "degree" : from, UT_UTF8);
+    ut_unit *wanted = ut_parse(known->system, to, UT_UTF8);
+    /* UDUNITS would convert to a reciprocal too, as from Hz to s; the ratio shows whether they agree. */
+    ut_unit *ratio = given && wanted ? ut_divide(given, wanted) : NULL;
+    cv_converter *converter = ratio && ut_is_dimensionless(ratio) ? ut_get_converter(given, wanted) : NULL;
+    shoal_status status = SHOAL_OK;
+    if (converter) {
+        /* Rounded, so that "0.07 km" is the same case as 70. */
+        *number = strtod(arena_format(&ctx->memory, "%.15g", cv_convert_double(converter, *number)), NULL);
+    } else if (!given) {
+        status = REFUSE(ctx, typed,
+                        "\"%s\" in \"%s\" is no known unit; give a plain number in %s, or one number "
+                        "and a unit, as in \"1.5 km\", \"20 min\" or \"4 arcmin\"",
+                        from, typed->text, to);
+    } else {
+        status = REFUSE(ctx, typed, "\"%s\" cannot be converted to %s; use a unit of that kind, or a plain number",
+                        typed->text, to);
+    }
+    cv_free(converter);
+    ut_free(ratio);
+    ut_free(wanted);
+    ut_free(given);
+    return status;
+}
+
+/* UDUNITS would take a second number as a factor, as in "1 000 m". */
+static bool holds_number(const char *unit)
+{
+    for (const char *at = unit; *at; at++) {
+        if ((isdigit((unsigned char)*at) || *at == ',' || *at == '.') && (at == unit || at[-1] == ' ')) {
+            return true;
+        }
+    }
+    return false;
+}
+
+shoal_status units_read(context *ctx, units *known, const shoal_value *typed, const char *unit, double *number)
+{
+    /* The number is read here, since UDUNITS refuses "0 m". */
+    char *rest = NULL;
+    *number = strtod(typed->text, &rest);
+    if (rest == typed->text) {
+        return REFUSE(ctx, typed, "\"%s\" is no number; give one%s%s", typed->text, unit ? " in " : "",
+                      unit ? unit : "");
+    }
+    if (*rest == '/') {
+        *number /= strtod(rest + 1, &rest);
+    }
+    char *from = ut_trim(arena_format(&ctx->memory, "%s", rest + strspn(rest, " \t")), UT_UTF8);
+    if (!*from || (unit && strcmp(from, unit) == 0)) {
+        return SHOAL_OK;
+    }
+    if (!unit) {
+        return REFUSE(ctx, typed, "\"%s\" has a unit, but this is a pure number; leave the unit out", typed->text);
+    }
+    if (holds_number(from)) {
+        return REFUSE(ctx, typed,
+                      "\"%s\" holds more than one number; write one, with a point for decimals and no "
+                      "separators, and then its unit",
+                      typed->text);
+    }
+    if (!known->system) {
+        ut_set_error_message_handler(ut_ignore);
+        known->system = ut_read_xml(NULL);
+    }
+    if (!known->system) {
+        return FAIL(ctx, "cannot read the UDUNITS database; install libudunits2-data, or set UDUNITS2_XML_PATH");
+    }
+    return convert(ctx, known, typed, from, unit, number);
+}
+
+void units_free(units *known)
+{
+    ut_free_system(known->system);
+}

@@ -1,0 +1,17 @@
+/* Quantities typed with their unit, such as "2 h" or "1/3 arcsec". */
+#ifndef SHOAL_CONFIG_UNITS_H
+#define SHOAL_CONFIG_UNITS_H
+
+#include "config/value.h"
+#include "context.h"
+
+/* Reading the database takes milliseconds, so it waits for the first unit. */
+typedef struct {
+    struct ut_system *system;
+} units;
+
+/* `unit` is NULL for a pure number. */
+shoal_status units_read(context *ctx, units *known, const shoal_value *typed, const char *unit, double *number);
+void units_free(units *known);
+
+#endif

@@ -1,0 +1,66 @@
+/* The tree that run files and manifests are read into. Unlike libconfig's own, it can be layered
+ * while each setting keeps the file and line that it came from. */
+#ifndef SHOAL_CONFIG_VALUE_H
+#define SHOAL_CONFIG_VALUE_H
+
+#include "arena.h"
+
+#include <shoal/value.h>
+#include <stdio.h>
+
+typedef enum { VALUE_NUMBER, VALUE_FLAG, VALUE_TEXT, VALUE_LIST, VALUE_GROUP } value_kind;
+
+typedef struct {
+    const char *name;   /* a file, or an option of the command */
+    const char *folder; /* what its paths are relative to */
+    int line;           /* 0 if it has no lines */
+} value_origin;
+
+struct shoal_value {
+    value_kind kind;
+    const char *key; /* NULL in a list */
+    shoal_value *parent;
+    value_origin origin;
+
+    double number; /* 0 or 1 for a flag */
+    const char *text;
+    shoal_value **items;
+    int count;
+
+    bool incidental; /* no part of the case: changing it changes no result */
+    bool is_path;
+    uint64_t fingerprint; /* of what was read through the path */
+};
+
+shoal_value *value_new(arena *memory, value_kind kind, value_origin origin);
+shoal_value *value_member(const shoal_value *group, const char *key);
+
+/* Appends to a list, with a NULL key, or sets a group's member. Returns the child. */
+shoal_value *value_put(arena *memory, shoal_value *parent, const char *key, shoal_value *child);
+void value_remove(shoal_value *child);
+
+/* Lays one group over another, key by key; anything but a group replaces what was there. */
+void value_merge(arena *memory, shoal_value *base, const shoal_value *layer);
+
+/* The index of a word in a list of strings, or -1. */
+int value_find(const shoal_value *list, const char *word);
+
+/* "okada.faults.[0].slip", and "case.cfg:12". */
+const char *value_path(arena *memory, const shoal_value *value);
+const char *value_place(arena *memory, const shoal_value *value);
+
+#define VALUE_EACH(item, list)                                                                                         \
+    for (const shoal_value *item, *const *item##_at = value_items(list); (item) = value_next(list, item##_at), (item); \
+         item##_at++)
+
+static inline const shoal_value *const *value_items(const shoal_value *list)
+{
+    return list ? (const shoal_value *const *)list->items : NULL;
+}
+
+static inline const shoal_value *value_next(const shoal_value *list, const shoal_value *const *at)
+{
+    return at && at - value_items(list) < list->count ? *at : NULL;
+}
+
+#endif

@@ -1,0 +1,28 @@
+/* What every part of the core needs: memory, and a way to tell the user something. */
+#ifndef SHOAL_CONTEXT_H
+#define SHOAL_CONTEXT_H
+
+#include "arena.h"
+
+#include <shoal/model.h>
+
+typedef struct {
+    arena memory;
+    shoal_host host;
+    bool failed; /* an error has been reported; later ones only follow from it */
+    bool quiet;  /* errors are expected, and dropped */
+} context;
+
+/* The message starts with the value's file, line and key, if there is a value. Safe on any thread. */
+void context_vreport(context *ctx, shoal_severity severity, const shoal_value *where, const char *format,
+                     va_list arguments) SHOAL_PRINTF(4, 0);
+void context_report(context *ctx, shoal_severity severity, const shoal_value *where, const char *format, ...)
+    SHOAL_PRINTF(4, 5);
+
+#define REFUSE(ctx, where, ...) (context_report(ctx, SHOAL_ERROR, where, __VA_ARGS__), (shoal_status)SHOAL_BAD_INPUT)
+#define FAIL(ctx, ...) (context_report(ctx, SHOAL_ERROR, NULL, __VA_ARGS__), (shoal_status)SHOAL_FAILED)
+
+/* Whether the host wants the run to stop. */
+bool context_interrupted(const context *ctx);
+
+#endif

@@ -1,0 +1,88 @@
+#include "mesh/pool.h"
+
+#include <stdio.h>
+#include <stdlib.h>
+#include <sys/mman.h>
+#include <sys/resource.h>
+#include <unistd.h>
+
+enum { HUGE_PAGE = 2 << 20, SLAB = 32 << 20, LINE = 128 };
+
+struct pool_link {
+    struct pool_link *next;
+};
+
+void pool_init(pool *storage, arena *memory, int classes, size_t budget)
+{
+    *storage = (pool){.budget = budget, .spare = arena_allocate(memory, (size_t)classes, sizeof(void *))};
+}
+
+static bool add_slab(pool *storage, size_t least)
+{
+    const size_t size = (least + LINE + SLAB - 1) / SLAB * SLAB;
+    struct pool_link *slab = aligned_alloc(HUGE_PAGE, size);
+    if (!slab) {
+        return false;
+    }
+#ifdef MADV_HUGEPAGE
+    madvise(slab, size, MADV_HUGEPAGE);
+#endif
+    slab->next = storage->slabs;
+    storage->slabs = slab;
+    storage->next = (char *)slab + LINE;
+    storage->left = size - LINE;
+    return true;
+}
+
+void *pool_take(pool *storage, int size_class, size_t bytes)
+{
+    void *plane = NULL;
+    bytes = (bytes + LINE - 1) / LINE * LINE;
+#pragma omp critical(shoal_pool)
+    if (storage->spare[size_class]) {
+        plane = storage->spare[size_class];
+        storage->spare[size_class] = storage->spare[size_class]->next;
+    } else if (storage->taken + bytes <= storage->budget && (bytes <= storage->left || add_slab(storage, bytes))) {
+        plane = storage->next;
+        storage->next += bytes;
+        storage->left -= bytes;
+        storage->taken += bytes;
+    }
+    return plane;
+}
+
+void pool_give(pool *storage, int size_class, void *plane)
+{
+    struct pool_link *link = plane;
+#pragma omp critical(shoal_pool)
+    {
+        link->next = storage->spare[size_class];
+        storage->spare[size_class] = link;
+    }
+}
+
+void pool_free(pool *storage)
+{
+    while (storage->slabs) {
+        struct pool_link *next = storage->slabs->next;
+        free(storage->slabs);
+        storage->slabs = next;
+    }
+}
+
+size_t pool_machine_memory(void)
+{
+    size_t bytes = (size_t)sysconf(_SC_PHYS_PAGES) * (size_t)sysconf(_SC_PAGESIZE);
+    struct rlimit limit;
+    if (getrlimit(RLIMIT_AS, &limit) == 0 && limit.rlim_cur < bytes) {
+        bytes = limit.rlim_cur;
+    }
+    FILE *cgroup = fopen("/sys/fs/cgroup/memory.max", "r");
+    if (cgroup) {
+        char line[32];
+        const size_t allowed = fgets(line, sizeof line, cgroup) ? strtoull(line, NULL, 10) : 0; /* or "max" */
+        bytes = allowed && allowed < bytes ? allowed : bytes;
+        fclose(cgroup);
+    }
+    return bytes;
+}

@@ -1,0 +1,26 @@
+/* Memory for tiles' planes, cut from slabs of huge pages. A sweep down a column touches a new small page
+ * every few rows, and would otherwise spend its time in the TLB. */
+#ifndef SHOAL_POOL_H
+#define SHOAL_POOL_H
+
+#include "arena.h"
+
+typedef struct {
+    struct pool_link *slabs;
+    char *next;
+    size_t left;
+    size_t taken, budget;
+    struct pool_link **spare; /* planes that were given back, by size class */
+} pool;
+
+void pool_init(pool *storage, arena *memory, int classes, size_t budget);
+
+/* Aligned for any vector; NULL past the budget. Planes of one class have one size. Safe on any thread. */
+void *pool_take(pool *storage, int size_class, size_t bytes);
+void pool_give(pool *storage, int size_class, void *plane);
+void pool_free(pool *storage);
+
+/* The bytes that this process may use: the least of the machine's, its cgroup's and its own limit. */
+size_t pool_machine_memory(void);
+
+#endif

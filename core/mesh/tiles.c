@@ -1,0 +1,260 @@
+/* Cuts a grid into tiles, and keeps their planes. */
+#include "config/value.h"
+#include "mesh/mesh.h"
+
+#include <math.h>
+#include <string.h>
+
+/* The default tile's four or so planes fit a second-level cache. */
+enum { WIDEST = 256, TALLEST = 128, LONGEST_1D = 4096, TILES_A_THREAD = 8, LEAST_SIDE = 32 };
+enum { PADDING = 3 * SHOAL_ALIGNMENT };
+
+static int64_t parts(int64_t cells, int64_t size)
+{
+    return (cells + size - 1) / size;
+}
+
+/* The least size, in multiples of `unit`, that cuts the cells into no more parts than `most` would. */
+static int even_size(int64_t cells, int most, int unit)
+{
+    return (int)(parts(parts(cells, parts(cells, most)), unit) * unit);
+}
+
+/* A tile must be as wide as its neighbour's ghost layers, so a last sliver joins the tile before it. */
+static int count_tiles(int64_t cells, int size)
+{
+    return (int)(cells < size ? 1 : cells / size + (cells % size >= SHOAL_GHOSTS));
+}
+
+static int fit(double wanted, int64_t cells)
+{
+    return (int)fmin(fmax(wanted, SHOAL_GHOSTS), (double)cells);
+}
+
+void grid_shape_tiles(grid *mesh, const shoal_value *wanted, int threads)
+{
+    const int64_t nx = mesh->shown.x.cells;
+    const int64_t ny = mesh->shown.y.cells;
+    int height = TALLEST;
+    const int width = even_size(nx, mesh->shown.dimensions == 1 ? LONGEST_1D : WIDEST, SHOAL_ALIGNMENT);
+    while (height > LEAST_SIDE && parts(nx, width) * parts(ny, height) < (int64_t)TILES_A_THREAD * threads) {
+        height /= 2;
+    }
+    mesh->tile_nx = fit(wanted ? wanted->items[0]->number : width, nx);
+    mesh->tile_ny = fit(wanted ? wanted->items[wanted->count - 1]->number : even_size(ny, height, 1), ny);
+    mesh->columns = count_tiles(nx, mesh->tile_nx);
+    mesh->rows = count_tiles(ny, mesh->tile_ny);
+
+    /* A row's west ghosts lie in the padding that ends the row before. */
+    const int ghost_rows = mesh->shown.dimensions == 2 ? SHOAL_GHOSTS : 0;
+    const int widest = mesh->tile_nx + (nx % mesh->tile_nx == 1);
+    const int tallest = mesh->tile_ny + (ny % mesh->tile_ny == 1);
+    mesh->stride = parts(widest + 2 * SHOAL_GHOSTS, SHOAL_ALIGNMENT) * SHOAL_ALIGNMENT;
+    mesh->level_stride = mesh->stride * (tallest + 2 * ghost_rows);
+    mesh->first_cell = PADDING + mesh->stride * ghost_rows;
+}
+
+static size_t plane_elements(const grid *mesh, const field *which)
+{
+    return (size_t)(mesh->level_stride * which->shown.levels + PADDING + PADDING);
+}
+
+size_t grid_plane_bytes(const grid *mesh, const field *which)
+{
+    return which->shown.kind == SHOAL_DERIVED ? 0 : plane_elements(mesh, which) * which->shown.element_size;
+}
+
+static ptrdiff_t first_byte(const grid *mesh, const field *which)
+{
+    return mesh->first_cell * (ptrdiff_t)which->shown.element_size;
+}
+
+static shoal_status take_plane(grid *mesh, const field *which, char **plane)
+{
+    *plane = pool_take(&mesh->storage, which->index, grid_plane_bytes(mesh, which));
+    if (!*plane) {
+        return FAIL(mesh->ctx,
+                    "out of memory: the fields have grown to %.1f GB; use larger cells, a smaller "
+                    "grid or a larger machine",
+                    1e-9 * (double)mesh->storage.taken);
+    }
+    return SHOAL_OK;
+}
+
+static shoal_status make_rest_plane(grid *mesh, const field *which)
+{
+    char *plane = NULL;
+    SHOAL_TRY(take_plane(mesh, which, &plane));
+    for (size_t k = 0; k < plane_elements(mesh, which); k++) {
+        shoal_field_set_element(&which->shown, plane, (ptrdiff_t)k, which->shown.rest);
+    }
+    mesh->rest_planes[which->index] = plane + first_byte(mesh, which);
+    return SHOAL_OK;
+}
+
+static tile *tile_or_null(const grid *mesh, int column, int row)
+{
+    column = mesh->shown.periodic[0] ? (column + mesh->columns) % mesh->columns : column;
+    row = mesh->shown.periodic[1] ? (row + mesh->rows) % mesh->rows : row;
+    const bool inside = column >= 0 && column < mesh->columns && row >= 0 && row < mesh->rows;
+    return inside ? mesh->tiles.items[row * mesh->columns + column] : NULL;
+}
+
+static void place_tile(grid *mesh, int column, int row)
+{
+    tile *piece = tile_or_null(mesh, column, row);
+    const bool east = column == mesh->columns - 1;
+    const bool north = row == mesh->rows - 1;
+    const int64_t i = (int64_t)column * mesh->tile_nx;
+    const int64_t j = (int64_t)row * mesh->tile_ny;
+    piece->grid = mesh;
+    piece->limit = INFINITY;
+    piece->shown = (shoal_tile){.grid = &mesh->shown,
+                                .i = i,
+                                .j = j,
+                                .nx = east ? (int)(mesh->shown.x.cells - i) : mesh->tile_nx,
+                                .ny = north ? (int)(mesh->shown.y.cells - j) : mesh->tile_ny,
+                                .stride = mesh->stride,
+                                .level_stride = mesh->level_stride,
+                                .outer = {column == 0, east, row == 0, north}};
+    for (int k = 0; k < 9; k++) {
+        piece->neighbours[k] = tile_or_null(mesh, column + k % 3 - 1, row + k / 3 - 1);
+    }
+}
+
+shoal_status grid_cut(grid *mesh, const field_list *fields, size_t memory_budget)
+{
+    arena *memory = &mesh->ctx->memory;
+    const size_t count = (size_t)mesh->columns * (size_t)mesh->rows;
+    const size_t planes_each = (size_t)fields->count;
+    tile *pieces = arena_allocate(memory, count, sizeof *pieces);
+    char **planes = arena_allocate(memory, count * planes_each, sizeof *planes);
+    mesh->fields = fields;
+    mesh->tiles = (tile_list){arena_allocate(memory, count, sizeof(tile *)), (int)count};
+    mesh->awake = (tile_list){arena_allocate(memory, count, sizeof(tile *)), 0};
+    for (size_t k = 0; k < count; k++) {
+        mesh->tiles.items[k] = &pieces[k];
+        pieces[k].planes = planes + k * planes_each;
+    }
+    for (int k = 0; k < mesh->tiles.count; k++) {
+        place_tile(mesh, k % mesh->columns, k / mesh->columns);
+    }
+    pool_init(&mesh->storage, memory, fields->count, memory_budget);
+    mesh->rest_planes = arena_allocate(memory, planes_each, sizeof *planes);
+    for (int k = 0; k < fields->count; k++) {
+        if (fields->items[k]->shown.kind != SHOAL_DERIVED) {
+            SHOAL_TRY(make_rest_plane(mesh, fields->items[k]));
+        }
+    }
+    return SHOAL_OK;
+}
+
+tile *grid_tile_at(const grid *mesh, int64_t i, int64_t j)
+{
+    const int column = (int)(i / mesh->tile_nx);
+    const int row = (int)(j / mesh->tile_ny);
+    return tile_or_null(mesh, column - (column == mesh->columns), row - (row == mesh->rows));
+}
+
+shoal_status tile_store(tile *piece, const field *which)
+{
+    if (!piece->planes[which->index]) {
+        grid *mesh = piece->grid;
+        char *plane = NULL;
+        SHOAL_TRY(take_plane(mesh, which, &plane));
+        memcpy(plane, mesh->rest_planes[which->index] - first_byte(mesh, which), grid_plane_bytes(mesh, which));
+        piece->planes[which->index] = plane + first_byte(mesh, which);
+    }
+    return SHOAL_OK;
+}
+
+static void release(tile *piece, const field *which)
+{
+    if (piece->planes[which->index]) {
+        pool_give(&piece->grid->storage, which->index, piece->planes[which->index] - first_byte(piece->grid, which));
+        piece->planes[which->index] = NULL;
+    }
+}
+
+void grid_clear(grid *mesh)
+{
+    for (int t = 0; t < mesh->tiles.count; t++) {
+        for (int k = 0; k < mesh->fields->count; k++) {
+            release(mesh->tiles.items[t], mesh->fields->items[k]);
+        }
+    }
+    mesh->unsettled = true;
+}
+
+/* Bits are compared, not values: sleeping may change no bit. */
+bool tile_at_rest(const tile *piece, const field *which, shoal_window part)
+{
+    const char *plane = piece->planes[which->index];
+    const ptrdiff_t size = (ptrdiff_t)which->shown.element_size;
+    for (int level = 0; plane && level < which->shown.levels; level++) {
+        for (int64_t j = part.j; j < part.j + part.ny; j++) {
+            const char *row = plane + size * (level * piece->shown.level_stride + j * piece->shown.stride + part.i);
+            if (memcmp(row, piece->grid->rest_planes[which->index], (size_t)(size * part.nx)) != 0) {
+                return false;
+            }
+        }
+    }
+    return true;
+}
+
+void tile_trim(tile *piece, const field *which)
+{
+    if (tile_at_rest(piece, which, (shoal_window){0, 0, piece->shown.nx, piece->shown.ny})) {
+        release(piece, which);
+    }
+}
+
+bool tile_find_fault(const tile *piece, const field *which, int *i, int *j)
+{
+    const shoal_tile *shown = &piece->shown;
+    if (!piece->planes[which->index] && isfinite(which->shown.rest)) {
+        return false;
+    }
+    const void *plane = shoal_tile_read(shown, &which->shown);
+    for (int row = 0; row < shown->ny * which->shown.levels; row++) {
+        const ptrdiff_t first = row / shown->ny * shown->level_stride + row % shown->ny * shown->stride;
+        for (int column = 0; column < shown->nx; column++) {
+            if (!isfinite(shoal_field_element(&which->shown, plane, first + column))) {
+                *i = column;
+                *j = row % shown->ny;
+                return true;
+            }
+        }
+    }
+    return false;
+}
+
+const shoal_tile *shoal_tile_neighbour(const shoal_tile *shown, int di, int dj)
+{
+    return (const shoal_tile *)tile_of(shown)->neighbours[3 * (dj + 1) + di + 1];
+}
+
+void shoal_tile_limit_step(const shoal_tile *shown, double seconds)
+{
+    tile *piece = tile_of(shown);
+    if (seconds < piece->limit || isnan(seconds)) {
+        piece->limit = seconds;
+    }
+}
+
+const void *shoal_tile_read(const shoal_tile *shown, const shoal_field *which)
+{
+    const tile *piece = tile_of(shown);
+    const int index = field_of(which)->index;
+    return piece->planes[index] ? piece->planes[index] : piece->grid->rest_planes[index];
+}
+
+void *shoal_tile_write(const shoal_tile *shown, const shoal_field *which)
+{
+    return tile_of(shown)->planes[field_of(which)->index];
+}
+
+bool shoal_tile_ghosts_stale(const shoal_tile *shown, const shoal_field *which)
+{
+    return field_has_ghosts(field_of(which)) && (field_of(which)->changes || tile_of(shown)->just_woken);
+}

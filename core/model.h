@@ -1,0 +1,47 @@
+/* A model: all that one run owns. Components never see inside it. */
+#ifndef SHOAL_CORE_MODEL_H
+#define SHOAL_CORE_MODEL_H
+
+#include "plugin/instance.h"
+#include "run/folder.h"
+#include "run/plan.h"
+#include "run/threads.h"
+
+#include <jansson.h>
+
+struct shoal_model {
+    context ctx;
+    registry known;
+
+    /* The case: run/case.c */
+    shoal_value *typed;       /* the layers, merged */
+    shoal_value *ever_listed; /* a group with a key for each instance that some layer listed */
+    shoal_value *settings;    /* resolved */
+    bool from_checkpoint;     /* the case came from one, so no input is read */
+
+    instance_list instances, created;
+    shoal_instance handle; /* stands for the host program */
+    field_list fields;
+    grid root;
+    plan schedule;
+
+    int threads;
+    shoal_isa isa;
+    double charged; /* the seconds that have been charged to any instance */
+
+    /* The clock: run/loop.c */
+    shoal_step step;
+    double end, cfl, wall_limit;
+    double born; /* on the wall clock */
+    int64_t cell_updates;
+    const char *group_running; /* of the callback that runs once, now */
+    shoal_progress progress;
+
+    output_folder folder;
+    json_t *identity;  /* what makes this case differ from another: run/identity.c */
+    json_t *snapshot;  /* the one being resumed from: run/snapshot.c */
+    json_t *summary;   /* components' sections of run.json: run/summary.c */
+    double summarised; /* when it was last written */
+};
+
+#endif

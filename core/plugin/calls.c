@@ -1,0 +1,104 @@
+/* The small calls of component.h and grid.h, which hand a component a piece of its model. */
+#include "model.h"
+
+const shoal_value *shoal_instance_options(const shoal_instance *self)
+{
+    return self->options;
+}
+
+void *shoal_instance_new_state(shoal_instance *self, size_t size)
+{
+    self->state = shoal_instance_allocate(self, 1, size);
+    return self->state;
+}
+
+void *shoal_instance_state(const shoal_instance *self)
+{
+    return self->state;
+}
+
+void *shoal_instance_allocate(shoal_instance *self, size_t count, size_t size)
+{
+    return arena_allocate(&self->model->ctx.memory, count, size);
+}
+
+char *shoal_instance_format(shoal_instance *self, const char *format, ...)
+{
+    va_list arguments;
+    va_start(arguments, format);
+    char *text = arena_vformat(&self->model->ctx.memory, format, arguments);
+    va_end(arguments);
+    return text;
+}
+
+shoal_isa shoal_instance_isa(const shoal_instance *self)
+{
+    return self->model->isa;
+}
+
+shoal_status shoal_refuse(const shoal_instance *self, const shoal_value *option, const char *format, ...)
+{
+    va_list arguments;
+    va_start(arguments, format);
+    context_vreport(&self->model->ctx, SHOAL_ERROR, option ? option : self->options, format, arguments);
+    va_end(arguments);
+    return SHOAL_BAD_INPUT;
+}
+
+void shoal_warn(const shoal_instance *self, const shoal_value *option, const char *format, ...)
+{
+    va_list arguments;
+    va_start(arguments, format);
+    context_vreport(&self->model->ctx, SHOAL_WARNING, option ? option : self->options, format, arguments);
+    va_end(arguments);
+}
+
+SHOAL_PRINTF(3, 0)
+static void report_by_name(const shoal_instance *self, shoal_severity severity, const char *format, va_list arguments)
+{
+    arena scratch = {0};
+    context_report(&self->model->ctx, severity, NULL, "%s: %s", self->name, arena_vformat(&scratch, format, arguments));
+    arena_free(&scratch);
+}
+
+shoal_status shoal_fail(const shoal_instance *self, const char *format, ...)
+{
+    va_list arguments;
+    va_start(arguments, format);
+    report_by_name(self, SHOAL_ERROR, format, arguments);
+    va_end(arguments);
+    return SHOAL_FAILED;
+}
+
+void shoal_say(const shoal_instance *self, const char *format, ...)
+{
+    va_list arguments;
+    va_start(arguments, format);
+    report_by_name(self, SHOAL_NOTE, format, arguments);
+    va_end(arguments);
+}
+
+int shoal_grid_count(const shoal_instance *self)
+{
+    return self->model->root.shown.dimensions > 0;
+}
+
+const shoal_grid *shoal_grid_at(const shoal_instance *self, int index)
+{
+    return index >= 0 && index < shoal_grid_count(self) ? &self->model->root.shown : NULL;
+}
+
+void shoal_grid_wrap(shoal_instance *self, int axis)
+{
+    self->model->root.shown.periodic[axis] = true;
+}
+
+void shoal_clock_land_on(shoal_instance *self, double time)
+{
+    self->landing = time;
+}
+
+const char *shoal_clock_date(const shoal_instance *self)
+{
+    return shoal_value_text(value_member(self->model->settings, "time"), "start");
+}

@@ -1,0 +1,110 @@
+/* The fields that manifests register. */
+#include "config/suggest.h"
+#include "model.h"
+#include "plugin/loader.h"
+
+#include <string.h>
+
+static int choice(const shoal_value *declared, const char *key, const char *const *words)
+{
+    int index = 0;
+    while (words[index + 1] && !shoal_value_is(declared, key, words[index])) {
+        index++;
+    }
+    return index;
+}
+
+shoal_status fields_register(shoal_instance *owner)
+{
+    static const char *const kinds[] = {"evolving", "fixed", "record", "derived", NULL};
+    static const char *const locations[] = {"cell", "west_edge", "south_edge", NULL};
+    shoal_model *model = owner->model;
+    VALUE_EACH (declared, value_member(owner->type->manifest, "fields")) {
+        const shoal_field *taken = shoal_field_find(owner, declared->key);
+        if (taken) {
+            return REFUSE(&model->ctx, owner->listed, "%s and %s both register the field %s; keep one of them",
+                          field_of(taken)->owner->name, owner->name, declared->key);
+        }
+        field *added = arena_allocate(&model->ctx.memory, 1, sizeof *added);
+        added->index = model->fields.count;
+        added->owner = owner;
+        added->shown =
+            (shoal_field){.name = declared->key,
+                          .unit = shoal_value_text(declared, "unit"),
+                          .long_name = shoal_value_text(declared, "help"),
+                          .standard_name = shoal_value_text(declared, "standard_name"),
+                          .kind = (shoal_field_kind)choice(declared, "kind", kinds),
+                          .location = (shoal_location)choice(declared, "location", locations),
+                          .element_size = shoal_value_is(declared, "type", "double") ? sizeof(double) : sizeof(float),
+                          .levels = (int)shoal_value_number(declared, "levels"),
+                          .rest = shoal_value_number(declared, "rest")};
+        SHOAL_TRY(loader_bind(&model->ctx, owner->type, value_member(declared, "view"), &added->view));
+        if (added->view ? added->shown.levels > 1 : added->shown.kind == SHOAL_DERIVED) {
+            return REFUSE(&model->ctx, declared,
+                          "a derived field needs a view, and a view has one level; correct the manifest");
+        }
+        ARENA_APPEND(&model->ctx.memory, model->fields.items, model->fields.count, added);
+    }
+    return SHOAL_OK;
+}
+
+int shoal_field_count(const shoal_instance *self)
+{
+    return self->model->fields.count;
+}
+
+const shoal_field *shoal_field_at(const shoal_instance *self, int index)
+{
+    return &self->model->fields.items[index]->shown;
+}
+
+const shoal_field *shoal_field_find(const shoal_instance *self, const char *name)
+{
+    for (int k = 0; k < shoal_field_count(self); k++) {
+        if (strcmp(shoal_field_at(self, k)->name, name) == 0) {
+            return shoal_field_at(self, k);
+        }
+    }
+    return NULL;
+}
+
+shoal_status shoal_field_lookup(shoal_instance *self, const shoal_value *option, const char *name,
+                                const shoal_field **found)
+{
+    *found = shoal_field_find(self, name);
+    if (*found) {
+        return SHOAL_OK;
+    }
+    const int count = shoal_field_count(self);
+    const char **names = shoal_instance_allocate(self, (size_t)count, sizeof *names);
+    for (int k = 0; k < count; k++) {
+        names[k] = shoal_field_at(self, k)->name;
+    }
+    return shoal_refuse(self, option, "no component of this run has a field \"%s\"; %s", name,
+                        suggest(&self->model->ctx.memory, name, names, count));
+}
+
+void shoal_field_set_rest(const shoal_field *shown, double rest)
+{
+    field_of(shown)->shown.rest = rest;
+}
+
+void shoal_field_set_levels(const shoal_field *shown, int levels)
+{
+    field_of(shown)->shown.levels = levels;
+}
+
+void shoal_field_declare_read(shoal_instance *self, const shoal_field *shown)
+{
+    ARENA_APPEND(&self->model->ctx.memory, self->reads.items, self->reads.count, field_of(shown));
+}
+
+void shoal_field_declare_write(shoal_instance *self, const shoal_field *shown)
+{
+    ARENA_APPEND(&self->model->ctx.memory, self->writes.items, self->writes.count, field_of(shown));
+}
+
+bool shoal_field_changes(const shoal_field *shown)
+{
+    return field_of(shown)->changes;
+}

@@ -1,0 +1,161 @@
+#include "plugin/instance.h"
+
+#include "config/suggest.h"
+#include "model.h"
+#include "plugin/loader.h"
+
+#include <math.h>
+#include <string.h>
+
+static const char *const HOOK_NAMES[HOOKS] = {"create", "open", "verify", "start", "finish", "destroy"};
+
+shoal_instance *instance_add(shoal_model *model, const char *name, component *type, const shoal_value *listed)
+{
+    shoal_instance *self = arena_allocate(&model->ctx.memory, 1, sizeof *self);
+    *self = (shoal_instance){.model = model, .name = name, .type = type, .listed = listed, .landing = INFINITY};
+    ARENA_APPEND(&model->ctx.memory, model->instances.items, model->instances.count, self);
+    return self;
+}
+
+shoal_instance *instance_find(const shoal_model *model, const char *name)
+{
+    for (int k = 0; k < model->instances.count; k++) {
+        if (strcmp(model->instances.items[k]->name, name) == 0) {
+            return model->instances.items[k];
+        }
+    }
+    return NULL;
+}
+
+shoal_instance *instance_find_provider(const shoal_model *model, const char *service)
+{
+    for (int k = 0; k < model->instances.count; k++) {
+        if (component_provision(model->instances.items[k]->type, service)) {
+            return model->instances.items[k];
+        }
+    }
+    return NULL;
+}
+
+shoal_status instance_checked(const shoal_instance *self, const char *what, shoal_status status)
+{
+    if (status == SHOAL_OK || status == SHOAL_BAD_INPUT) {
+        return status == SHOAL_OK ? status
+                                  : shoal_refuse(self, NULL,
+                                                 "%s refused its input, and gave no reason; "
+                                                 "make it return shoal_refuse(...)",
+                                                 what);
+    }
+    return shoal_fail(self, "%s failed, and gave no reason; make it return shoal_fail(...)", what);
+}
+
+static shoal_status call_hook(shoal_instance *self, hook_kind hook)
+{
+    if (!self->hooks[hook]) {
+        return SHOAL_OK;
+    }
+    const stopwatch watch = stopwatch_start(self->model);
+    const shoal_status status = self->hooks[hook](self);
+    stopwatch_charge(watch, self);
+    return instance_checked(self, HOOK_NAMES[hook], status);
+}
+
+static shoal_status bind_symbols(shoal_instance *self)
+{
+    context *ctx = &self->model->ctx;
+    const shoal_value *hooks = value_member(self->type->manifest, "hooks");
+    const shoal_value *provides = value_member(self->type->manifest, "provides");
+    SHOAL_TRY(loader_open(ctx, self->type, self->listed));
+    for (int hook = 0; hook < HOOKS; hook++) {
+        SHOAL_TRY(loader_bind(ctx, self->type, value_member(hooks, HOOK_NAMES[hook]), &self->hooks[hook]));
+    }
+    SHOAL_TRY(loader_bind(ctx, self->type, value_member(hooks, "save"), &self->save));
+    SHOAL_TRY(loader_bind(ctx, self->type, value_member(hooks, "restore"), &self->restore));
+    self->tables = arena_allocate(&ctx->memory, (size_t)shoal_value_count(provides), sizeof *self->tables);
+    for (int k = 0; k < shoal_value_count(provides); k++) {
+        SHOAL_TRY(loader_bind(ctx, self->type, value_member(provides->items[k], "symbol"), &self->tables[k]));
+    }
+    return SHOAL_OK;
+}
+
+static shoal_status create(shoal_instance *self, const shoal_value *asked_at)
+{
+    shoal_model *model = self->model;
+    if (self->stage == CREATED) {
+        return SHOAL_OK;
+    }
+    if (self->stage == BEING_CREATED) {
+        return REFUSE(&model->ctx, asked_at, "%s comes to require itself through this; break the cycle", self->name);
+    }
+    self->stage = BEING_CREATED;
+    VALUE_EACH (need, value_member(self->type->manifest, "requires")) {
+        SHOAL_TRY(create(instance_find_provider(model, shoal_value_text(need, "service")), need));
+    }
+    SHOAL_TRY(call_hook(self, HOOK_CREATE));
+    self->stage = CREATED;
+    ARENA_APPEND(&model->ctx.memory, model->created.items, model->created.count, self);
+    return SHOAL_OK;
+}
+
+shoal_status instances_create(shoal_model *model)
+{
+    for (int k = 0; k < model->instances.count; k++) {
+        SHOAL_TRY(bind_symbols(model->instances.items[k]));
+        SHOAL_TRY(fields_register(model->instances.items[k]));
+    }
+    for (int k = 0; k < model->instances.count; k++) {
+        SHOAL_TRY(create(model->instances.items[k], NULL));
+    }
+    return SHOAL_OK;
+}
+
+shoal_status instances_call(shoal_model *model, hook_kind hook)
+{
+    for (int k = 0; k < model->created.count; k++) {
+        SHOAL_TRY(call_hook(model->created.items[k], hook));
+    }
+    return SHOAL_OK;
+}
+
+void instances_destroy(shoal_model *model)
+{
+    for (int k = 0; k < model->instances.count; k++) {
+        if (model->instances.items[k]->stage == BEING_CREATED && model->instances.items[k]->state) {
+            call_hook(model->instances.items[k], HOOK_DESTROY);
+        }
+    }
+    for (int k = model->created.count - 1; k >= 0; k--) {
+        call_hook(model->created.items[k], HOOK_DESTROY);
+    }
+}
+
+static shoal_service service_of(shoal_instance *provider, const char *name)
+{
+    const shoal_value *provides = provider ? value_member(provider->type->manifest, "provides") : NULL;
+    for (int k = 0; k < shoal_value_count(provides); k++) {
+        if (shoal_value_is(provides->items[k], "service", name)) {
+            return (shoal_service){provider, provider->tables[k]};
+        }
+    }
+    return (shoal_service){NULL, NULL};
+}
+
+shoal_service shoal_service_find(const shoal_instance *self, const char *name)
+{
+    return service_of(instance_find_provider(self->model, name), name);
+}
+
+shoal_status shoal_service_lookup(shoal_instance *self, const shoal_value *option, const char *name,
+                                  shoal_service *service)
+{
+    shoal_model *model = self->model;
+    *service = service_of(instance_find(model, option->text), name);
+    if (service->table) {
+        return create(service->provider, option);
+    }
+    const shoal_instance *other = instance_find_provider(model, name);
+    return shoal_refuse(self, option, "nothing called \"%s\" provides the service \"%s\" in this run; %s", option->text,
+                        name,
+                        other ? suggest(&model->ctx.memory, option->text, &other->name, 1)
+                              : "list a component that does in a group, or leave this out");
+}

@@ -1,0 +1,49 @@
+/* Instances of components: their creation, hooks and services. */
+#ifndef SHOAL_INSTANCE_H
+#define SHOAL_INSTANCE_H
+
+#include "mesh/mesh.h"
+#include "plugin/registry.h"
+
+typedef enum { HOOK_CREATE, HOOK_OPEN, HOOK_VERIFY, HOOK_START, HOOK_FINISH, HOOK_DESTROY, HOOKS } hook_kind;
+
+struct shoal_instance {
+    shoal_model *model;
+    const char *name;
+    component *type;
+    const shoal_value *listed; /* the setting that brought it into the run */
+    const shoal_value *options;
+    void *state;
+    enum { NEW, BEING_CREATED, CREATED } stage;
+    shoal_hook *hooks[HOOKS];
+    shoal_record_hook *save, *restore;
+    const void **tables;      /* by entry of the manifest's `provides` */
+    field_list reads, writes; /* declared in `create`, beyond the manifest */
+    double landing;           /* the time on which it wants a step to end */
+    double seconds;
+};
+
+typedef struct {
+    shoal_instance **items;
+    int count;
+} instance_list;
+
+shoal_instance *instance_add(shoal_model *model, const char *name, component *type, const shoal_value *listed);
+shoal_instance *instance_find(const shoal_model *model, const char *name);
+shoal_instance *instance_find_provider(const shoal_model *model, const char *service);
+
+/* Loads and creates every instance, each after those whose services it needs. */
+shoal_status instances_create(shoal_model *model);
+
+/* Calls a hook of every instance, in the order of their creation, until one fails. */
+shoal_status instances_call(shoal_model *model, hook_kind hook);
+void instances_destroy(shoal_model *model);
+
+/* Passes on what a component returned, with a message if it failed without one. */
+shoal_status instance_checked(const shoal_instance *self, const char *what, shoal_status status);
+
+/* ---- fields.c ---- */
+
+shoal_status fields_register(shoal_instance *owner);
+
+#endif

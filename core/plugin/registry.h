@@ -1,0 +1,42 @@
+/* Finds components by their manifests. No file lists them: a component is any NAME.cfg in a folder searched. */
+#ifndef SHOAL_REGISTRY_H
+#define SHOAL_REGISTRY_H
+
+#include "config/schema.h"
+
+typedef struct {
+    const char *name;
+    const char *folder;
+    const shoal_value *manifest; /* NULL until it is read */
+    void *module;                /* NULL until it is loaded */
+} component;
+
+typedef struct {
+    context *ctx;
+    const char *home; /* the installed folder, beside the library */
+    const shoal_value *manifest_rules;
+    component **items; /* in the order found: the first of a name hides the others */
+    int count;
+} registry;
+
+shoal_status registry_add_folder(registry *known, const char *folder);
+
+/* Adds the folders of SHOAL_COMPONENTS and the installed one, after those added so far. */
+shoal_status registry_complete(registry *known);
+
+/* One of the core's own files: "blocks", "defaults" or "manifest". */
+shoal_status registry_read_core_file(const registry *known, const char *name, shoal_value **root);
+
+component *registry_find(const registry *known, const char *name);
+shoal_status registry_read_manifest(registry *known, component *entry);
+
+/* Finds a component and reads its manifest, or refuses the name at `where`. */
+shoal_status registry_lookup(registry *known, const shoal_value *where, const char *name, component **found);
+
+/* The first component that provides the service, or NULL. */
+component *registry_find_provider(registry *known, const char *service);
+
+/* The manifest's entry in `provides` for a service, or NULL. */
+const shoal_value *component_provision(const component *entry, const char *service);
+
+#endif

@@ -1,0 +1,20 @@
+/* From layers of run files to the instances of a run, and their resolved settings. */
+#ifndef SHOAL_CASE_H
+#define SHOAL_CASE_H
+
+#include "plugin/instance.h"
+
+/* Lays down defaults.cfg, unless that is done. */
+shoal_status case_begin(shoal_model *model);
+
+/* Notes which instances are listed now, after a layer or an override. A block whose component a later one
+ * takes out of its group is then no mistake. */
+void case_note_listed(shoal_model *model);
+
+/* Defines the grid, adds the instances and fills in model->settings. */
+shoal_status case_resolve(shoal_model *model);
+
+/* Adds just the provider of one service, with its default options. */
+shoal_status case_resolve_service(shoal_model *model, const char *service);
+
+#endif

@@ -1,0 +1,228 @@
+#include "run/folder.h"
+
+#include "config/parse.h"
+#include "model.h"
+
+#include <dirent.h>
+#include <errno.h>
+#include <fcntl.h>
+#include <fnmatch.h>
+#include <libgen.h>
+#include <string.h>
+#include <sys/file.h>
+#include <sys/stat.h>
+#include <unistd.h>
+
+enum { LONGEST_NAME = 240 };
+
+static const char *inside(arena *memory, const shoal_model *model, const char *name)
+{
+    return arena_format(memory, "%s/%s", model->folder.path, name);
+}
+
+static const char *parent_of(arena *memory, const char *path)
+{
+    return dirname(arena_format(memory, "%s", path));
+}
+
+static shoal_status fail_on(shoal_model *model, const char *verb, const char *path)
+{
+    return FAIL(&model->ctx,
+                "cannot %s %s: %s; check the disk's space and the folder's permissions, then run the same "
+                "command again",
+                verb, path, strerror(errno));
+}
+
+/* Relative, and with no way out of the folder. */
+static bool is_safe(const char *name)
+{
+    return name && *name && *name != '/' && *name != '.' && !strstr(name, "/.") && !strpbrk(name, "?[\\") &&
+           name[strlen(name) - 1] != '/' && strlen(name) <= LONGEST_NAME;
+}
+
+static bool is_among(const json_t *claims, const char *name)
+{
+    for (size_t k = 0; k < json_array_size(claims); k++) {
+        const char *claim = json_string_value(json_array_get(claims, k));
+        if (claim && strcmp(claim, name) == 0) {
+            return true;
+        }
+    }
+    return false;
+}
+
+shoal_status shoal_output_claim(shoal_instance *self, const shoal_value *option, const char *name, const char **path)
+{
+    shoal_model *model = self->model;
+    if (!is_safe(name) || (option && strchr(name, '*'))) {
+        return shoal_refuse(self, option,
+                            "\"%s\" is no name for a file in the output folder; give a relative one of at most "
+                            "%d bytes, with no leading dot and none of * ? [ \\",
+                            name, LONGEST_NAME);
+    }
+    if (is_among(model->folder.claims, name)) {
+        return shoal_refuse(self, option, "%s would be written twice in this run; choose another name", name);
+    }
+    json_array_append_new(model->folder.claims, json_string(name));
+    *path = inside(&model->ctx.memory, model, name);
+    return SHOAL_OK;
+}
+
+shoal_status folder_name(shoal_model *model, const char *name)
+{
+    output_folder *folder = &model->folder;
+    struct stat about;
+    if (!*name || (stat(name, &about) == 0 && !S_ISDIR(about.st_mode))) {
+        return REFUSE(&model->ctx, NULL, "\"%s\" is not a folder; name one for the output", name);
+    }
+    folder->name = model->progress.folder = arena_format(&model->ctx.memory, "%s", name);
+    folder->path = parse_path(&model->ctx.memory, NULL, name);
+    folder->claims = json_pack("[ss]", "run.json", "case.cfg");
+    return SHOAL_OK;
+}
+
+shoal_status folder_lock(shoal_model *model)
+{
+    output_folder *folder = &model->folder;
+    if (folder->lock < 0) {
+        folder->lock = open(folder->path, O_RDONLY | O_DIRECTORY | O_CLOEXEC);
+    }
+    /* Other failures mean a file system without locks, which is no reason to refuse a run. */
+    if (folder->lock >= 0 && flock(folder->lock, LOCK_EX | LOCK_NB) != 0 && errno == EWOULDBLOCK) {
+        return REFUSE(&model->ctx, NULL,
+                      "another run is writing to %s; wait for it, or choose another folder with --out", folder->name);
+    }
+    return SHOAL_OK;
+}
+
+/* The files that a claim covers, drafts included. */
+static const char **list_files(shoal_model *model, const char *claim, int *count)
+{
+    arena *memory = &model->ctx.memory;
+    const char *path = inside(memory, model, claim);
+    const char *patterns[] = {strrchr(path, '/') + 1, arena_format(memory, "%s" SHOAL_DRAFT, strrchr(path, '/') + 1)};
+    const char *parent = parent_of(memory, path);
+    const char **files = NULL;
+    *count = 0;
+    DIR *listing = strchr(claim, '*') ? opendir(parent) : NULL;
+    for (const struct dirent *entry = NULL; listing && (entry = readdir(listing));) {
+        if (fnmatch(patterns[0], entry->d_name, FNM_PERIOD) == 0 ||
+            fnmatch(patterns[1], entry->d_name, FNM_PERIOD) == 0) {
+            ARENA_APPEND(memory, files, *count, arena_format(memory, "%s/%s", parent, entry->d_name));
+        }
+    }
+    for (int k = 0; !listing && k < 2; k++) {
+        const char *file = arena_format(memory, "%s/%s", parent, patterns[k]);
+        if (access(file, F_OK) == 0) {
+            ARENA_APPEND(memory, files, *count, file);
+        }
+    }
+    if (listing) {
+        closedir(listing);
+    }
+    return files;
+}
+
+shoal_status folder_check_strangers(shoal_model *model, const json_t *earlier_claims)
+{
+    for (size_t k = 0; k < json_array_size(model->folder.claims); k++) {
+        const char *claim = json_string_value(json_array_get(model->folder.claims, k));
+        int count = 0;
+        const char **files = list_files(model, claim, &count);
+        if (count && !strstr(strrchr(files[0], '/'), SHOAL_DRAFT) && !is_among(earlier_claims, claim)) {
+            return REFUSE(&model->ctx, NULL,
+                          "%s would be overwritten, and no run.json there says that Shoal wrote it; move "
+                          "it, or choose another folder with --out",
+                          files[0]);
+        }
+    }
+    return SHOAL_OK;
+}
+
+shoal_status folder_remove(shoal_model *model, const json_t *claims)
+{
+    arena *memory = &model->ctx.memory;
+    /* Backwards, so that run.json, which lists the others, outlasts them. */
+    for (size_t k = json_array_size(claims); k-- > 0;) {
+        const char *claim = json_string_value(json_array_get(claims, k));
+        int count = 0;
+        const char **files = is_safe(claim) ? list_files(model, claim, &count) : NULL;
+        for (int f = 0; f < count; f++) {
+            if (unlink(files[f]) != 0) {
+                return fail_on(model, "remove", files[f]);
+            }
+        }
+        if (is_safe(claim) && strchr(claim, '/')) {
+            rmdir(parent_of(memory, inside(memory, model, claim))); /* fails unless it is empty */
+        }
+    }
+    return SHOAL_OK;
+}
+
+static shoal_status make_parents(shoal_model *model, const char *path)
+{
+    const char *parent = parent_of(&model->ctx.memory, path);
+    if (access(parent, F_OK) == 0) {
+        return SHOAL_OK;
+    }
+    SHOAL_TRY(make_parents(model, parent));
+    return mkdir(parent, 0777) == 0 || errno == EEXIST ? SHOAL_OK : fail_on(model, "make the folder", parent);
+}
+
+shoal_status folder_make(shoal_model *model)
+{
+    for (size_t k = 0; k < json_array_size(model->folder.claims); k++) {
+        const char *claim = json_string_value(json_array_get(model->folder.claims, k));
+        SHOAL_TRY(make_parents(model, inside(&model->ctx.memory, model, claim)));
+    }
+    return folder_lock(model);
+}
+
+shoal_status shoal_output_sync(shoal_instance *self, const char *path)
+{
+    const int descriptor = open(path, O_RDONLY | O_CLOEXEC);
+    const shoal_status status =
+        descriptor >= 0 && fsync(descriptor) == 0 ? SHOAL_OK : fail_on(self->model, "sync", path);
+    if (descriptor >= 0) {
+        close(descriptor);
+    }
+    return status;
+}
+
+static shoal_status publish(shoal_instance *self, arena *scratch, const char *path)
+{
+    const char *draft = arena_format(scratch, "%s" SHOAL_DRAFT, path);
+    SHOAL_TRY(shoal_output_sync(self, draft));
+    if (rename(draft, path) != 0) {
+        return fail_on(self->model, "replace", path);
+    }
+    return shoal_output_sync(self, parent_of(scratch, path));
+}
+
+shoal_status shoal_output_publish(shoal_instance *self, const char *path)
+{
+    arena scratch = {0};
+    const shoal_status status = publish(self, &scratch, path);
+    arena_free(&scratch);
+    return status;
+}
+
+shoal_status folder_write(shoal_model *model, const char *name, const char *text)
+{
+    arena scratch = {0};
+    const char *path = inside(&scratch, model, name);
+    FILE *file = fopen(arena_format(&scratch, "%s" SHOAL_DRAFT, path), "w");
+    bool written = file && fprintf(file, "%s\n", text) >= 0;
+    written = file && fclose(file) == 0 && written;
+    const shoal_status status = written ? publish(&model->handle, &scratch, path) : fail_on(model, "write", path);
+    arena_free(&scratch);
+    return status;
+}
+
+void folder_close(output_folder *folder)
+{
+    json_decref(folder->claims);
+    if (folder->lock >= 0) {
+        close(folder->lock);
+    }
+}

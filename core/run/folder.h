@@ -1,0 +1,34 @@
+/* The output folder, and the files in it that are Shoal's. */
+#ifndef SHOAL_FOLDER_H
+#define SHOAL_FOLDER_H
+
+#include <jansson.h>
+#include <shoal/model.h>
+
+typedef struct {
+    const char *name; /* as the user gave it */
+    const char *path; /* absolute */
+    json_t *claims;   /* names within it, with a `*` for a series */
+    int lock;         /* a descriptor of the folder, or -1 */
+} output_folder;
+
+shoal_status folder_name(shoal_model *model, const char *name);
+
+/* Keeps other runs out until this process ends, if the folder exists. */
+shoal_status folder_lock(shoal_model *model);
+
+/* Refuses if a claimed file exists that is not among those of the folder's earlier run. */
+shoal_status folder_check_strangers(shoal_model *model, const json_t *earlier_claims);
+
+/* Removes these claims' files, and the subfolders that this empties. */
+shoal_status folder_remove(shoal_model *model, const json_t *claims);
+
+/* Makes the folder and the claims' subfolders, and locks it. */
+shoal_status folder_make(shoal_model *model);
+
+/* Replaces a file in the folder whole. */
+shoal_status folder_write(shoal_model *model, const char *name, const char *text);
+
+void folder_close(output_folder *folder);
+
+#endif

@@ -1,0 +1,120 @@
+#include "run/identity.h"
+
+#include "config/print.h"
+#include "model.h"
+
+#include <inttypes.h>
+#include <string.h>
+
+/* The finaliser of SplitMix64. */
+static uint64_t mix(uint64_t bits)
+{
+    bits = (bits ^ bits >> 30) * 0xbf58476d1ce4e5b9U;
+    bits = (bits ^ bits >> 27) * 0x94d049bb133111ebU;
+    return bits ^ bits >> 31;
+}
+
+void shoal_input_fingerprint(const shoal_value *path, int64_t place, const void *items, size_t size, size_t count)
+{
+    uint64_t sum = 0;
+    for (size_t item = 0; item < count; item++) {
+        uint64_t hash = ((uint64_t)place + item + 1) * 0x9e3779b97f4a7c15U;
+        for (size_t at = 0; at < size; at += sizeof hash) {
+            uint64_t word = 0;
+            const char *from = (const char *)items + item * size + at;
+            if (size - at >= sizeof word) {
+                memcpy(&word, from, sizeof word);
+            } else {
+                memcpy(&word, from, size - at);
+            }
+            hash = mix(hash ^ word);
+        }
+        sum += hash;
+    }
+    __atomic_fetch_add(&((shoal_value *)path)->fingerprint, sum, __ATOMIC_RELAXED);
+}
+
+static bool is_leaf(const shoal_value *value)
+{
+    const shoal_value *first = shoal_value_item(value, 0);
+    return value->kind != VALUE_GROUP && !(first && (first->kind >= VALUE_LIST || first->is_path));
+}
+
+static void flatten(arena *memory, const shoal_value *value, json_t *identity)
+{
+    if (value->incidental) {
+        return;
+    }
+    if (!is_leaf(value)) {
+        VALUE_EACH (item, value) {
+            flatten(memory, item, identity);
+        }
+        return;
+    }
+    const char *key = value_path(memory, value);
+    json_object_set_new(json_object_get(identity, "settings"), key,
+                        json_string(value->is_path ? "a file" : print_value(memory, value)));
+    if (value->is_path) {
+        json_object_set_new(json_object_get(identity, "inputs"), key, json_sprintf("%016" PRIx64, value->fingerprint));
+    }
+}
+
+json_t *identity_of(const shoal_value *settings)
+{
+    arena scratch = {0};
+    json_t *identity = json_pack("{s{}s{}}", "settings", "inputs");
+    flatten(&scratch, settings, identity);
+    arena_free(&scratch);
+    return identity;
+}
+
+/* The deepest setting that exists on the way to a key. */
+static const shoal_value *locate(arena *memory, const shoal_value *value, const char *key)
+{
+    VALUE_EACH (item, value) {
+        const char *path = value_path(memory, item);
+        const size_t length = strlen(path);
+        if (strncmp(key, path, length) == 0 && (key[length] == '.' || !key[length])) {
+            return locate(memory, item, key);
+        }
+    }
+    return value;
+}
+
+static const char *first_difference(json_t *ours, const json_t *theirs)
+{
+    const char *key = NULL;
+    json_t *value = NULL;
+    json_object_foreach (ours, key, value) {
+        if (!json_equal(value, json_object_get(theirs, key))) {
+            return key;
+        }
+    }
+    return NULL;
+}
+
+static const char *or_unset(const json_t *value)
+{
+    return json_is_string(value) ? json_string_value(value) : "not set";
+}
+
+shoal_status identity_compare(shoal_model *model, const json_t *earlier, const char *part)
+{
+    json_t *ours = json_object_get(model->identity, part);
+    json_t *theirs = json_object_get(earlier, part);
+    const char *key = first_difference(ours, theirs);
+    key = key ? key : first_difference(theirs, ours);
+    if (!key) {
+        return SHOAL_OK;
+    }
+    const shoal_value *where = locate(&model->ctx.memory, model->settings, key);
+    const char *difference =
+        strcmp(part, "inputs") == 0
+            ? arena_format(&model->ctx.memory, "read other data than %s holds now", shoal_value_text(where, NULL))
+            : arena_format(&model->ctx.memory, "has %s %s, where this one has %s", key,
+                           or_unset(json_object_get(theirs, key)), or_unset(json_object_get(ours, key)));
+    return REFUSE(&model->ctx, where->parent ? where : NULL,
+                  "%s holds another case, which %s; choose another folder with "
+                  "--out, or replace that run with --fresh",
+                  model->folder.name, difference);
+}

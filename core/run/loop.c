@@ -1,0 +1,123 @@
+#include "run/loop.h"
+
+#include "model.h"
+
+#include <math.h>
+
+static shoal_status wake(void *job, int64_t index)
+{
+    return tile_wake(((tile **)job)[index]);
+}
+
+/* Wakes the tiles that the wave has reached. After a change from outside the steps, looks at all anew. */
+static shoal_status wake_tiles(shoal_model *model)
+{
+    grid *root = &model->root;
+    int known = root->awake.count;
+    if (root->unsettled) {
+        known = 0;
+        grid_settle(root, model->schedule.may_sleep);
+        SHOAL_TRY(pass_run_on(model, model->schedule.measure, root->tiles, false));
+    }
+    grid_rouse(root);
+    return threads_run(model->threads, root->awake.count - known, wake, root->awake.items + known);
+}
+
+/* The next frame's time, or the end. Nothing else shortens a step. */
+static double next_landing(const shoal_model *model)
+{
+    double landing = model->end;
+    for (int k = 0; k < model->instances.count; k++) {
+        const double wanted = model->instances.items[k]->landing;
+        if (!shoal_clock_reached(model->step.end, wanted) && !shoal_clock_reached(wanted, landing)) {
+            landing = wanted;
+        }
+    }
+    return landing;
+}
+
+static void set_step(shoal_model *model, double start, double end)
+{
+    shoal_step *step = &model->step;
+    step->start = start;
+    step->dt = end - start;
+    step->end = end;
+    step->final = end >= model->end;
+    step->last =
+        step->final || context_interrupted(&model->ctx) || shoal_clock_wall() - model->born >= model->wall_limit;
+}
+
+/* Runs the groups before `solve`, and chooses the step's length. */
+static shoal_status open_step(shoal_model *model, double start, double until)
+{
+    const grid *root = &model->root;
+    SHOAL_TRY(wake_tiles(model));
+    model->step = (shoal_step){.index = model->step.index + 1, .start = start, .end = start};
+    SHOAL_TRY(pass_run(model, model->schedule.before));
+
+    const tile *slowest = root->tiles.items[0];
+    for (int k = 0; k < root->tiles.count; k++) {
+        tile *piece = root->tiles.items[k];
+        slowest = piece->limit < slowest->limit ? piece : slowest;
+        piece->just_woken = false;
+        model->cell_updates += piece->awake ? piece->shown.nx * piece->shown.ny : 0;
+    }
+    const double stable = model->cfl * slowest->limit;
+    if (stable < 1e-12 * model->end) {
+        return FAIL(&model->ctx,
+                    "at %.8g s, the stable step has shrunk to %.3g s in the tile that starts at %s, so the "
+                    "run would never end; check the inputs there, or shorten time.end",
+                    start, stable, grid_place(&model->ctx.memory, &root->shown, slowest->shown.i, slowest->shown.j));
+    }
+    set_step(model, start, shoal_clock_reached(start + stable, until) ? until : start + stable);
+    return SHOAL_OK;
+}
+
+static shoal_status drive(shoal_model *model, double start, double until)
+{
+    const shoal_service driver = model->schedule.driver;
+    const int64_t index = model->step.index;
+    const stopwatch watch = stopwatch_start(model);
+    double end = start;
+    const shoal_status status =
+        ((const shoal_driver_service *)driver.table)->advance(driver.provider, start, until, &end);
+    stopwatch_charge(watch, driver.provider);
+    SHOAL_TRY(instance_checked(driver.provider, "advance", status));
+    if (!(end > start && end <= until)) {
+        return shoal_fail(driver.provider, "advanced from %g s to %g s; it must end later, and by %g s", start, end,
+                          until);
+    }
+    model->step.index += model->step.index == index;
+    set_step(model, start, end);
+    return SHOAL_OK;
+}
+
+shoal_status loop_step(shoal_model *model)
+{
+    const plan *schedule = &model->schedule;
+    const double start = model->step.end;
+    const double until = next_landing(model);
+    if (schedule->driver.table) {
+        SHOAL_TRY(drive(model, start, until));
+        return pass_run(model, schedule->after);
+    }
+    SHOAL_TRY(open_step(model, start, until));
+    return pass_run(model, (call_range){schedule->solve.first, schedule->after.stop});
+}
+
+shoal_status shoal_driver_step(shoal_instance *self, double start, double until, double *end)
+{
+    shoal_model *model = self->model;
+    SHOAL_TRY(open_step(model, start, until));
+    SHOAL_TRY(pass_run(model, model->schedule.solve));
+    *end = model->step.end;
+    return pass_run(model, model->schedule.measure);
+}
+
+shoal_status loop_begin(shoal_model *model, call_range remaining)
+{
+    model->root.unsettled = true;
+    model->step.final = model->step.last = model->step.end >= model->end;
+    SHOAL_TRY(wake_tiles(model));
+    return pass_run(model, remaining);
+}

@@ -1,0 +1,13 @@
+/* The time loop and its clock. */
+#ifndef SHOAL_LOOP_H
+#define SHOAL_LOOP_H
+
+#include "run/plan.h"
+
+/* Runs the calls that remain of the step which the model stands in: for a new run, those that record its
+ * initial state. */
+shoal_status loop_begin(shoal_model *model, call_range remaining);
+
+shoal_status loop_step(shoal_model *model);
+
+#endif

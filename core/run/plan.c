@@ -1,0 +1,247 @@
+#include "run/plan.h"
+
+#include "model.h"
+#include "plugin/loader.h"
+
+#include <math.h>
+#include <string.h>
+
+static shoal_status collect_fields(shoal_instance *self, const shoal_value *names, field_list declared,
+                                   field_list *list)
+{
+    arena *memory = &self->model->ctx.memory;
+    VALUE_EACH (name, names) {
+        const shoal_field *found = NULL;
+        SHOAL_TRY(shoal_field_lookup(self, name, name->text, &found));
+        if (found->kind == SHOAL_DERIVED) {
+            return shoal_refuse(self, name, "%s is derived, so no tile holds it; name those that it comes from",
+                                name->text);
+        }
+        ARENA_APPEND(memory, list->items, list->count, field_of(found));
+    }
+    for (int k = 0; k < declared.count; k++) {
+        ARENA_APPEND(memory, list->items, list->count, declared.items[k]);
+    }
+    return SHOAL_OK;
+}
+
+static shoal_status add_call(shoal_instance *self, const shoal_value *callback)
+{
+    shoal_model *model = self->model;
+    call added = {.owner = self,
+                  .symbol = shoal_value_text(callback, "symbol"),
+                  .group = shoal_value_text(callback, "group"),
+                  .serial = shoal_value_is(callback, "runs", "per_tile_serially"),
+                  .neighbours = shoal_value_flag(callback, "neighbours"),
+                  .ghosts_only = shoal_value_flag(callback, "ghosts_only"),
+                  .keeps_rest = shoal_value_flag(callback, "keeps_rest")};
+    SHOAL_TRY(loader_bind(&model->ctx, self->type, value_member(callback, "symbol"),
+                          shoal_value_is(callback, "runs", "once") ? (void *)&added.once : (void *)&added.per_tile));
+    SHOAL_TRY(collect_fields(self, value_member(callback, "reads"), self->reads, &added.reads));
+    SHOAL_TRY(collect_fields(self, value_member(callback, "writes"), self->writes, &added.writes));
+    ARENA_APPEND(&model->ctx.memory, model->schedule.calls, model->schedule.count, added);
+    return SHOAL_OK;
+}
+
+static shoal_status add_calls(shoal_instance *self, const char *group)
+{
+    VALUE_EACH (callback, value_member(self->type->manifest, "callbacks")) {
+        if (shoal_value_is(callback, "group", group)) {
+            SHOAL_TRY(add_call(self, callback));
+        }
+    }
+    return SHOAL_OK;
+}
+
+static bool is_implicit(const char *group)
+{
+    return strcmp(group, "prepare") == 0 || strcmp(group, "limit") == 0;
+}
+
+static const shoal_value *members_of(const shoal_model *model, const char *group)
+{
+    return value_member(value_member(model->settings, "groups"), group);
+}
+
+/* `prepare` and `limit` are no groups to list in: every instance of the run takes part. */
+static shoal_status add_implicit(shoal_model *model, const char *group)
+{
+    for (int k = 0; k < model->created.count; k++) {
+        SHOAL_TRY(add_calls(model->created.items[k], group));
+    }
+    return SHOAL_OK;
+}
+
+static void add_core_call(shoal_model *model, shoal_tile_callback *function)
+{
+    const call added = {.symbol = "the core", .group = "", .per_tile = function, .keeps_rest = true};
+    ARENA_APPEND(&model->ctx.memory, model->schedule.calls, model->schedule.count, added);
+}
+
+static shoal_status add_group(shoal_model *model, const char *group)
+{
+    VALUE_EACH (name, members_of(model, group)) {
+        shoal_instance *self = instance_find(model, name->text);
+        const shoal_value *manifest = self->type->manifest;
+        const int before = model->schedule.count;
+        SHOAL_TRY(add_calls(self, group));
+        if (model->schedule.count == before && value_find(value_member(manifest, "groups"), group) < 0) {
+            const char *other = shoal_value_text(shoal_value_item(value_member(manifest, "callbacks"), 0), "group");
+            const bool elsewhere = other && !is_implicit(other);
+            return REFUSE(&model->ctx, name, "%s has no callback for this group; %s%s", name->text,
+                          elsewhere ? "move it to groups." : "take it out", elsewhere ? other : "");
+        }
+    }
+    return SHOAL_OK;
+}
+
+static shoal_status check_order(shoal_model *model, const shoal_value *order)
+{
+    const int solve = value_find(order, "solve");
+    const int checkpoint = value_find(order, "checkpoint");
+    if (solve < 0 || value_find(order, "halo") > solve || (checkpoint >= 0 && checkpoint < solve)) {
+        return REFUSE(&model->ctx, order, "must name \"solve\", after \"halo\" and before \"checkpoint\"; reorder it");
+    }
+    for (int k = 0; k < order->count; k++) {
+        const char *group = order->items[k]->text;
+        if (value_find(order, group) != k || is_implicit(group) || strcmp(group, "setup") == 0 ||
+            strcmp(group, "order") == 0 || !members_of(model, group)) {
+            return REFUSE(&model->ctx, order->items[k],
+                          "\"%s\" is repeated, reserved, or not set in `groups`; name each "
+                          "group of a step once",
+                          group);
+        }
+    }
+    return SHOAL_OK;
+}
+
+static bool changes_state(const call *entry)
+{
+    for (int k = 0; k < entry->writes.count && !entry->ghosts_only; k++) {
+        if (field_has_ghosts(entry->writes.items[k])) {
+            return true;
+        }
+    }
+    return false;
+}
+
+/* Moves the calls from `from` to the end so that they stand at `to`. */
+static void move_back(plan *schedule, int from, int to)
+{
+    for (; from < schedule->count; from++, to++) {
+        const call moved = schedule->calls[from];
+        memmove(&schedule->calls[to + 1], &schedule->calls[to], (size_t)(from - to) * sizeof moved);
+        schedule->calls[to] = moved;
+    }
+}
+
+/* The next step's limit is measured while the tile is still in cache from the last change to it. */
+static shoal_status add_measures(shoal_model *model)
+{
+    plan *schedule = &model->schedule;
+    const int from = schedule->count;
+    int to = from;
+    while (to > schedule->solve.stop && !changes_state(&schedule->calls[to - 1])) {
+        to--;
+    }
+    add_core_call(model, watch_forget_limit);
+    SHOAL_TRY(add_implicit(model, "limit"));
+    add_core_call(model, watch_result);
+    for (int k = from; k < schedule->count; k++) {
+        schedule->calls[k].keeps_rest = true; /* a sleeping tile keeps the limit of its state at rest */
+        for (int f = 0; f < schedule->calls[k].reads.count; f++) {
+            schedule->calls[k].reads.items[f]->watched = true;
+        }
+    }
+    move_back(schedule, from, to);
+    schedule->measure = (call_range){to, to + schedule->count - from};
+    schedule->after = (call_range){schedule->solve.stop, schedule->count};
+    return SHOAL_OK;
+}
+
+static shoal_status add_step(shoal_model *model, const shoal_value *order)
+{
+    plan *schedule = &model->schedule;
+    VALUE_EACH (group, order) {
+        const int first = schedule->count;
+        SHOAL_TRY(add_group(model, group->text));
+        if (strcmp(group->text, "solve") == 0) {
+            schedule->before = (call_range){schedule->setup.stop, first};
+            schedule->solve = (call_range){first, schedule->count};
+        }
+    }
+    return add_measures(model);
+}
+
+/* A field with no value at rest must be written before it is read. */
+static shoal_status check_reads(shoal_model *model)
+{
+    bool *written = arena_allocate(&model->ctx.memory, (size_t)model->fields.count, sizeof *written);
+    for (int k = 0; k < model->schedule.count; k++) {
+        const call *entry = &model->schedule.calls[k];
+        for (int f = 0; f < entry->reads.count; f++) {
+            const field *read = entry->reads.items[f];
+            if (!written[read->index] && isnan(read->shown.rest) && field_has_ghosts(read)) {
+                return REFUSE(&model->ctx, members_of(model, "setup"),
+                              "nothing sets the field %s before %s reads it; list a "
+                              "component that sets it here, first, and give it the %s",
+                              read->shown.name, entry->owner->name, read->shown.name);
+            }
+        }
+        for (int f = 0; f < entry->writes.count; f++) {
+            written[entry->writes.items[f]->index] = true;
+        }
+    }
+    return SHOAL_OK;
+}
+
+static void note_changes(shoal_model *model)
+{
+    plan *schedule = &model->schedule;
+    schedule->may_sleep = shoal_value_flag(value_member(model->settings, "grid"), "sleep") && !schedule->driver.table;
+    for (int k = schedule->setup.stop; k < schedule->count; k++) {
+        const call *entry = &schedule->calls[k];
+        for (int f = 0; f < entry->writes.count; f++) {
+            field *written = entry->writes.items[f];
+            written->changes |= !entry->ghosts_only;
+            schedule->may_sleep &= entry->keeps_rest || !field_has_ghosts(written);
+        }
+    }
+    for (int f = 0; f < model->fields.count; f++) {
+        model->fields.items[f]->changes |= model->fields.items[f]->shown.kind == SHOAL_EVOLVING;
+    }
+}
+
+shoal_status plan_build(shoal_model *model)
+{
+    plan *schedule = &model->schedule;
+    const shoal_value *order = members_of(model, "order");
+    const shoal_value *driver = value_member(value_member(model->settings, "time"), "driver");
+    if (driver) {
+        SHOAL_TRY(shoal_service_lookup(&model->handle, driver, "driver", &schedule->driver));
+    }
+    if (!order) {
+        return REFUSE(&model->ctx, value_member(model->settings, "groups"),
+                      "order is not set; leave it at its default");
+    }
+    SHOAL_TRY(check_order(model, order));
+    SHOAL_TRY(add_group(model, "setup"));
+    SHOAL_TRY(add_implicit(model, "prepare"));
+    add_core_call(model, watch_initial_state);
+    schedule->setup = (call_range){0, schedule->count};
+    SHOAL_TRY(add_step(model, order));
+    note_changes(model);
+    return check_reads(model);
+}
+
+call_range plan_after_group(const shoal_model *model, const char *group)
+{
+    const plan *schedule = &model->schedule;
+    const shoal_value *order = members_of(model, "order");
+    call_range range = schedule->after;
+    while (range.first < range.stop &&
+           value_find(order, schedule->calls[range.first].group) <= value_find(order, group)) {
+        range.first++;
+    }
+    return range;
+}

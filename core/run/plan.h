@@ -1,0 +1,56 @@
+/* The callbacks of a run, in the order that they are called. */
+#ifndef SHOAL_PLAN_H
+#define SHOAL_PLAN_H
+
+#include "plugin/instance.h"
+
+#include <shoal/driver.h>
+
+typedef struct {
+    shoal_instance *owner; /* NULL for the core's own calls */
+    const char *symbol;
+    const char *group;
+    shoal_tile_callback *per_tile;
+    shoal_once_callback *once;
+    field_list reads, writes;
+    bool serial, neighbours, ghosts_only, keeps_rest;
+} call;
+
+/* The calls from `first` up to, but not including, `stop`. */
+typedef struct {
+    int first, stop;
+} call_range;
+
+typedef struct {
+    call *calls;
+    int count;
+    call_range setup;  /* with `prepare` */
+    call_range before; /* the groups before `solve`, which run before the step's length is chosen */
+    call_range solve;
+    call_range after;   /* the other groups */
+    call_range measure; /* the `limit` callbacks, which follow the step's last change to a field */
+    bool may_sleep;
+    shoal_service driver;
+} plan;
+
+shoal_status plan_build(shoal_model *model);
+
+/* The calls that follow a group's last, to the end of the step. */
+call_range plan_after_group(const shoal_model *model, const char *group);
+
+/* ---- pass.c ---- */
+
+/* Runs the calls in order. Consecutive per-tile calls run back to back on each tile, while it is in cache.
+ * Sleeping tiles skip the calls that keep rest. */
+shoal_status pass_run(shoal_model *model, call_range range);
+
+/* The same on the given tiles, asleep or not. `trim` gives back the planes that are left at rest. */
+shoal_status pass_run_on(shoal_model *model, call_range range, tile_list tiles, bool trim);
+
+/* ---- watch.c: the core's own per-tile calls ---- */
+
+shoal_tile_callback watch_initial_state; /* ends set-up */
+shoal_tile_callback watch_forget_limit;  /* comes before the `limit` callbacks */
+shoal_tile_callback watch_result;        /* follows them */
+
+#endif

@@ -1,0 +1,112 @@
+#include "run/start.h"
+
+#include "config/print.h"
+#include "model.h"
+#include "run/identity.h"
+#include "run/loop.h"
+#include "run/setup.h"
+#include "run/snapshot.h"
+#include "run/summary.h"
+
+#include <string.h>
+
+#define NOTE(model, ...) context_report(&(model)->ctx, SHOAL_NOTE, NULL, __VA_ARGS__)
+
+static void identify(shoal_model *model)
+{
+    json_decref(model->identity);
+    model->identity = identity_of(model->settings);
+}
+
+/* Settings are compared before set-up, which may take long; the inputs' fingerprints come from it. */
+static shoal_status read_inputs(shoal_model *model, const json_t *earlier_case)
+{
+    identify(model);
+    if (earlier_case) {
+        SHOAL_TRY(identity_compare(model, earlier_case, "settings"));
+    }
+    if (model->from_checkpoint) {
+        return SHOAL_OK;
+    }
+    SHOAL_TRY(setup_fields(model));
+    identify(model);
+    return earlier_case ? identity_compare(model, earlier_case, "inputs") : SHOAL_OK;
+}
+
+static bool is_done(shoal_model *model, double reached)
+{
+    model->progress.already_done = reached >= model->end;
+    if (model->progress.already_done) {
+        NOTE(model,
+             "%s already holds this run up to %.10g s: it is done. A later time.end continues it, and --fresh "
+             "repeats it.",
+             model->folder.name, reached);
+    }
+    return model->progress.already_done;
+}
+
+static shoal_status begin(shoal_model *model, call_range remaining)
+{
+    arena *memory = &model->ctx.memory;
+    model->progress.start_time = model->step.end;
+    SHOAL_TRY(folder_make(model));
+    SHOAL_TRY(summary_write(model, "running"));
+    model->progress.running = true;
+    SHOAL_TRY(folder_write(model, "case.cfg",
+                           arena_format(memory, "# Every setting of this run, as Shoal %s resolved it.\n%s",
+                                        shoal_version(), print_settings(memory, model->settings))));
+    SHOAL_TRY(instances_call(model, HOOK_START));
+    return loop_begin(model, remaining);
+}
+
+static shoal_status resume(shoal_model *model, const json_t *earlier)
+{
+    call_range remaining;
+    if (model->step.end > model->end && is_done(model, model->step.end)) {
+        return SHOAL_OK;
+    }
+    SHOAL_TRY(snapshot_restore(model, &remaining));
+    if (earlier) {
+        SHOAL_TRY(folder_check_strangers(model, json_object_get(earlier, "files")));
+    }
+    NOTE(model, "resuming from %.10g s", model->step.end);
+    return begin(model, remaining);
+}
+
+static shoal_status start_or_resume(shoal_model *model, const json_t *earlier, bool fresh)
+{
+    const bool continues = earlier && !fresh;
+    const char *status = json_string_value(json_object_get(earlier, "status"));
+    SHOAL_TRY(read_inputs(model, continues ? json_object_get(earlier, "case") : NULL));
+    if (continues && status && strcmp(status, "finished") == 0 &&
+        is_done(model, json_number_value(json_object_get(earlier, "time")))) {
+        return SHOAL_OK;
+    }
+    if (continues || model->from_checkpoint) {
+        SHOAL_TRY(snapshot_find(model));
+    }
+    if (model->snapshot) {
+        return resume(model, earlier);
+    }
+    if (model->from_checkpoint) {
+        return REFUSE(&model->ctx, NULL, "nothing in this run loads a checkpoint; leave groups.checkpoint as it was");
+    }
+    if (continues) {
+        NOTE(model, "%s has no checkpoint to go on from, so the run starts over", model->folder.name);
+    }
+    SHOAL_TRY(folder_check_strangers(model, json_object_get(earlier, "files")));
+    SHOAL_TRY(folder_remove(model, json_object_get(earlier, "files")));
+    return begin(model, model->schedule.after);
+}
+
+shoal_status start_run(shoal_model *model, bool fresh)
+{
+    json_t *earlier = NULL;
+    SHOAL_TRY(folder_lock(model));
+    shoal_status status = summary_read(model, &earlier);
+    if (status == SHOAL_OK) {
+        status = start_or_resume(model, earlier, fresh);
+    }
+    json_decref(earlier);
+    return status;
+}

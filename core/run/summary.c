@@ -1,0 +1,86 @@
+#include "run/summary.h"
+
+#include "model.h"
+
+#include <math.h>
+#include <stdlib.h>
+#include <sys/resource.h>
+#include <unistd.h>
+
+void shoal_summary_put(shoal_instance *self, const char *section, const char *key, double value)
+{
+    json_t *sections = self->model->summary;
+    if (!json_object_get(sections, section)) {
+        json_object_set_new(sections, section, json_object());
+    }
+    json_object_set_new(json_object_get(sections, section), key, isfinite(value) ? json_real(value) : json_null());
+}
+
+static json_t *timings(const shoal_model *model)
+{
+    json_t *all = json_object();
+    for (int k = 0; k < model->instances.count; k++) {
+        const shoal_instance *self = model->instances.items[k];
+        json_object_set_new(all, self->name,
+                            json_pack("{ss sf}", "component", self->type->name, "seconds", self->seconds));
+    }
+    return all;
+}
+
+shoal_status summary_write(shoal_model *model, const char *status)
+{
+    const shoal_progress *progress = shoal_model_progress(model);
+    struct rusage usage;
+    getrusage(RUSAGE_SELF, &usage);
+    model->summarised = shoal_clock_wall();
+    const struct {
+        const char *key;
+        json_t *value;
+    } entries[] = {
+        {"version", json_string(shoal_version())},
+        {"status", json_string(status)},
+        {"time", json_real(progress->time)},
+        {"end", json_real(progress->end)},
+        {"steps", json_integer(progress->steps)},
+        {"cells", json_integer(progress->cells)},
+        {"cell_updates", json_integer(model->cell_updates)},
+        {"resumed_from", model->snapshot ? json_real(progress->start_time) : json_null()},
+        {"ranks", json_integer(1)},
+        {"migrations", json_integer(0)},
+        {"device", json_null()},
+        {"threads", json_integer(progress->threads)},
+        {"instruction_set", json_string(progress->isa)},
+        {"tile", json_pack("[ii]", model->root.tile_nx, model->root.tile_ny)},
+        {"tiles", json_integer(model->root.tiles.count)},
+        {"tiles_awake", json_integer(model->root.awake.count)},
+        {"wall_seconds", json_real(model->summarised - model->born)},
+        {"loop_seconds", json_real(progress->loop_seconds)},
+        {"peak_memory", json_integer(usage.ru_maxrss * 1024)},
+        {"components", timings(model)},
+    };
+    json_t *root = json_object();
+    for (size_t k = 0; k < sizeof entries / sizeof *entries; k++) {
+        json_object_set_new(root, entries[k].key, entries[k].value);
+    }
+    json_object_update_missing(root, model->summary);
+    json_object_set(root, "files", model->folder.claims);
+    json_object_set(root, "case", model->identity);
+    char *text = json_dumps(root, JSON_INDENT(2));
+    const shoal_status written = text ? folder_write(model, "run.json", text) : FAIL(&model->ctx, "out of memory");
+    free(text);
+    json_decref(root);
+    return written;
+}
+
+shoal_status summary_read(shoal_model *model, json_t **earlier)
+{
+    const char *path = arena_format(&model->ctx.memory, "%s/run.json", model->folder.name);
+    *earlier = json_load_file(path, 0, NULL);
+    if (access(path, F_OK) == 0 && !json_is_object(json_object_get(*earlier, "case"))) {
+        return REFUSE(&model->ctx, NULL,
+                      "%s is damaged, or not Shoal's; remove it and use `shoal resume`, or choose "
+                      "another folder with --out",
+                      path);
+    }
+    return SHOAL_OK;
+}

@@ -1,0 +1,127 @@
+#include "run/threads.h"
+
+#include "model.h"
+
+#include <omp.h>
+#include <stdlib.h>
+#include <strings.h>
+#include <time.h>
+
+/* The far tail of a wave is full of denormals, which some processors take a hundred times longer over.
+ * The mode is put back afterwards, since the calling thread is the host's. */
+#if defined(__x86_64__)
+#include <xmmintrin.h>
+
+enum { FLUSH_DENORMALS = 0x8040 };
+
+static unsigned swap_float_mode(unsigned keep, unsigned add)
+{
+    const unsigned mode = _mm_getcsr();
+    _mm_setcsr((mode & keep) | add);
+    return mode;
+}
+#elif defined(__aarch64__)
+enum { FLUSH_DENORMALS = 1 << 24 };
+
+static unsigned swap_float_mode(unsigned keep, unsigned add)
+{
+    uint64_t mode = 0;
+    __asm__ volatile("mrs %0, fpcr" : "=r"(mode));
+    __asm__ volatile("msr fpcr, %0" : : "r"((mode & keep) | add));
+    return (unsigned)mode;
+}
+#else
+enum { FLUSH_DENORMALS = 0 };
+
+static unsigned swap_float_mode(unsigned keep, unsigned add)
+{
+    return keep & add;
+}
+#endif
+
+shoal_status threads_run(int threads, int64_t count, shoal_task *task, void *job)
+{
+    int outcome = SHOAL_OK;
+#pragma omp parallel num_threads(threads) if (threads > 1 && count > 1)
+    {
+        const unsigned mode = swap_float_mode(~0U, FLUSH_DENORMALS);
+#pragma omp for schedule(guided) nowait
+        for (int64_t index = 0; index < count; index++) {
+            if (__atomic_load_n(&outcome, __ATOMIC_RELAXED) == SHOAL_OK) {
+                const shoal_status status = task(job, index);
+                if (status != SHOAL_OK) {
+                    __atomic_store_n(&outcome, (int)status, __ATOMIC_RELAXED);
+                }
+            }
+        }
+        swap_float_mode(0, mode);
+    }
+    return (shoal_status)outcome;
+}
+
+int threads_index(void)
+{
+    return omp_get_thread_num();
+}
+
+static shoal_isa best_isa(void)
+{
+#if defined(__x86_64__)
+    if (__builtin_cpu_supports("avx512f") && __builtin_cpu_supports("avx512dq")) {
+        return SHOAL_AVX512;
+    }
+    if (__builtin_cpu_supports("avx2") && __builtin_cpu_supports("fma")) {
+        return SHOAL_AVX2;
+    }
+#endif
+    return SHOAL_BASELINE;
+}
+
+shoal_status threads_configure(shoal_model *model)
+{
+    static const char *const names[] = {"baseline", "avx2", "avx512"};
+    const char *forced = getenv("SHOAL_ISA");
+    const int best = (int)best_isa();
+    int isa = best;
+    while (forced && *forced && isa >= 0 && strcasecmp(forced, names[isa]) != 0) {
+        isa--;
+    }
+    if (isa < 0) {
+        return REFUSE(&model->ctx, NULL,
+                      "SHOAL_ISA=%s: this processor has no such instruction set; of baseline, avx2 "
+                      "and avx512, its best is %s",
+                      forced, names[best]);
+    }
+    model->isa = (shoal_isa)isa;
+    model->threads = model->threads > 0 ? model->threads : omp_get_max_threads();
+    model->progress.isa = names[isa];
+    model->progress.threads = model->threads;
+    return SHOAL_OK;
+}
+
+double shoal_clock_wall(void)
+{
+    struct timespec now;
+    clock_gettime(CLOCK_MONOTONIC, &now);
+    return (double)now.tv_sec + 1e-9 * (double)now.tv_nsec;
+}
+
+stopwatch stopwatch_start(const shoal_model *model)
+{
+    return (stopwatch){shoal_clock_wall(), model->charged};
+}
+
+void stopwatch_charge(stopwatch watch, shoal_instance *self)
+{
+    const double seconds = shoal_clock_wall() - watch.wall - (self->model->charged - watch.charged);
+    self->seconds += seconds;
+    self->model->charged += seconds;
+}
+
+shoal_status shoal_parallel_for(shoal_instance *self, int64_t count, shoal_task *task, void *job)
+{
+    const stopwatch watch = stopwatch_start(self->model);
+    const shoal_status status = threads_run(self->model->threads, count, task, job);
+    stopwatch_charge(watch, self);
+    return status;
+}

@@ -1,0 +1,25 @@
+/* The threads, and the timing of what runs on them. Nothing else starts a parallel region. */
+#ifndef SHOAL_THREADS_H
+#define SHOAL_THREADS_H
+
+#include <shoal/model.h>
+
+/* Tasks run with denormals flushed to zero, and on the calling thread alone if `threads` is 1.
+ * After a failure the remaining tasks are skipped. */
+shoal_status threads_run(int threads, int64_t count, shoal_task *task, void *job);
+
+/* 0 on the calling thread. */
+int threads_index(void);
+
+/* Picks the number of threads, unless it is set, and the instruction set. */
+shoal_status threads_configure(shoal_model *model);
+
+/* Charges wall time to an instance, less what was charged to others meanwhile. */
+typedef struct {
+    double wall, charged;
+} stopwatch;
+
+stopwatch stopwatch_start(const shoal_model *model);
+void stopwatch_charge(stopwatch watch, shoal_instance *self);
+
+#endif

@@ -1,0 +1,74 @@
+/* Running a case from a program, as the command `shoal` does. One thread at a time may use a model. */
+#ifndef SHOAL_MODEL_H
+#define SHOAL_MODEL_H
+
+#include <shoal/component.h>
+#include <stdio.h>
+
+typedef struct shoal_model shoal_model;
+
+typedef enum { SHOAL_NOTE, SHOAL_WARNING, SHOAL_ERROR } shoal_severity;
+
+/* What the program around a model lends it. The library itself prints nothing and never exits. */
+typedef struct {
+    size_t size;
+    void *context;
+    /* Optional. Called by one thread at a time; the text has no final newline. */
+    void (*message)(void *context, shoal_severity severity, const char *text);
+    /* Optional. Polled between steps and during set-up; true stops the run cleanly. */
+    bool (*interrupted)(void *context);
+} shoal_host;
+
+typedef struct {
+    double time, end;
+    double start_time;    /* where this process took the run up */
+    double loop_seconds;  /* wall time that this process has spent in steps */
+    int64_t cell_updates; /* computed by this process */
+    int64_t steps, cells;
+    int threads;
+    const char *isa;
+    const char *folder;
+    bool running;      /* another step is due */
+    bool already_done; /* the folder held the finished run, and nothing was touched */
+} shoal_progress;
+
+SHOAL_EXPORT const char *shoal_version(void);
+
+SHOAL_EXPORT shoal_model *shoal_model_new(const shoal_host *host);
+
+/* ---- Before it is opened. Layers and overrides apply in the order given. ---- */
+
+SHOAL_EXPORT shoal_status shoal_model_add_components(shoal_model *model, const char *folder);
+SHOAL_EXPORT shoal_status shoal_model_add_file(shoal_model *model, const char *path);
+/* A layer from memory. Messages call it `name`, and its paths are relative to the current folder. */
+SHOAL_EXPORT shoal_status shoal_model_add_text(shoal_model *model, const char *name, const char *text);
+SHOAL_EXPORT shoal_status shoal_model_set(shoal_model *model, const char *assignment);
+SHOAL_EXPORT shoal_status shoal_model_unset(shoal_model *model, const char *key);
+SHOAL_EXPORT void shoal_model_set_threads(shoal_model *model, int threads);
+
+/* Takes the case from the checkpoint in a folder, as the first layer. Opening the model in that folder then
+ * needs no input file. */
+SHOAL_EXPORT shoal_status shoal_model_add_checkpoint(shoal_model *model, const char *folder);
+
+/* Prints the list of components, or with a name the reference of that one. Markdown with no name is the
+ * whole reference. */
+SHOAL_EXPORT shoal_status shoal_model_describe(shoal_model *model, const char *name, bool markdown, FILE *out);
+
+/* ---- Running ---- */
+
+/* Checks the case and sets it up, then starts or resumes it in the folder. `fresh` first removes what
+ * Shoal wrote there. */
+SHOAL_EXPORT shoal_status shoal_model_open(shoal_model *model, const char *folder, bool fresh);
+
+/* Takes one step, while shoal_progress.running. After the last it completes the output, and returns
+ * SHOAL_STOPPED if that was before the end. */
+SHOAL_EXPORT shoal_status shoal_model_step(shoal_model *model);
+
+SHOAL_EXPORT const shoal_progress *shoal_model_progress(shoal_model *model);
+
+/* Stands for the program in the calls of grid.h and field.h, between steps. */
+SHOAL_EXPORT shoal_instance *shoal_model_handle(shoal_model *model);
+
+SHOAL_EXPORT void shoal_model_close(shoal_model *model);
+
+#endif
