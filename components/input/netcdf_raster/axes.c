@@ -1,0 +1,157 @@
+#include "axes.h"
+
+#include <float.h>
+#include <math.h>
+#include <netcdf.h>
+#include <stdlib.h>
+#include <string.h>
+#include <udunits2.h>
+
+enum { LONGEST_AXIS = 10000000, LONGEST_ATTRIBUTE = 1024 };
+
+/* The dimension's namesake, or else the only variable that lies along it alone. */
+int axis_find_coordinates(int id, int dimension)
+{
+    char wanted[NC_MAX_NAME + 1];
+    int variables = 0;
+    int found = -1;
+    int candidates = 0;
+    nc_inq_dimname(id, dimension, wanted);
+    nc_inq_nvars(id, &variables);
+    for (int variable = 0; variable < variables; variable++) {
+        char name[NC_MAX_NAME + 1];
+        int rank = 0;
+        int dimensions[NC_MAX_VAR_DIMS];
+        nc_inq_var(id, variable, name, NULL, &rank, dimensions, NULL);
+        if (rank == 1 && dimensions[0] == dimension) {
+            if (strcmp(name, wanted) == 0) {
+                return variable;
+            }
+            found = variable;
+            candidates++;
+        }
+    }
+    return candidates == 1 ? found : -1;
+}
+
+const char *attribute_text(const open_file *file, int variable, const char *name)
+{
+    nc_type type = NC_NAT;
+    size_t length = 0;
+    char *text = shoal_instance_allocate(file->self, LONGEST_ATTRIBUTE + 1, 1);
+    char *string = NULL;
+    nc_inq_att(file->id, variable, name, &type, &length);
+    if (type == NC_CHAR && length <= LONGEST_ATTRIBUTE) {
+        nc_get_att_text(file->id, variable, name, text);
+    } else if (type == NC_STRING && length == 1 && nc_get_att_string(file->id, variable, name, &string) == NC_NOERR) {
+        text = shoal_instance_format(file->self, "%s", string ? string : "");
+        nc_free_string(1, &string);
+    }
+    return ut_trim(text, UT_UTF8);
+}
+
+bool unit_in_metres(const char *unit, double *metres)
+{
+    *metres = 1;
+    if (strcmp(unit, "m") == 0) {
+        return true; /* without the milliseconds that the database takes */
+    }
+    ut_set_error_message_handler(ut_ignore);
+    ut_system *system = ut_read_xml(NULL);
+    ut_unit *given = ut_parse(system, unit, UT_UTF8);
+    ut_unit *metre = ut_parse(system, "m", UT_UTF8);
+    ut_unit *ratio = given && metre ? ut_divide(given, metre) : NULL;
+    cv_converter *converter = ratio && ut_is_dimensionless(ratio) ? ut_get_converter(given, metre) : NULL;
+    const bool is_length = converter != NULL;
+    if (is_length) {
+        *metres = cv_convert_double(converter, 1);
+    }
+    cv_free(converter);
+    ut_free(ratio);
+    ut_free(metre);
+    ut_free(given);
+    ut_free_system(system);
+    return is_length;
+}
+
+static bool starts_with(const char *text, const char *start)
+{
+    return strncasecmp(text, start, strlen(start)) == 0;
+}
+
+/* By CF's attributes if it has them, and otherwise by its name. */
+static void classify(const open_file *file, int variable, const char *name, const char *unit, file_axis *axis)
+{
+    static const char *const words[][2] = {{"x", "y"},
+                                           {"lon", "lat"},
+                                           {"east", "north"},
+                                           {"projection_x", "projection_y"},
+                                           {"degrees_e", "degrees_n"},
+                                           {"degree_e", "degree_n"}};
+    const char *clues[] = {attribute_text(file, variable, "axis"), attribute_text(file, variable, "standard_name"),
+                           starts_with(unit, "deg") ? unit : "", name};
+    for (size_t k = 0; k < sizeof clues / sizeof *clues && axis->role == AXIS_UNKNOWN; k++) {
+        for (size_t w = 0; w < sizeof words / sizeof *words; w++) {
+            axis->role = starts_with(clues[k], words[w][0])   ? AXIS_X
+                         : starts_with(clues[k], words[w][1]) ? AXIS_Y
+                                                              : axis->role;
+        }
+    }
+}
+
+/* A tenth of a cell, or what a float can hold of the coordinates if that is worse. */
+static bool is_even(const double *values, size_t count, double spacing)
+{
+    const double slack = fmax(0.1 * fabs(spacing), FLT_EPSILON * fmax(fabs(values[0]), fabs(values[count - 1])));
+    bool even = isfinite(spacing) && spacing != 0;
+    for (size_t k = 0; k < count && even; k++) {
+        even = fabs(values[k] - values[0] - (double)k * spacing) <= slack;
+    }
+    return even;
+}
+
+/* Longitudes may jump by 360 at the date line. */
+static void unwrap(double *values, size_t count)
+{
+    for (size_t k = 1; k < count; k++) {
+        values[k] -= 360 * round((values[k] - values[k - 1]) / 360);
+    }
+}
+
+shoal_status axis_read(const open_file *file, int variable, file_axis *axis)
+{
+    char name[NC_MAX_NAME + 1];
+    int dimension = 0;
+    size_t count = 0;
+    nc_inq_var(file->id, variable, name, NULL, NULL, &dimension, NULL);
+    nc_inq_dimlen(file->id, dimension, &count);
+    if (count < 2 || count > LONGEST_AXIS) {
+        return shoal_refuse(file->self, file->option, "%s has %zu values along %s; give a file with 2 to %d",
+                            file->path, count, name, LONGEST_AXIS);
+    }
+    const char *unit = attribute_text(file, variable, "units");
+    double scale = 1;
+    *axis = (file_axis){.units = starts_with(unit, "deg")                ? SHOAL_UNITS_DEGREES
+                                 : *unit && unit_in_metres(unit, &scale) ? SHOAL_UNITS_LENGTH
+                                                                         : SHOAL_UNITS_UNKNOWN};
+    classify(file, variable, name, unit, axis);
+
+    double *values = malloc(count * sizeof *values);
+    bool sound = values && nc_get_var_double(file->id, variable, values) == NC_NOERR;
+    if (sound) {
+        if (axis->role == AXIS_X && (axis->units == SHOAL_UNITS_DEGREES || starts_with(name, "lon"))) {
+            unwrap(values, count);
+        }
+        const double spacing = (values[count - 1] - values[0]) / (double)(count - 1);
+        sound = is_even(values, count, spacing);
+        axis->descends = spacing < 0;
+        axis->cells = (shoal_axis){(int64_t)count, scale * (fmin(values[0], values[count - 1]) - 0.5 * fabs(spacing)),
+                                   scale * fabs(spacing)};
+    }
+    free(values);
+    return sound ? SHOAL_OK
+                 : shoal_refuse(file->self, file->option,
+                                "the axis %s of %s is not evenly spaced numbers; resample the file "
+                                "onto a regular grid",
+                                name, file->path);
+}

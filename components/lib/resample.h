@@ -1,0 +1,44 @@
+/* Samples a raster file on a tile's cells, reading only the window that the tile needs.
+ *
+ * Along each axis, a raster on the model's own cells is copied, a finer one is averaged over each cell, and a
+ * coarser one is interpolated linearly. The outer half of its last cell counts as covered. On a sphere,
+ * longitude is modulo 360.
+ */
+#ifndef SHOAL_LIB_RESAMPLE_H
+#define SHOAL_LIB_RESAMPLE_H
+
+#include <shoal/raster.h>
+
+typedef struct {
+    shoal_instance *user;
+    const shoal_value *file;
+    shoal_service reader;
+    shoal_raster *raster;
+} raster_source;
+
+/* What the raster holds for one cell. Shares are of the cell's area. */
+typedef struct {
+    double sum;     /* of value times share */
+    double valid;   /* the share with values */
+    double missing; /* the share in the raster's holes */
+} raster_sample;
+
+/* `options` is a group with `file` and, optionally, `variable`. */
+shoal_status raster_source_open(shoal_instance *self, const shoal_value *options, raster_source *source);
+void raster_source_close(raster_source *source);
+
+/* Fills nx * ny samples, row by row, and adds them to the file's fingerprint. */
+shoal_status raster_source_sample(const raster_source *source, const shoal_tile *tile, raster_sample *samples);
+
+/* "x = 130 to 170, y = 20 to 55" */
+const char *describe_extent(shoal_instance *self, shoal_axis x, shoal_axis y);
+
+/* Cells that an input leaves without a value, and the first of them in the grid's order. */
+typedef struct {
+    int64_t count;
+    double x, y;
+} cell_tally;
+
+void cell_tally_add(cell_tally *tally, const shoal_tile *tile, int i, int j);
+
+#endif

@@ -1,0 +1,126 @@
+/* Sets the bed from raster files. Later files lie on top, and what one leaves of a cell, beyond its edge or in
+ * its holes, is taken from those beneath. */
+#include "lib/resample.h"
+
+#include <math.h>
+#include <shoal/water.h>
+#include <stdlib.h>
+
+/* The share of a cell that may stay uncovered, as an extent may be off by a hundredth of a cell. */
+static const double GAP_ALLOWED = 0.02;
+
+typedef struct {
+    raster_source source;
+    double sign, offset;
+} layer;
+
+typedef struct {
+    const shoal_value *files;
+    layer *layers;
+    cell_tally gaps, holes;
+} bathymetry;
+
+SHOAL_EXPORT shoal_hook bathymetry_create, bathymetry_open, bathymetry_verify, bathymetry_destroy;
+SHOAL_EXPORT shoal_tile_callback bathymetry_apply;
+
+shoal_status bathymetry_create(shoal_instance *self)
+{
+    bathymetry *state = shoal_instance_new_state(self, sizeof *state);
+    state->files = shoal_value_member(shoal_instance_options(self), "files");
+    state->layers = shoal_instance_allocate(self, (size_t)shoal_value_count(state->files), sizeof(layer));
+    return SHOAL_OK;
+}
+
+shoal_status bathymetry_open(shoal_instance *self)
+{
+    bathymetry *state = shoal_instance_state(self);
+    for (int k = 0; k < shoal_value_count(state->files); k++) {
+        const shoal_value *options = shoal_value_item(state->files, k);
+        layer *sheet = &state->layers[k];
+        SHOAL_TRY(raster_source_open(self, options, &sheet->source));
+        const bool down = shoal_value_member(options, "positive") ? shoal_value_is(options, "positive", "down")
+                                                                  : sheet->source.raster->positive_down;
+        sheet->sign = down ? -1 : 1;
+        sheet->offset = shoal_value_number(options, "offset");
+    }
+    return SHOAL_OK;
+}
+
+static void add_beneath(raster_sample *cell, const layer *sheet, raster_sample sample)
+{
+    const double share = fmin(sample.valid, 1 - cell->valid);
+    if (share > 1e-9) {
+        cell->sum += share * (sheet->sign * sample.sum / sample.valid + sheet->offset);
+        cell->valid += share;
+    }
+    cell->missing += sample.missing;
+}
+
+static shoal_status fill_bed(shoal_instance *self, const shoal_tile *tile, raster_sample *cells, raster_sample *samples)
+{
+    bathymetry *state = shoal_instance_state(self);
+    for (int k = shoal_value_count(state->files) - 1; k >= 0; k--) {
+        SHOAL_TRY(raster_source_sample(&state->layers[k].source, tile, samples));
+        for (int at = 0; at < tile->nx * tile->ny; at++) {
+            add_beneath(&cells[at], &state->layers[k], samples[at]);
+        }
+    }
+    float *bed = shoal_tile_write(tile, shoal_water_find(self)->bed);
+    for (int j = 0; j < tile->ny; j++) {
+        for (int i = 0; i < tile->nx; i++) {
+            const raster_sample cell = cells[j * tile->nx + i];
+            if (cell.missing > 0 && cell.valid < 1 - 1e-8) {
+                cell_tally_add(&state->holes, tile, i, j);
+            } else if (cell.valid < 1 - GAP_ALLOWED) {
+                cell_tally_add(&state->gaps, tile, i, j);
+            }
+            bed[j * tile->stride + i] = cell.valid > 0 ? (float)(cell.sum / cell.valid) : 0;
+        }
+    }
+    return SHOAL_OK;
+}
+
+shoal_status bathymetry_apply(shoal_instance *self, const shoal_tile *tile, const shoal_step *step)
+{
+    (void)step;
+    const size_t count = (size_t)tile->nx * (size_t)tile->ny;
+    raster_sample *cells = calloc(2 * count, sizeof *cells);
+    const shoal_status status = cells ? fill_bed(self, tile, cells, cells + count) : shoal_fail(self, "out of memory");
+    free(cells);
+    return status;
+}
+
+shoal_status bathymetry_verify(shoal_instance *self)
+{
+    const bathymetry *state = shoal_instance_state(self);
+    const shoal_grid *grid = shoal_grid_at(self, 0);
+    const char *extents = "";
+    for (int k = 0; k < shoal_value_count(state->files); k++) {
+        const raster_source *source = &state->layers[k].source;
+        extents = shoal_instance_format(self, "%s; %s covers %s", extents, shoal_value_text(source->file, NULL),
+                                        describe_extent(self, source->raster->x, source->raster->y));
+    }
+    if (state->gaps.count) {
+        return shoal_refuse(self, state->files,
+                            "the relief does not cover %lld cells, the first at x = %.8g, y = %.8g. The grid "
+                            "spans %s%s; shrink the grid, or list a wider file first",
+                            (long long)state->gaps.count, state->gaps.x, state->gaps.y,
+                            describe_extent(self, grid->x, grid->y), extents);
+    }
+    if (state->holes.count) {
+        return shoal_refuse(self, state->files,
+                            "the relief has holes (missing values) in %lld cells, the first at x = %.8g, "
+                            "y = %.8g%s; list a file that fills them first",
+                            (long long)state->holes.count, state->holes.x, state->holes.y, extents);
+    }
+    return bathymetry_destroy(self);
+}
+
+shoal_status bathymetry_destroy(shoal_instance *self)
+{
+    const bathymetry *state = shoal_instance_state(self);
+    for (int k = 0; k < shoal_value_count(state->files); k++) {
+        raster_source_close(&state->layers[k].source);
+    }
+    return SHOAL_OK;
+}

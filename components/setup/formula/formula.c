@@ -1,0 +1,168 @@
+/* Sets fields from expressions in x, y and the fields registered before them. */
+#include <math.h>
+#include <muParserDLL.h>
+#include <shoal/component.h>
+#include <string.h>
+
+enum { MOST_FIELDS = 256, LONGEST = 4000 };
+
+SHOAL_EXPORT shoal_hook formula_create;
+SHOAL_EXPORT shoal_tile_callback formula_apply;
+
+/* A parser holds the addresses of its variables, so each thread needs one of its own. */
+typedef struct {
+    muParserHandle_t parser;
+    double x, y;
+    double values[MOST_FIELDS]; /* by field */
+} evaluator;
+
+static bool can_be_set(const shoal_field *field)
+{
+    return (field->kind == SHOAL_EVOLVING || field->kind == SHOAL_FIXED) && field->levels == 1;
+}
+
+static const shoal_value *expression_for(const shoal_instance *self, int target)
+{
+    return shoal_value_member(shoal_instance_options(self), shoal_field_at(self, target)->name);
+}
+
+static void evaluator_open(const shoal_instance *self, int target, evaluator *machine)
+{
+    *machine = (evaluator){.parser = mupCreate(muBASETYPE_FLOAT)};
+    mupDefineConst(machine->parser, "pi", M_PI);
+    mupDefineVar(machine->parser, "x", &machine->x);
+    mupDefineVar(machine->parser, "y", &machine->y);
+    for (int k = 0; k < target; k++) {
+        if (can_be_set(shoal_field_at(self, k))) {
+            mupDefineVar(machine->parser, shoal_field_at(self, k)->name, &machine->values[k]);
+        }
+    }
+    mupSetExpr(machine->parser, shoal_value_text(expression_for(self, target), NULL));
+}
+
+/* muparser would take a lone = as an assignment. */
+static bool assigns(const char *text)
+{
+    for (const char *at = strchr(text, '='); at; at = strchr(at + 1, '=')) {
+        if (at[1] != '=' && (at == text || !strchr("<>=!", at[-1]))) {
+            return true;
+        }
+    }
+    return false;
+}
+
+/* The fields that an expression uses, and that another component must have set. */
+static void declare_reads(shoal_instance *self, muParserHandle_t parser)
+{
+    const int count = mupGetExprVarNum(parser);
+    for (int k = 0; k < count; k++) {
+        const char *name = NULL;
+        double *address = NULL;
+        mupGetExprVar(parser, (unsigned)k, &name, &address);
+        if (shoal_field_find(self, name) && !shoal_value_member(shoal_instance_options(self), name)) {
+            shoal_field_declare_read(self, shoal_field_find(self, name));
+        }
+    }
+}
+
+static shoal_status check_expression(shoal_instance *self, int target)
+{
+    const shoal_value *option = expression_for(self, target);
+    const char *text = shoal_value_text(option, NULL);
+    if (strlen(text) > LONGEST) {
+        return shoal_refuse(self, option, "is longer than %d characters, the limit; read such detail from a file",
+                            LONGEST);
+    }
+    if (assigns(text)) {
+        return shoal_refuse(self, option, "holds a lone =; give only the expression, and compare with ==");
+    }
+    evaluator machine;
+    int results = 0;
+    evaluator_open(self, target, &machine);
+    mupEvalMulti(machine.parser, &results);
+    shoal_status status = SHOAL_OK;
+    if (mupError(machine.parser)) {
+        status = shoal_refuse(self, option,
+                              "%s; an expression takes x, y, pi, the fields before this one, + - * / ^, "
+                              "c ? a : b, and functions such as sin and max",
+                              mupGetErrorMsg(machine.parser));
+    } else if (results != 1) {
+        status =
+            shoal_refuse(self, option, "a comma splits this into %d expressions; write decimals with a point", results);
+    } else {
+        declare_reads(self, machine.parser);
+    }
+    mupRelease(machine.parser);
+    return status;
+}
+
+shoal_status formula_create(shoal_instance *self)
+{
+    const shoal_value *options = shoal_instance_options(self);
+    for (int k = 0; k < shoal_value_count(options); k++) {
+        const shoal_value *option = shoal_value_item(options, k);
+        const shoal_field *field = NULL;
+        if (strcmp(shoal_value_key(option), "component") == 0) {
+            continue;
+        }
+        SHOAL_TRY(shoal_field_lookup(self, option, shoal_value_key(option), &field));
+        if (!can_be_set(field)) {
+            return shoal_refuse(self, option,
+                                "this field is computed from others, or has levels; set those that it comes from");
+        }
+        shoal_field_declare_write(self, field);
+    }
+    if (shoal_field_count(self) > MOST_FIELDS) {
+        return shoal_refuse(self, NULL, "the run has more than %d fields, the limit; use fewer", MOST_FIELDS);
+    }
+    for (int target = 0; target < shoal_field_count(self); target++) {
+        if (expression_for(self, target)) {
+            SHOAL_TRY(check_expression(self, target));
+        }
+    }
+    return SHOAL_OK;
+}
+
+static shoal_status evaluate_tile(const shoal_instance *self, const shoal_tile *tile, int target, evaluator *machine)
+{
+    const shoal_field *field = shoal_field_at(self, target);
+    void *plane = shoal_tile_write(tile, field);
+    const shoal_field *sources[MOST_FIELDS];
+    const void *planes[MOST_FIELDS];
+    for (int k = 0; k < target; k++) {
+        sources[k] = shoal_field_at(self, k);
+        planes[k] = can_be_set(sources[k]) ? shoal_tile_read(tile, sources[k]) : NULL;
+    }
+    for (int j = 0; j < tile->ny; j++) {
+        machine->y = shoal_axis_centre(tile->grid->y, tile->j + j);
+        for (int i = 0; i < tile->nx; i++) {
+            const ptrdiff_t at = j * tile->stride + i;
+            machine->x = shoal_axis_centre(tile->grid->x, tile->i + i);
+            for (int k = 0; k < target; k++) {
+                machine->values[k] = planes[k] ? shoal_field_element(sources[k], planes[k], at) : 0;
+            }
+            shoal_field_set_element(field, plane, at, mupEval(machine->parser) + 0); /* -0 is not at rest */
+            if (!isfinite(shoal_field_element(field, plane, at))) {
+                return shoal_refuse(self, expression_for(self, target),
+                                    "is not finite at x = %g, y = %g; make it finite on the whole grid", machine->x,
+                                    machine->y);
+            }
+        }
+    }
+    return SHOAL_OK;
+}
+
+shoal_status formula_apply(shoal_instance *self, const shoal_tile *tile, const shoal_step *step)
+{
+    (void)step;
+    for (int target = 0; target < shoal_field_count(self); target++) {
+        if (expression_for(self, target)) {
+            evaluator machine;
+            evaluator_open(self, target, &machine);
+            const shoal_status status = evaluate_tile(self, tile, target, &machine);
+            mupRelease(machine.parser);
+            SHOAL_TRY(status);
+        }
+    }
+    return SHOAL_OK;
+}

@@ -1,0 +1,58 @@
+/* Okada (1985), "Surface deformation due to shear and tensile faults in a half-space", equations 25, 26
+ * and 28 to 30, whose names the variables keep:
+ *
+ *     strike slip:  uz = -U1 / (2 pi) [ d~ q / (R (R + eta)) + q sin(dip) / (R + eta) + I4 sin(dip) ] ||
+ *     dip slip:     uz = -U2 / (2 pi) [ d~ q / (R (R + xi)) + sin(dip) atan(xi eta / (q R))
+ *                                       - I5 sin(dip) cos(dip) ] ||
+ *
+ * where f || is f(x, p) - f(x, p - W) - f(x - L, p) + f(x - L, p - W).
+ */
+#include "dislocation.h"
+
+#include <math.h>
+
+/* Below this cosine of the dip, I4 loses more to cancellation than the vertical formula is off. */
+static const double VERTICAL = 1e-6;
+
+/* R + a, where R^2 = a^2 + rest, without cancellation. */
+static double plus_distance(double a, double R, double rest)
+{
+    return a >= 0 ? R + a : rest / (R - a);
+}
+
+/* Terms are dropped on the lines where they are singular, as the paper prescribes. */
+static double corner(const dislocation *fault, double xi, double eta, double q)
+{
+    const double sine = fault->sin_dip;
+    const double cosine = fault->cos_dip;
+    const double elastic = 1 - 2 * fault->poisson; /* mu / (lambda + mu) */
+    const double R = sqrt(xi * xi + eta * eta + q * q);
+    if (R == 0) {
+        return 0;
+    }
+    const double X = sqrt(xi * xi + q * q);
+    const double d = eta * sine - q * cosine;
+    const double R_eta = plus_distance(eta, R, X * X);
+    const double R_xi = plus_distance(xi, R, eta * eta + q * q);
+
+    const double log_R_eta = R_eta > 0 ? log(R_eta) : -log(R - eta);
+    const double I4 = cosine > VERTICAL ? elastic * (log(R + d) - sine * log_R_eta) / cosine : -elastic * q / (R + d);
+    const double strike = (R_eta > 0 ? (d / R + sine) * q / R_eta : 0) + I4 * sine;
+
+    const double I5_cosine =
+        xi == 0 || cosine <= VERTICAL
+            ? 0
+            : 2 * elastic * atan((eta * (X + q * cosine) + X * (R + X) * sine) / (xi * (R + X) * cosine));
+    const double dip =
+        (R_xi > 0 ? d * q / (R * R_xi) : 0) + sine * ((q == 0 ? 0 : atan(xi * eta / (q * R))) - I5_cosine);
+
+    return -(fault->strike_slip * strike + fault->dip_slip * dip) / (2 * M_PI);
+}
+
+double dislocation_uplift(const dislocation *fault, double x, double y)
+{
+    const double p = y * fault->cos_dip + fault->depth * fault->sin_dip;
+    const double q = y * fault->sin_dip - fault->depth * fault->cos_dip;
+    return corner(fault, x, p, q) - corner(fault, x, p - fault->width, q) - corner(fault, x - fault->length, p, q) +
+           corner(fault, x - fault->length, p - fault->width, q);
+}

@@ -1,0 +1,157 @@
+/* The constants and fields of the shallow-water equations, as shoal/water.h describes them. */
+#include "balance.h"
+
+#include <math.h>
+#include <shoal/water.h>
+
+typedef struct {
+    shoal_water shared;
+    balance volume;
+} water;
+
+SHOAL_EXPORT shoal_hook water_create, water_start, water_finish;
+SHOAL_EXPORT shoal_record_hook water_save, water_restore;
+SHOAL_EXPORT shoal_tile_callback water_prepare;
+SHOAL_EXPORT shoal_view water_view_eta, water_view_h, water_view_bed_initial;
+
+static const shoal_water *describe(const shoal_instance *self)
+{
+    return &((const water *)shoal_instance_state(self))->shared;
+}
+
+shoal_status water_create(shoal_instance *self)
+{
+    const shoal_value *options = shoal_instance_options(self);
+    water *state = shoal_instance_new_state(self, sizeof *state);
+    state->shared = (shoal_water){.gravity = (float)shoal_value_number(options, "gravity"),
+                                  .sea_level = (float)shoal_value_number(options, "sea_level"),
+                                  .dry_depth = (float)shoal_value_number(options, "dry_depth"),
+                                  .shore_is_wall = shoal_value_is(options, "shore", "wall"),
+                                  .bed = shoal_field_find(self, "bed"),
+                                  .eta = shoal_field_find(self, "eta"),
+                                  .hu = shoal_field_find(self, "hu"),
+                                  .hv = shoal_field_find(self, "hv"),
+                                  .bed_initial = shoal_field_find(self, "bed_initial")};
+    shoal_field_set_rest(state->shared.eta, state->shared.sea_level);
+    return SHOAL_OK;
+}
+
+static const float *row_of(const shoal_tile *tile, const shoal_field *field, int i, int j)
+{
+    return (const float *)shoal_tile_read(tile, field) + j * tile->stride + i;
+}
+
+static float *writable_row(const shoal_tile *tile, const shoal_field *field, int j)
+{
+    return (float *)shoal_tile_write(tile, field) + j * tile->stride;
+}
+
+/* Brings dry cells into their one form, whatever set-up left there. */
+shoal_status water_prepare(shoal_instance *self, const shoal_tile *tile, const shoal_step *step)
+{
+    (void)step;
+    const shoal_water *shared = describe(self);
+    for (int j = 0; j < tile->ny; j++) {
+        const float *bed = row_of(tile, shared->bed, 0, j);
+        float *eta = writable_row(tile, shared->eta, j);
+        float *hu = writable_row(tile, shared->hu, j);
+        float *hv = writable_row(tile, shared->hv, j);
+        for (int i = 0; i < tile->nx; i++) {
+            if (eta[i] - bed[i] <= shared->dry_depth) {
+                hu[i] = 0;
+                hv[i] = 0;
+            }
+            if (eta[i] <= bed[i]) {
+                const float sunken = shared->shore_is_wall ? bed[i] - 1 : bed[i];
+                eta[i] = shared->sea_level < bed[i] ? shared->sea_level : sunken;
+            }
+        }
+    }
+    return SHOAL_OK;
+}
+
+static void lift_row(const shoal_instance *self, const shoal_tile *tile, int j, const double *uplift)
+{
+    const shoal_water *shared = describe(self);
+    float *bed = writable_row(tile, shared->bed, j);
+    float *bed_initial = writable_row(tile, shared->bed_initial, j);
+    float *eta = writable_row(tile, shared->eta, j);
+    for (int i = 0; i < tile->nx; i++) {
+        if (uplift[i] == 0) {
+            continue;
+        }
+        const float lifted = (float)(bed[i] + uplift[i]);
+        if (eta[i] <= bed[i]) {
+            eta[i] = eta[i] < bed[i] && eta[i] < lifted ? eta[i] : lifted - (bed[i] - eta[i]);
+        } else {
+            eta[i] = (float)(eta[i] + uplift[i]);
+        }
+        bed_initial[i] = isnan(bed_initial[i]) ? bed[i] : bed_initial[i];
+        bed[i] = lifted;
+    }
+}
+
+static void add_inflow(shoal_instance *self, const shoal_tile *tile, shoal_side side, int index, double volume)
+{
+    water *state = shoal_instance_state(self);
+    state->volume.inflow[side][(side < SHOAL_SOUTH ? tile->j : tile->i) + index] += volume;
+}
+
+SHOAL_EXPORT const shoal_water_service water_service = {sizeof water_service, describe, add_inflow, lift_row};
+
+void water_view_eta(const shoal_instance *self, const shoal_tile *tile, int i, int j, int count, double *values)
+{
+    const shoal_water *shared = describe(self);
+    const float *eta = row_of(tile, shared->eta, i, j);
+    const float *bed = row_of(tile, shared->bed, i, j);
+    for (int k = 0; k < count; k++) {
+        values[k] = eta[k] - bed[k] > shared->dry_depth ? eta[k] : NAN;
+    }
+}
+
+void water_view_h(const shoal_instance *self, const shoal_tile *tile, int i, int j, int count, double *values)
+{
+    const shoal_water *shared = describe(self);
+    const float *eta = row_of(tile, shared->eta, i, j);
+    const float *bed = row_of(tile, shared->bed, i, j);
+    for (int k = 0; k < count; k++) {
+        const double h = (double)eta[k] - bed[k];
+        values[k] = h > 0 ? h : 0;
+    }
+}
+
+void water_view_bed_initial(const shoal_instance *self, const shoal_tile *tile, int i, int j, int count, double *values)
+{
+    const shoal_water *shared = describe(self);
+    const float *bed_initial = row_of(tile, shared->bed_initial, i, j);
+    const float *bed = row_of(tile, shared->bed, i, j);
+    for (int k = 0; k < count; k++) {
+        values[k] = isnan(bed_initial[k]) ? bed[k] : bed_initial[k];
+    }
+}
+
+static balance *balance_of(const shoal_instance *self)
+{
+    return &((water *)shoal_instance_state(self))->volume;
+}
+
+shoal_status water_start(shoal_instance *self)
+{
+    return balance_start(self, balance_of(self));
+}
+
+shoal_status water_save(shoal_instance *self, shoal_record *record)
+{
+    balance_save(self, balance_of(self), record);
+    return SHOAL_OK;
+}
+
+shoal_status water_restore(shoal_instance *self, shoal_record *record)
+{
+    return balance_restore(self, balance_of(self), record);
+}
+
+shoal_status water_finish(shoal_instance *self)
+{
+    return balance_report(self, balance_of(self));
+}

@@ -1,0 +1,78 @@
+/* Manning's bottom friction, dq/dt = -g n^2 |q| q / h^(7/3). With the depth held over the step,
+ *
+ *     q <- q / (1 + dt g n^2 |q| / h^(7/3))
+ *
+ * is its exact solution, so however thin the water, friction slows it and never turns it.
+ */
+#include <shoal/kernel.h>
+#include <shoal/vector.h>
+#include <shoal/water.h>
+
+typedef void friction_kernel(const shoal_water *water, const shoal_tile *tile, float strength);
+SHOAL_DECLARE_KERNEL(friction_kernel, slow_down);
+
+/* h^(-1/3) within 2e-7. Dividing the float's bits by -3 gives it within 4%, and then two steps of a
+ * third-order iteration follow. */
+SHOAL_INLINE vreal inverse_cube_root(vreal h)
+{
+    const vint third = __builtin_convertvector(__builtin_convertvector((vint)h, vreal) * (1.0F / 3), vint);
+    vreal root = (vreal)(0x54A2FA8C - third);
+    for (int k = 0; k < 2; k++) {
+        const vreal error = vfma(-(h * root), root * root, vsplat(1));
+        root = vfma(root * error, vfma(error, vsplat(2.0F / 9), vsplat(1.0F / 3)), root);
+    }
+    return root;
+}
+
+/* `strength` is dt g n^2. */
+void SHOAL_KERNEL(slow_down)(const shoal_water *water, const shoal_tile *tile, float strength)
+{
+    const float *eta = shoal_tile_read(tile, water->eta);
+    const float *bed = shoal_tile_read(tile, water->bed);
+    float *hu = shoal_tile_write(tile, water->hu);
+    float *hv = shoal_tile_write(tile, water->hv);
+    const vreal dry_depth = vsplat(water->dry_depth);
+    const shoal_window cells = {0, 0, tile->nx, tile->ny};
+    const ptrdiff_t stride = tile->stride;
+    for (int j = 0; j < cells.ny; j++) {
+        for (int i = 0; i < cells.nx; i += VLANES) {
+            const ptrdiff_t at = j * stride + i;
+            const vreal east = vload(hu + at);
+            const vreal north = vload(hv + at);
+            const vreal root = inverse_cube_root(vmax(vload(eta + at) - vload(bed + at), dry_depth));
+            const vreal cube = root * root * root;
+            const vreal drag = strength * vsqrt(east * east + north * north) * root;
+            const vreal kept = 1 / vfma(drag * cube, cube, vsplat(1));
+            vstore_first(hu + at, east * kept, (int)cells.nx - i);
+            vstore_first(hv + at, north * kept, (int)cells.nx - i);
+        }
+    }
+}
+
+#ifdef SHOAL_FOR_BASELINE
+
+typedef struct {
+    const shoal_water *water;
+    friction_kernel *kernel;
+    double manning;
+} friction;
+
+SHOAL_EXPORT shoal_hook friction_create;
+SHOAL_EXPORT shoal_tile_callback friction_step;
+
+shoal_status friction_create(shoal_instance *self)
+{
+    friction *state = shoal_instance_new_state(self, sizeof *state);
+    *state = (friction){shoal_water_find(self), SHOAL_PICK_KERNEL(self, slow_down),
+                        shoal_value_number(shoal_instance_options(self), "manning")};
+    return SHOAL_OK;
+}
+
+shoal_status friction_step(shoal_instance *self, const shoal_tile *tile, const shoal_step *step)
+{
+    const friction *state = shoal_instance_state(self);
+    state->kernel(state->water, tile, (float)(step->dt * state->water->gravity * state->manning * state->manning));
+    return SHOAL_OK;
+}
+
+#endif

@@ -1,0 +1,25 @@
+/* Reads the water at one place: bilinearly, among the wet cells of the four around it. */
+#ifndef STATIONS_GAUGE_H
+#define STATIONS_GAUGE_H
+
+#include "list.h"
+
+enum { COLUMN_ETA, COLUMN_H, COLUMN_HU, COLUMN_HV, COLUMNS };
+
+typedef struct {
+    const shoal_grid *grid;
+    const shoal_field *fields[COLUMNS];
+    shoal_window cells;
+    double weights[4];
+    int home; /* the one of the cells that holds the place */
+} gauge;
+
+/* Refuses a place outside the grid. */
+shoal_status gauge_place(shoal_instance *self, const station_place *place, gauge *out);
+
+/* While the home cell is dry, eta is NaN and the rest are that cell's own. */
+void gauge_read(const gauge *at, double values[COLUMNS]);
+
+void gauge_warn_if_dry(shoal_instance *self, const gauge *at, const station_place *place);
+
+#endif

@@ -1,0 +1,27 @@
+/* A CSV file that grows by rows. They gather in memory, so any number of stations holds no descriptor open. */
+#ifndef STATIONS_SERIES_H
+#define STATIONS_SERIES_H
+
+#include "gauge.h"
+
+enum { SERIES_BUFFER = 4096 };
+
+typedef struct {
+    const char *path;
+    double bytes; /* in the file */
+    size_t pending;
+    char buffer[SERIES_BUFFER];
+} series;
+
+/* Claims stations/NAME.csv, with what a file's name cannot hold written as %XX. */
+shoal_status series_claim(shoal_instance *self, const station_place *place, series *file);
+
+/* Refuses a file that no longer holds `bytes`. */
+shoal_status series_check(shoal_instance *self, const series *file);
+
+/* Cuts the file back to `bytes`, which drops the rows after a checkpoint; if that is 0, writes the header. */
+shoal_status series_begin(shoal_instance *self, series *file);
+shoal_status series_add(shoal_instance *self, series *file, double time, const double values[COLUMNS]);
+shoal_status series_flush(shoal_instance *self, series *file);
+
+#endif

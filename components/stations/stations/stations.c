@@ -1,0 +1,194 @@
+/* Time series at fixed places. Rows fall on exact multiples of `every`, interpolated between the steps on
+ * either side, so stations never shorten a step. */
+#include "series.h"
+
+#include <math.h>
+#include <stdio.h>
+#include <string.h>
+
+enum { MOST_PEAKS_SHOWN = 40 };
+static const double FLUSH_SECONDS = 2; /* how far the files may lag behind the run */
+
+typedef struct {
+    gauge sensor;
+    series file;
+    double last[COLUMNS]; /* at the step before */
+    double peak, peak_time;
+} station;
+
+typedef struct {
+    station_list list;
+    station *items;
+    double rows; /* written so far */
+    double flushed_at;
+} stations;
+
+SHOAL_EXPORT shoal_hook stations_create, stations_open, stations_start, stations_finish;
+SHOAL_EXPORT shoal_record_hook stations_save, stations_restore;
+SHOAL_EXPORT shoal_once_callback stations_sample;
+
+shoal_status stations_create(shoal_instance *self)
+{
+    shoal_instance_new_state(self, sizeof(stations));
+    return SHOAL_OK;
+}
+
+static shoal_status place_all(shoal_instance *self, stations *state)
+{
+    state->items = shoal_instance_allocate(self, (size_t)state->list.count, sizeof *state->items);
+    for (int k = 0; k < state->list.count; k++) {
+        state->items[k].peak = NAN;
+        SHOAL_TRY(gauge_place(self, &state->list.places[k], &state->items[k].sensor));
+        SHOAL_TRY(series_claim(self, &state->list.places[k], &state->items[k].file));
+    }
+    return SHOAL_OK;
+}
+
+shoal_status stations_open(shoal_instance *self)
+{
+    stations *state = shoal_instance_state(self);
+    SHOAL_TRY(station_list_read(self, &state->list));
+    return place_all(self, state);
+}
+
+shoal_status stations_start(shoal_instance *self)
+{
+    stations *state = shoal_instance_state(self);
+    for (int k = 0; k < state->list.count; k++) {
+        SHOAL_TRY(series_begin(self, &state->items[k].file));
+        if (state->rows == 0) {
+            gauge_warn_if_dry(self, &state->items[k].sensor, &state->list.places[k]);
+        }
+    }
+    return SHOAL_OK;
+}
+
+static shoal_status add_row(shoal_instance *self, station *one, const double *now, const shoal_step *step, double time)
+{
+    const double share = step->dt > 0 ? fmin((time - step->start) / step->dt, 1) : 1;
+    /* Across a wetting or a drying there is nothing to interpolate, so the nearer step counts. */
+    const bool same_state = !isnan(now[COLUMN_ETA]) == !isnan(one->last[COLUMN_ETA]);
+    double row[COLUMNS];
+    for (int column = 0; column < COLUMNS; column++) {
+        const double before = one->last[column];
+        row[column] = same_state && share < 1 ? before + share * (now[column] - before)
+                      : share < 0.5           ? before
+                                              : now[column];
+    }
+    if (!isnan(row[COLUMN_ETA]) && !(row[COLUMN_ETA] <= one->peak)) {
+        one->peak = row[COLUMN_ETA];
+        one->peak_time = time;
+    }
+    return series_add(self, &one->file, time, row);
+}
+
+static shoal_status flush_all(shoal_instance *self, bool sync)
+{
+    stations *state = shoal_instance_state(self);
+    for (int k = 0; k < state->list.count; k++) {
+        SHOAL_TRY(series_flush(self, &state->items[k].file));
+        SHOAL_TRY(sync ? shoal_output_sync(self, state->items[k].file.path) : SHOAL_OK);
+    }
+    state->flushed_at = shoal_clock_wall();
+    return SHOAL_OK;
+}
+
+shoal_status stations_sample(shoal_instance *self, const shoal_step *step)
+{
+    stations *state = shoal_instance_state(self);
+    const int64_t first = (int64_t)state->rows;
+    while (shoal_clock_reached(step->end, state->rows * state->list.every)) {
+        state->rows++;
+    }
+    for (int k = 0; k < state->list.count; k++) {
+        station *one = &state->items[k];
+        double now[COLUMNS];
+        gauge_read(&one->sensor, now);
+        for (int64_t row = first; row < (int64_t)state->rows; row++) {
+            SHOAL_TRY(add_row(self, one, now, step, (double)row * state->list.every));
+        }
+        for (int column = 0; column < COLUMNS; column++) {
+            one->last[column] = now[column];
+        }
+    }
+    return shoal_clock_wall() - state->flushed_at > FLUSH_SECONDS ? flush_all(self, false) : SHOAL_OK;
+}
+
+/* The list is saved too, since `shoal resume` reads no input. */
+enum { SAVED_X, SAVED_Y, SAVED_BYTES, SAVED_PEAK, SAVED_PEAK_TIME, SAVED_LAST, SAVED = SAVED_LAST + COLUMNS };
+
+typedef struct {
+    char text[24];
+} record_key;
+
+static record_key key_of(const char *what, int index)
+{
+    record_key key;
+    snprintf(key.text, sizeof key.text, "%s_%d", what, index);
+    return key;
+}
+
+shoal_status stations_save(shoal_instance *self, shoal_record *record)
+{
+    const stations *state = shoal_instance_state(self);
+    SHOAL_TRY(flush_all(self, true));
+    shoal_record_put(record, "count_every_rows", (double[]){state->list.count, state->list.every, state->rows}, 3);
+    for (int k = 0; k < state->list.count; k++) {
+        const station *one = &state->items[k];
+        const station_place *place = &state->list.places[k];
+        double saved[SAVED] = {place->x, place->y, one->file.bytes, one->peak, one->peak_time};
+        memcpy(saved + SAVED_LAST, one->last, sizeof one->last);
+        shoal_record_put_text(record, key_of("name", k).text, place->name);
+        shoal_record_put(record, key_of("station", k).text, saved, SAVED);
+    }
+    return SHOAL_OK;
+}
+
+static shoal_status restore_list(shoal_instance *self, stations *state, shoal_record *record, int count, double every)
+{
+    state->list = (station_list){shoal_instance_allocate(self, (size_t)count, sizeof(station_place)), count, every};
+    for (int k = 0; k < count; k++) {
+        double saved[SAVED];
+        const char *name = NULL;
+        SHOAL_TRY(shoal_record_get(record, key_of("station", k).text, saved, SAVED));
+        SHOAL_TRY(shoal_record_get_text(record, key_of("name", k).text, &name));
+        state->list.places[k] = (station_place){name, saved[SAVED_X], saved[SAVED_Y], NULL};
+    }
+    return place_all(self, state);
+}
+
+shoal_status stations_restore(shoal_instance *self, shoal_record *record)
+{
+    stations *state = shoal_instance_state(self);
+    double header[3];
+    SHOAL_TRY(shoal_record_get(record, "count_every_rows", header, 3));
+    state->rows = header[2];
+    if (!state->items) {
+        SHOAL_TRY(restore_list(self, state, record, (int)fmin(header[0], MOST_STATIONS), header[1]));
+    }
+    for (int k = 0; k < state->list.count; k++) {
+        station *one = &state->items[k];
+        double saved[SAVED];
+        SHOAL_TRY(shoal_record_get(record, key_of("station", k).text, saved, SAVED));
+        one->file.bytes = saved[SAVED_BYTES];
+        one->peak = saved[SAVED_PEAK];
+        one->peak_time = saved[SAVED_PEAK_TIME];
+        memcpy(one->last, saved + SAVED_LAST, sizeof one->last);
+        SHOAL_TRY(series_check(self, &one->file));
+    }
+    return SHOAL_OK;
+}
+
+shoal_status stations_finish(shoal_instance *self)
+{
+    const stations *state = shoal_instance_state(self);
+    for (int k = 0; k < state->list.count && state->list.count <= MOST_PEAKS_SHOWN; k++) {
+        const station *one = &state->items[k];
+        if (isnan(one->peak)) {
+            shoal_say(self, "%s stayed dry", state->list.places[k].name);
+        } else {
+            shoal_say(self, "%s peaked at %.4g m, at %.10g s", state->list.places[k].name, one->peak, one->peak_time);
+        }
+    }
+    return flush_all(self, true);
+}

@@ -1,0 +1,40 @@
+AC_PREREQ([2.69])
+AC_INIT([Shoal], [0.1.0], [], [shoal])
+AC_CONFIG_SRCDIR([core/model.c])
+AC_CONFIG_AUX_DIR([build-aux])
+AC_CONFIG_MACRO_DIRS([m4])
+dnl GNU make's pattern rules build one kernel for each instruction set.
+AM_INIT_AUTOMAKE([1.14 foreign subdir-objects -Wall -Wno-portability])
+AM_SILENT_RULES([yes])
+
+AC_PROG_CC
+AM_PROG_AR
+LT_INIT([dlopen disable-static])
+PKG_PROG_PKG_CONFIG
+AC_CANONICAL_HOST
+
+SHOAL_COMPILER
+
+SHOAL_LIBRARY([LTDL], [ltdl.h], [ltdl], [lt_dlopen], [libltdl-dev])
+AC_SEARCH_LIBS([dladdr], [dl])
+SHOAL_PACKAGE([LIBCONFIG], [libconfig >= 1.5], [libconfig-dev])
+SHOAL_PACKAGE([JANSSON], [jansson >= 2.11], [libjansson-dev])
+SHOAL_LIBRARY([UDUNITS], [udunits2.h], [udunits2], [ut_read_xml], [libudunits2-dev])
+SHOAL_PACKAGE([NETCDF], [netcdf >= 4.6], [libnetcdf-dev])
+SHOAL_PACKAGE([MUPARSER], [muparser], [libmuparser-dev])
+
+PKG_CHECK_MODULES([CRITERION], [criterion], [have_criterion=yes], [have_criterion="no (install libcriterion-dev)"])
+AM_CONDITIONAL([HAVE_CRITERION], [test "$have_criterion" = yes])
+
+AC_CONFIG_FILES([Makefile])
+AC_OUTPUT
+
+cat <<END
+
+Shoal $VERSION will be built with:
+  compiler   $CC $CFLAGS
+  kernels    $shoal_kernels
+  tests      $have_criterion
+  prefix     $prefix
+
+END

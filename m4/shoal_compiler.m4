@@ -1,0 +1,19 @@
+# SHOAL_COMPILER
+# Finds OpenMP and the instruction sets to build kernels for, and sets the flags that Shoal's results rest on.
+AC_DEFUN([SHOAL_COMPILER], [
+  AC_OPENMP
+  AS_IF([test "$ac_cv_prog_c_openmp" = unsupported || test "$enable_openmp" = no],
+        [AC_MSG_ERROR([Shoal needs OpenMP; use gcc, or install libomp-dev for clang])])
+
+  dnl Contraction would make a cell's bits depend on where the compiler inlined its code.
+  AC_SUBST([SHOAL_CFLAGS], ["-std=c11 -ffp-contract=off -fno-math-errno -fno-trapping-math -fvisibility=hidden"])
+
+  SHOAL_WARNINGS="-Wall -Wextra -Wpedantic -Wshadow -Wconversion -Wstrict-prototypes -Wmissing-prototypes"
+  SHOAL_WARNINGS="$SHOAL_WARNINGS -Wformat=2 -Wundef -Wvla -Wwrite-strings"
+  AC_ARG_ENABLE([werror], [AS_HELP_STRING([--enable-werror], [treat warnings as errors])])
+  AS_IF([test "$enable_werror" = yes], [SHOAL_WARNINGS="$SHOAL_WARNINGS -Werror"])
+  AC_SUBST([SHOAL_WARNINGS])
+
+  AS_IF([test "$host_cpu" = x86_64], [shoal_kernels="baseline avx2 avx512"], [shoal_kernels=baseline])
+  AM_CONDITIONAL([X86_64], [test "$host_cpu" = x86_64])
+])
