@@ -6,7 +6,7 @@
 #include <string.h>
 
 /* The default tile's four or so planes fit a second-level cache. */
-enum { WIDEST = 256, TALLEST = 128, LONGEST_1D = 4096, TILES_A_THREAD = 8, LEAST_SIDE = 32 };
+enum { WIDEST = 512, TALLEST = 64, LONGEST_1D = 4096, TILES_A_THREAD = 8, LEAST_SIDE = 32 };
 enum { PADDING = 3 * SHOAL_ALIGNMENT };
 
 static int64_t parts(int64_t cells, int64_t size)

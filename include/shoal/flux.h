@@ -29,8 +29,7 @@ typedef struct {
     vreal v;     /* upwind */
     vreal shear; /* the jump in v */
     vreal drift; /* sign(mass) - u dt/dx */
-    /* The bounds on `mass` that keep both depths positive; infinite on a calm edge, which needs none. */
-    vreal most, least;
+    shoal_bounds bounds;
 } shoal_flux;
 
 SHOAL_INLINE vmask shoal_edge_is_gentle(shoal_cell left, shoal_cell right, vreal dry_depth)
@@ -52,20 +51,14 @@ SHOAL_INLINE shoal_flux shoal_flux_first_order(shoal_edge edge, vmask gentle, un
     const shoal_cell right = edge.right;
     const vreal zero = vsplat(0);
     shoal_waves waves = shoal_solve_edge(edge);
-    shoal_flux flux = {.shear = right.v - left.v, .most = vsplat(INFINITY), .least = vsplat(-INFINITY)};
+    shoal_flux flux = {.shear = right.v - left.v, .bounds = shoal_bounds_none()};
     if (!edge.calm) {
         const vmask rough = vor(vnot(gentle), vand(waves.declined, vnot(edge.slow)));
         if (vbits(rough) & needed) {
             waves = shoal_shore_solve(edge, rough, waves, rules->dry_depth, rules->land_reflects);
             flux.shear = vselect(rough, zero, flux.shear);
         }
-        /* A cell's two edges may take (h + q dt/dx) / 2 and (h - q dt/dx) / 2 of its depth. */
-        const vmask calm = vand(gentle, edge.slow);
-        const vreal grid_speed = 1 / rules->ratio;
-        const vreal forward = vmin(vmax(left.u, -grid_speed), grid_speed);
-        const vreal backward = vmin(vmax(right.u, -grid_speed), grid_speed);
-        flux.most = vselect(calm, flux.most, 0.5F * vmax(zero, left.h) * (forward + grid_speed));
-        flux.least = vselect(calm, flux.least, 0.5F * vmax(zero, right.h) * (backward - grid_speed));
+        flux.bounds = shoal_shore_bounds(edge, vand(gentle, edge.slow), 1 / rules->ratio);
     }
     flux.mass = waves.mass;
     flux.to_left = waves.to_left;
@@ -107,7 +100,7 @@ SHOAL_INLINE shoal_flux shoal_flux_second_order(shoal_flux before, shoal_flux fl
         vreal upwind = p ? before.strength[p] : after.strength[p];
         vreal sign = vsplat(p ? 1 : -1);
         if (!calm) {
-            const vmask reversed = vand(vless(sign * flux.speed[p], zero), vless(flux.most, vsplat(INFINITY)));
+            const vmask reversed = vand(vless(sign * flux.speed[p], zero), vless(flux.bounds.speed, vsplat(INFINITY)));
             upwind = vselect(reversed, p ? after.strength[p] : before.strength[p], upwind);
             sign = vselect(reversed, -sign, sign);
         }

@@ -42,7 +42,7 @@ typedef struct {
     shoal_flux newest;            /* first order, at the edge before `cell` */
     shoal_flux older;             /* the same, one edge back */
     vreal mass, to_right, across; /* through the last edge that is complete */
-    vreal most;                   /* of that edge */
+    vreal speed_bound;            /* of that edge */
 } shoal_trail;
 
 SHOAL_INLINE vreal shoal_behind(vreal last, vreal now, shoal_march_kind kind)
@@ -60,10 +60,11 @@ SHOAL_INLINE shoal_cell shoal_cell_behind(shoal_cell last, shoal_cell now, shoal
 SHOAL_INLINE shoal_flux shoal_flux_behind(shoal_flux last, shoal_flux now, shoal_march_kind kind)
 {
 #define SHOAL_BEHIND(member) .member = shoal_behind(last.member, now.member, kind)
-    return (shoal_flux){SHOAL_BEHIND(mass),        SHOAL_BEHIND(to_left),  SHOAL_BEHIND(to_right),
-                        SHOAL_BEHIND(speed[0]),    SHOAL_BEHIND(speed[1]), SHOAL_BEHIND(strength[0]),
-                        SHOAL_BEHIND(strength[1]), SHOAL_BEHIND(v),        SHOAL_BEHIND(shear),
-                        SHOAL_BEHIND(drift),       SHOAL_BEHIND(most),     SHOAL_BEHIND(least)};
+    return (shoal_flux){SHOAL_BEHIND(mass),        SHOAL_BEHIND(to_left),     SHOAL_BEHIND(to_right),
+                        SHOAL_BEHIND(speed[0]),    SHOAL_BEHIND(speed[1]),    SHOAL_BEHIND(strength[0]),
+                        SHOAL_BEHIND(strength[1]), SHOAL_BEHIND(v),           SHOAL_BEHIND(shear),
+                        SHOAL_BEHIND(drift),       SHOAL_BEHIND(bounds.most), SHOAL_BEHIND(bounds.least),
+                        SHOAL_BEHIND(bounds.speed)};
 #undef SHOAL_BEHIND
 }
 
@@ -79,7 +80,7 @@ SHOAL_INLINE shoal_cell shoal_cell_load(const shoal_line *line, ptrdiff_t at, vr
 /* What leaves the cells at `index` along the line, per unit of dt/dx. */
 typedef struct {
     vreal mass, along, across;
-    vmask rough; /* one of the cell's edges is not calm */
+    vreal speed_bounds[2]; /* of the cells' two edges */
 } shoal_loss;
 
 SHOAL_INLINE void shoal_cells_update(const shoal_line *line, int index, shoal_loss loss, bool calm,
@@ -102,13 +103,15 @@ SHOAL_INLINE void shoal_cells_update(const shoal_line *line, int index, shoal_lo
         p = vfma(turn, across * cell.u, p);
     }
     if (!calm) {
+        const vmask rough = vless(vmin(loss.speed_bounds[0], loss.speed_bounds[1]), vsplat(INFINITY));
         /* Land keeps an eta below its bed until water first reaches it. */
         const vreal bed = vload(line->bed + at);
         const vreal filled = vmax(bed, vfma(-per_area, loss.mass, vmax(bed, old)));
-        eta = vselect(vand(loss.rough, vnot(vequal(loss.mass, vsplat(0)))), filled, eta);
-        const vmask dry = vand(loss.rough, vnot(vless(rules->dry_depth, eta - bed)));
-        q = vselect(dry, vsplat(0), q);
-        p = vselect(dry, vsplat(0), p);
+        eta = vselect(vand(rough, vnot(vequal(loss.mass, vsplat(0)))), filled, eta);
+        const vmask dry = vand(rough, vnot(vless(rules->dry_depth, eta - bed)));
+        const vreal most = vmax(loss.speed_bounds[0], loss.speed_bounds[1]) * (eta - bed);
+        q = vselect(dry, vsplat(0), vmax(-most, vmin(most, q)));
+        p = vselect(dry, vsplat(0), vmax(-most, vmin(most, p)));
     }
     vstore_first(line->eta + at, eta, lanes);
     vstore_first(line->q + at, q, lanes);
@@ -128,9 +131,9 @@ SHOAL_INLINE void shoal_march_advance(const shoal_line *line, int index, shoal_e
         trail->newest = newest;
     }
     if (edge.calm) {
-        flux.most = vsplat(INFINITY);
+        flux.bounds = shoal_bounds_none();
     } else {
-        flux.mass = vmax(flux.least, vmin(flux.most, flux.mass));
+        flux.mass = vmax(flux.bounds.least, vmin(flux.bounds.most, flux.mass));
     }
     if (!kind.along_x) {
         flux.mass *= line->grid->south_edge[line->first_row + (index < 0 ? 0 : index + 1)];
@@ -139,7 +142,7 @@ SHOAL_INLINE void shoal_march_advance(const shoal_line *line, int index, shoal_e
     const shoal_loss loss = {flux.mass - shoal_behind(trail->mass, flux.mass, kind),
                              flux.to_left + shoal_behind(trail->to_right, flux.to_right, kind),
                              across - shoal_behind(trail->across, across, kind),
-                             vless(vmin(flux.most, shoal_behind(trail->most, flux.most, kind)), vsplat(INFINITY))};
+                             {shoal_behind(trail->speed_bound, flux.bounds.speed, kind), flux.bounds.speed}};
     if (index >= 0) {
         shoal_cells_update(line, index, loss, edge.calm, kind, rules);
     }
@@ -147,7 +150,17 @@ SHOAL_INLINE void shoal_march_advance(const shoal_line *line, int index, shoal_e
     trail->mass = flux.mass;
     trail->to_right = flux.to_right;
     trail->across = across;
-    trail->most = flux.most;
+    trail->speed_bound = flux.bounds.speed;
+}
+
+/* No hardware prefetcher follows a march down columns, so each asks for a later strip's cells. */
+SHOAL_INLINE void shoal_line_prefetch(const shoal_line *line, ptrdiff_t at)
+{
+    enum { AHEAD = 2 * SHOAL_ALIGNMENT, SECOND_LEVEL = 2 };
+    __builtin_prefetch(line->eta + at + AHEAD, 1, SECOND_LEVEL);
+    __builtin_prefetch(line->q + at + AHEAD, 1, SECOND_LEVEL);
+    __builtin_prefetch(line->p + at + AHEAD, 1, SECOND_LEVEL);
+    __builtin_prefetch(line->bed + at + AHEAD, 0, SECOND_LEVEL);
 }
 
 /* The bits of the lanes from `first` up to `stop`. */
@@ -162,7 +175,7 @@ SHOAL_INLINE void shoal_march(shoal_line line, shoal_march_kind kind, shoal_flux
     const int pace = kind.along_x ? VLANES : 1;
     const int first = kind.along_x ? -VLANES : 1 - 2 * kind.order;
     const int remembered = kind.along_x ? 1 : kind.order; /* iterations whose edges an update still uses */
-    shoal_trail trail = {.most = vsplat(INFINITY), .newest.most = vsplat(INFINITY), .newest.least = vsplat(-INFINITY)};
+    shoal_trail trail = {.speed_bound = vsplat(INFINITY), .newest.bounds = shoal_bounds_none()};
     if (!kind.along_x) {
         trail.cell = shoal_cell_load(&line, -kind.order * line.stride, rules.dry_depth);
     }
@@ -171,6 +184,9 @@ SHOAL_INLINE void shoal_march(shoal_line line, shoal_march_kind kind, shoal_flux
     for (int index = first; index < line.length; index += pace) {
         const ptrdiff_t at = kind.along_x ? index + kind.order : (index + kind.order) * line.stride;
         const shoal_cell right = shoal_cell_load(&line, at, rules.dry_depth);
+        if (!kind.along_x) {
+            shoal_line_prefetch(&line, at);
+        }
         const shoal_cell left = shoal_cell_behind(trail.cell, right, kind);
         const vmask gentle = shoal_edge_is_gentle(left, right, rules.dry_depth);
         const vmask slow = shoal_edge_is_slow(left, right, rules.gravity);
