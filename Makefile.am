@@ -14,7 +14,7 @@ pkginclude_HEADERS = \
   include/shoal/edge.h include/shoal/field.h include/shoal/flux.h include/shoal/frames.h \
   include/shoal/grid.h include/shoal/kernel.h include/shoal/model.h include/shoal/raster.h \
   include/shoal/shore.h include/shoal/solver.h include/shoal/sweep.h include/shoal/value.h \
-  include/shoal/vector.h include/shoal/water.h
+  include/shoal/test.h include/shoal/vector.h include/shoal/water.h
 
 include core/core.am
 include components/components.am

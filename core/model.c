@@ -32,6 +32,7 @@ shoal_model *shoal_model_new(const shoal_host *host)
         memcpy(&model->ctx.host, host, host->size < sizeof *host ? host->size : sizeof *host);
     }
     model->known.ctx = &model->ctx;
+    model->known.known_units = &model->known_units;
     model->handle = (shoal_instance){.model = model, .name = "shoal"};
     model->folder.lock = -1;
     model->summary = json_object();
@@ -90,6 +91,12 @@ shoal_status shoal_model_unset(shoal_model *model, const char *key)
 void shoal_model_set_threads(shoal_model *model, int threads)
 {
     model->threads = threads;
+}
+
+void shoal_model_lend(shoal_model *model, const char *service, const void *table)
+{
+    arena *memory = &model->ctx.memory;
+    ARENA_APPEND(memory, model->loans.items, model->loans.count, ((loan){arena_format(memory, "%s", service), table}));
 }
 
 /* `scout` is a model of nothing but the component that can read checkpoints. */
@@ -151,10 +158,6 @@ shoal_status shoal_model_open(shoal_model *model, const char *folder, bool fresh
     SHOAL_TRY(threads_configure(model));
     SHOAL_TRY(folder_name(model, folder));
     SHOAL_TRY(case_resolve(model));
-    const shoal_value *time = value_member(model->settings, "time");
-    model->end = shoal_value_number(time, "end");
-    model->cfl = shoal_value_number(time, "cfl");
-    model->wall_limit = fmin(shoal_value_number(time, "wall_limit"), INFINITY);
     SHOAL_TRY(instances_create(model));
     SHOAL_TRY(plan_build(model));
     SHOAL_TRY(setup_tiles(model));
@@ -182,6 +185,11 @@ const shoal_progress *shoal_model_progress(shoal_model *model)
     return &model->progress;
 }
 
+double shoal_model_crossing_time(const shoal_model *model)
+{
+    return model->root.tiles.count ? grid_slowest_tile(&model->root)->limit : NAN;
+}
+
 shoal_instance *shoal_model_handle(shoal_model *model)
 {
     return &model->handle;
@@ -196,6 +204,7 @@ void shoal_model_close(shoal_model *model)
     for (int k = 0; k < model->known.count; k++) {
         loader_close(model->known.items[k]);
     }
+    units_free(&model->known_units);
     pool_free(&model->root.storage);
     folder_close(&model->folder);
     json_decref(model->identity);

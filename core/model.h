@@ -19,7 +19,16 @@ struct shoal_model {
     shoal_value *settings;    /* resolved */
     bool from_checkpoint;     /* the case came from one, so no input is read */
 
+    units known_units;
+
+    /* A model of one component: run/alone.c */
+    struct {
+        const char *name;
+        enum { ALONE_CLOSED, ALONE_OPEN, ALONE_SET_UP, ALONE_STARTED } stage;
+    } alone;
+
     instance_list instances, created;
+    loan_list loans;
     shoal_instance handle; /* stands for the host program */
     field_list fields;
     grid root;

@@ -36,7 +36,7 @@ static shoal_status resolve_number(schema *rules, const shoal_value *declared, c
     out->kind = VALUE_NUMBER;
     out->number = typed->number;
     if (typed->kind == VALUE_TEXT) {
-        SHOAL_TRY(units_read(rules->ctx, &rules->known_units, typed, unit, &out->number));
+        SHOAL_TRY(units_read(rules->ctx, rules->known_units, typed, unit, &out->number));
     } else if (typed->kind != VALUE_NUMBER) {
         return refuse_kind(rules, typed, "a number");
     }

@@ -8,7 +8,7 @@
 
 typedef struct {
     context *ctx;
-    units known_units;
+    units *known_units;
     const char *grid_unit;    /* what the unit "grid" stands for */
     const shoal_value *types; /* the declarations that `like` can name */
     bool partial;             /* required keys may be missing */

@@ -5,32 +5,35 @@
 #include <string.h>
 #include <udunits2.h>
 
-static shoal_status convert(context *ctx, const units *known, const shoal_value *typed, const char *from,
-                            const char *to, double *number)
+units_outcome units_convert(units *known, const char *from, const char *to, double *number)
 {
+    if (strcmp(from, to) == 0) {
+        return UNITS_CONVERTED; /* without the milliseconds that the database takes */
+    }
+    if (!known->system) {
+        ut_set_error_message_handler(ut_ignore);
+        known->system = ut_read_xml(NULL);
+    }
+    if (!known->system) {
+        return UNITS_NO_DATABASE;
+    }
     ut_unit *given = ut_parse(known->system, strcmp(from, "deg") == 0 ? "degree" : from, UT_UTF8);
     ut_unit *wanted = ut_parse(known->system, to, UT_UTF8);
     /* UDUNITS would convert to a reciprocal too, as from Hz to s; the ratio shows whether they agree. */
     ut_unit *ratio = given && wanted ? ut_divide(given, wanted) : NULL;
     cv_converter *converter = ratio && ut_is_dimensionless(ratio) ? ut_get_converter(given, wanted) : NULL;
-    shoal_status status = SHOAL_OK;
+    const units_outcome outcome = converter ? UNITS_CONVERTED : given ? UNITS_OTHER_KIND : UNITS_UNKNOWN;
     if (converter) {
         /* Rounded, so that "0.07 km" is the same case as 70. */
-        *number = strtod(arena_format(&ctx->memory, "%.15g", cv_convert_double(converter, *number)), NULL);
-    } else if (!given) {
-        status = REFUSE(ctx, typed,
-                        "\"%s\" in \"%s\" is no known unit; give a plain number in %s, or one number "
-                        "and a unit, as in \"1.5 km\", \"20 min\" or \"4 arcmin\"",
-                        from, typed->text, to);
-    } else {
-        status = REFUSE(ctx, typed, "\"%s\" cannot be converted to %s; use a unit of that kind, or a plain number",
-                        typed->text, to);
+        char digits[32];
+        snprintf(digits, sizeof digits, "%.15g", cv_convert_double(converter, *number));
+        *number = strtod(digits, NULL);
     }
     cv_free(converter);
     ut_free(ratio);
     ut_free(wanted);
     ut_free(given);
-    return status;
+    return outcome;
 }
 
 /* UDUNITS would take a second number as a factor, as in "1 000 m". */
@@ -69,14 +72,20 @@ shoal_status units_read(context *ctx, units *known, const shoal_value *typed, co
                       "separators, and then its unit",
                       typed->text);
     }
-    if (!known->system) {
-        ut_set_error_message_handler(ut_ignore);
-        known->system = ut_read_xml(NULL);
-    }
-    if (!known->system) {
+    switch (units_convert(known, from, unit, number)) {
+    case UNITS_NO_DATABASE:
         return FAIL(ctx, "cannot read the UDUNITS database; install libudunits2-data, or set UDUNITS2_XML_PATH");
+    case UNITS_UNKNOWN:
+        return REFUSE(ctx, typed,
+                      "\"%s\" in \"%s\" is no known unit; give a plain number in %s, or one number "
+                      "and a unit, as in \"1.5 km\", \"20 min\" or \"4 arcmin\"",
+                      from, typed->text, unit);
+    case UNITS_OTHER_KIND:
+        return REFUSE(ctx, typed, "\"%s\" cannot be converted to %s; use a unit of that kind, or a plain number",
+                      typed->text, unit);
+    default:
+        return SHOAL_OK;
     }
-    return convert(ctx, known, typed, from, unit, number);
 }
 
 void units_free(units *known)

@@ -10,6 +10,10 @@ typedef struct {
     struct ut_system *system;
 } units;
 
+typedef enum { UNITS_CONVERTED, UNITS_UNKNOWN, UNITS_OTHER_KIND, UNITS_NO_DATABASE } units_outcome;
+
+units_outcome units_convert(units *known, const char *from, const char *to, double *number);
+
 /* `unit` is NULL for a pure number. */
 shoal_status units_read(context *ctx, units *known, const shoal_value *typed, const char *unit, double *number);
 void units_free(units *known);

@@ -82,6 +82,8 @@ const char *grid_place(arena *memory, const shoal_grid *shown, int64_t i, int64_
 void grid_shape_tiles(grid *mesh, const shoal_value *wanted, int threads);
 shoal_status grid_cut(grid *mesh, const field_list *fields, size_t memory_budget);
 tile *grid_tile_at(const grid *mesh, int64_t i, int64_t j);
+/* The one that limits the step. */
+const tile *grid_slowest_tile(const grid *mesh);
 size_t grid_plane_bytes(const grid *mesh, const field *which);
 void grid_clear(grid *mesh);
 

@@ -156,6 +156,21 @@ tile *grid_tile_at(const grid *mesh, int64_t i, int64_t j)
     return tile_or_null(mesh, column - (column == mesh->columns), row - (row == mesh->rows));
 }
 
+const shoal_tile *shoal_grid_tile_at(const shoal_grid *shown, int64_t i, int64_t j)
+{
+    return &grid_tile_at(grid_of(shown), i, j)->shown;
+}
+
+const tile *grid_slowest_tile(const grid *mesh)
+{
+    const tile *slowest = mesh->tiles.items[0];
+    for (int k = 1; k < mesh->tiles.count; k++) {
+        const tile *piece = mesh->tiles.items[k];
+        slowest = piece->limit < slowest->limit || isnan(piece->limit) ? piece : slowest;
+    }
+    return slowest;
+}
+
 shoal_status tile_store(tile *piece, const field *which)
 {
     if (!piece->planes[which->index]) {

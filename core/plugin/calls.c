@@ -78,6 +78,11 @@ void shoal_say(const shoal_instance *self, const char *format, ...)
     va_end(arguments);
 }
 
+bool shoal_unit_convert(shoal_instance *self, const char *from, const char *to, double *value)
+{
+    return units_convert(&self->model->known_units, from, to, value) == UNITS_CONVERTED;
+}
+
 int shoal_grid_count(const shoal_instance *self)
 {
     return self->model->root.shown.dimensions > 0;

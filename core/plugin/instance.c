@@ -9,6 +9,16 @@
 
 static const char *const HOOK_NAMES[HOOKS] = {"create", "open", "verify", "start", "finish", "destroy"};
 
+const void *instance_find_loan(const shoal_model *model, const char *service)
+{
+    for (int k = 0; k < model->loans.count; k++) {
+        if (strcmp(model->loans.items[k].service, service) == 0) {
+            return model->loans.items[k].table;
+        }
+    }
+    return NULL;
+}
+
 shoal_instance *instance_add(shoal_model *model, const char *name, component *type, const shoal_value *listed)
 {
     shoal_instance *self = arena_allocate(&model->ctx.memory, 1, sizeof *self);
@@ -89,7 +99,8 @@ static shoal_status create(shoal_instance *self, const shoal_value *asked_at)
     }
     self->stage = BEING_CREATED;
     VALUE_EACH (need, value_member(self->type->manifest, "requires")) {
-        SHOAL_TRY(create(instance_find_provider(model, shoal_value_text(need, "service")), need));
+        shoal_instance *provider = instance_find_provider(model, shoal_value_text(need, "service"));
+        SHOAL_TRY(provider ? create(provider, need) : SHOAL_OK);
     }
     SHOAL_TRY(call_hook(self, HOOK_CREATE));
     self->stage = CREATED;
@@ -142,7 +153,9 @@ static shoal_service service_of(shoal_instance *provider, const char *name)
 
 shoal_service shoal_service_find(const shoal_instance *self, const char *name)
 {
-    return service_of(instance_find_provider(self->model, name), name);
+    const void *lent = instance_find_loan(self->model, name);
+    return lent ? (shoal_service){&self->model->handle, lent}
+                : service_of(instance_find_provider(self->model, name), name);
 }
 
 shoal_status shoal_service_lookup(shoal_instance *self, const shoal_value *option, const char *name,

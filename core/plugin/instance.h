@@ -28,6 +28,19 @@ typedef struct {
     int count;
 } instance_list;
 
+/* A service that the host program provides. */
+typedef struct {
+    const char *service;
+    const void *table;
+} loan;
+
+typedef struct {
+    loan *items;
+    int count;
+} loan_list;
+
+const void *instance_find_loan(const shoal_model *model, const char *service);
+
 shoal_instance *instance_add(shoal_model *model, const char *name, component *type, const shoal_value *listed);
 shoal_instance *instance_find(const shoal_model *model, const char *name);
 shoal_instance *instance_find_provider(const shoal_model *model, const char *service);

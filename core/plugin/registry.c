@@ -83,7 +83,8 @@ shoal_status registry_read_manifest(registry *known, component *entry)
                       "or rebuild the component against it",
                       entry->name, shoal_value_number(typed, "abi"), SHOAL_ABI);
     }
-    schema rules = {.ctx = ctx, .types = value_member(known->manifest_rules, "types")};
+    schema rules = {
+        .ctx = ctx, .known_units = known->known_units, .types = value_member(known->manifest_rules, "types")};
     shoal_value *manifest = NULL;
     const shoal_status status =
         schema_resolve(&rules, value_member(known->manifest_rules, "manifest"), typed, &manifest);
@@ -110,6 +111,21 @@ const shoal_value *component_provision(const component *entry, const char *servi
     VALUE_EACH (provision, value_member(entry->manifest, "provides")) {
         if (shoal_value_is(provision, "service", service)) {
             return provision;
+        }
+    }
+    return NULL;
+}
+
+bool group_is_implicit(const char *group)
+{
+    return strcmp(group, "prepare") == 0 || strcmp(group, "limit") == 0;
+}
+
+const char *component_group(const component *entry)
+{
+    VALUE_EACH (callback, value_member(entry->manifest, "callbacks")) {
+        if (!group_is_implicit(shoal_value_text(callback, "group"))) {
+            return shoal_value_text(callback, "group");
         }
     }
     return NULL;

@@ -13,6 +13,7 @@ typedef struct {
 
 typedef struct {
     context *ctx;
+    units *known_units;
     const char *home; /* the installed folder, beside the library */
     const shoal_value *manifest_rules;
     component **items; /* in the order found: the first of a name hides the others */
@@ -38,5 +39,11 @@ component *registry_find_provider(registry *known, const char *service);
 
 /* The manifest's entry in `provides` for a service, or NULL. */
 const shoal_value *component_provision(const component *entry, const char *service);
+
+/* `prepare` and `limit` are no groups to list in: every instance of the run takes part. */
+bool group_is_implicit(const char *group);
+
+/* The group of its first callback that runs only if the component is listed, or NULL. */
+const char *component_group(const component *entry);
 
 #endif

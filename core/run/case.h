@@ -14,6 +14,9 @@ void case_note_listed(shoal_model *model);
 /* Defines the grid, adds the instances and fills in model->settings. */
 shoal_status case_resolve(shoal_model *model);
 
+/* The same for one component, those that have a block, and the providers of their services. */
+shoal_status case_resolve_alone(shoal_model *model, const char *name);
+
 /* Adds just the provider of one service, with its default options. */
 shoal_status case_resolve_service(shoal_model *model, const char *service);
 

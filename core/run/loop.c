@@ -55,10 +55,9 @@ static shoal_status open_step(shoal_model *model, double start, double until)
     model->step = (shoal_step){.index = model->step.index + 1, .start = start, .end = start};
     SHOAL_TRY(pass_run(model, model->schedule.before));
 
-    const tile *slowest = root->tiles.items[0];
+    const tile *slowest = grid_slowest_tile(root);
     for (int k = 0; k < root->tiles.count; k++) {
         tile *piece = root->tiles.items[k];
-        slowest = piece->limit < slowest->limit ? piece : slowest;
         piece->just_woken = false;
         model->cell_updates += piece->awake ? piece->shown.nx * piece->shown.ny : 0;
     }

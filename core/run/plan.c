@@ -53,17 +53,11 @@ static shoal_status add_calls(shoal_instance *self, const char *group)
     return SHOAL_OK;
 }
 
-static bool is_implicit(const char *group)
-{
-    return strcmp(group, "prepare") == 0 || strcmp(group, "limit") == 0;
-}
-
 static const shoal_value *members_of(const shoal_model *model, const char *group)
 {
     return value_member(value_member(model->settings, "groups"), group);
 }
 
-/* `prepare` and `limit` are no groups to list in: every instance of the run takes part. */
 static shoal_status add_implicit(shoal_model *model, const char *group)
 {
     for (int k = 0; k < model->created.count; k++) {
@@ -86,10 +80,9 @@ static shoal_status add_group(shoal_model *model, const char *group)
         const int before = model->schedule.count;
         SHOAL_TRY(add_calls(self, group));
         if (model->schedule.count == before && value_find(value_member(manifest, "groups"), group) < 0) {
-            const char *other = shoal_value_text(shoal_value_item(value_member(manifest, "callbacks"), 0), "group");
-            const bool elsewhere = other && !is_implicit(other);
+            const char *other = component_group(self->type);
             return REFUSE(&model->ctx, name, "%s has no callback for this group; %s%s", name->text,
-                          elsewhere ? "move it to groups." : "take it out", elsewhere ? other : "");
+                          other ? "move it to groups." : "take it out", other ? other : "");
         }
     }
     return SHOAL_OK;
@@ -104,7 +97,7 @@ static shoal_status check_order(shoal_model *model, const shoal_value *order)
     }
     for (int k = 0; k < order->count; k++) {
         const char *group = order->items[k]->text;
-        if (value_find(order, group) != k || is_implicit(group) || strcmp(group, "setup") == 0 ||
+        if (value_find(order, group) != k || group_is_implicit(group) || strcmp(group, "setup") == 0 ||
             strcmp(group, "order") == 0 || !members_of(model, group)) {
             return REFUSE(&model->ctx, order->items[k],
                           "\"%s\" is repeated, reserved, or not set in `groups`; name each "
@@ -232,6 +225,21 @@ shoal_status plan_build(shoal_model *model)
     SHOAL_TRY(add_step(model, order));
     note_changes(model);
     return check_reads(model);
+}
+
+shoal_status plan_build_alone(shoal_model *model)
+{
+    shoal_instance *self = instance_find(model, model->alone.name);
+    SHOAL_TRY(add_calls(self, "setup"));
+    SHOAL_TRY(add_implicit(model, "prepare"));
+    model->schedule.setup = (call_range){0, model->schedule.count};
+    VALUE_EACH (callback, value_member(self->type->manifest, "callbacks")) {
+        if (!shoal_value_is(callback, "group", "setup") && !shoal_value_is(callback, "group", "prepare")) {
+            SHOAL_TRY(add_call(self, callback));
+        }
+    }
+    note_changes(model);
+    return SHOAL_OK;
 }
 
 call_range plan_after_group(const shoal_model *model, const char *group)

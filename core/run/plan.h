@@ -35,6 +35,9 @@ typedef struct {
 
 shoal_status plan_build(shoal_model *model);
 
+/* Set-up, and then the lone component's other callbacks, in its manifest's order. */
+shoal_status plan_build_alone(shoal_model *model);
+
 /* The calls that follow a group's last, to the end of the step. */
 call_range plan_after_group(const shoal_model *model, const char *group);
 

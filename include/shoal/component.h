@@ -121,6 +121,9 @@ SHOAL_EXPORT void shoal_input_fingerprint(const shoal_value *path, int64_t place
 SHOAL_EXPORT shoal_status shoal_output_claim(shoal_instance *self, const shoal_value *option, const char *name,
                                              const char **path);
 
+/* [main] Converts a value between units as UDUNITS writes them. False if either is unknown, or of another kind. */
+SHOAL_EXPORT bool shoal_unit_convert(shoal_instance *self, const char *from, const char *to, double *value);
+
 /* A file is replaced whole by writing it to its path plus this suffix, and then publishing it. */
 #define SHOAL_DRAFT ".part"
 

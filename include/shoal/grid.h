@@ -64,6 +64,9 @@ SHOAL_EXPORT const shoal_grid *shoal_grid_at(const shoal_instance *self, int ind
 /* [create] Joins the root's opposite sides along an axis: 0 for x, 1 for y. */
 SHOAL_EXPORT void shoal_grid_wrap(shoal_instance *self, int axis);
 
+/* [main] The tile that holds a cell of the grid. */
+SHOAL_EXPORT const shoal_tile *shoal_grid_tile_at(const shoal_grid *grid, int64_t i, int64_t j);
+
 /* [any] The tile east by di and north by dj (each -1, 0 or 1), or NULL beyond a side that is not periodic.
  * Only a callback whose manifest says `neighbours = true` may read its fields. */
 SHOAL_EXPORT const shoal_tile *shoal_tile_neighbour(const shoal_tile *tile, int di, int dj);

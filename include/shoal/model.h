@@ -46,6 +46,10 @@ SHOAL_EXPORT shoal_status shoal_model_set(shoal_model *model, const char *assign
 SHOAL_EXPORT shoal_status shoal_model_unset(shoal_model *model, const char *key);
 SHOAL_EXPORT void shoal_model_set_threads(shoal_model *model, int threads);
 
+/* The program itself provides a service, in place of any component. The table must outlive the model, and its
+ * functions get the model's handle as their provider. */
+SHOAL_EXPORT void shoal_model_lend(shoal_model *model, const char *service, const void *table);
+
 /* Takes the case from the checkpoint in a folder, as the first layer. Opening the model in that folder then
  * needs no input file. */
 SHOAL_EXPORT shoal_status shoal_model_add_checkpoint(shoal_model *model, const char *folder);
@@ -66,9 +70,22 @@ SHOAL_EXPORT shoal_status shoal_model_step(shoal_model *model);
 
 SHOAL_EXPORT const shoal_progress *shoal_model_progress(shoal_model *model);
 
+/* The least time that a signal takes across a cell, as last measured. A step is time.cfl times this. */
+SHOAL_EXPORT double shoal_model_crossing_time(const shoal_model *model);
+
 /* Stands for the program in the calls of grid.h and field.h, between steps. */
 SHOAL_EXPORT shoal_instance *shoal_model_handle(shoal_model *model);
 
 SHOAL_EXPORT void shoal_model_close(shoal_model *model);
+
+/* ---- One component alone, which shoal/test.h is built on ---- */
+
+/* In place of shoal_model_open: creates the component, the providers of the services that it requires, and those
+ * that have a block. `groups` is ignored. */
+SHOAL_EXPORT shoal_status shoal_model_open_alone(shoal_model *model, const char *name, const char *folder);
+
+/* Runs the component's callbacks in one group, for a step of dt; 0 stays at the present time. What comes earlier
+ * in its life and has not run yet, runs first. "setup" is `open`, set-up and `verify`, once; "finish" is that hook. */
+SHOAL_EXPORT shoal_status shoal_model_call(shoal_model *model, const char *group, double dt);
 
 #endif

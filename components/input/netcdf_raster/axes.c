@@ -5,7 +5,6 @@
 #include <netcdf.h>
 #include <stdlib.h>
 #include <string.h>
-#include <udunits2.h>
 
 enum { LONGEST_AXIS = 10000000, LONGEST_ATTRIBUTE = 1024 };
 
@@ -47,31 +46,11 @@ const char *attribute_text(const open_file *file, int variable, const char *name
         text = shoal_instance_format(file->self, "%s", string ? string : "");
         nc_free_string(1, &string);
     }
-    return ut_trim(text, UT_UTF8);
-}
-
-bool unit_in_metres(const char *unit, double *metres)
-{
-    *metres = 1;
-    if (strcmp(unit, "m") == 0) {
-        return true; /* without the milliseconds that the database takes */
+    /* Fortran pads its strings. */
+    for (size_t end = strlen(text); end > 0 && text[end - 1] == ' '; end--) {
+        text[end - 1] = 0;
     }
-    ut_set_error_message_handler(ut_ignore);
-    ut_system *system = ut_read_xml(NULL);
-    ut_unit *given = ut_parse(system, unit, UT_UTF8);
-    ut_unit *metre = ut_parse(system, "m", UT_UTF8);
-    ut_unit *ratio = given && metre ? ut_divide(given, metre) : NULL;
-    cv_converter *converter = ratio && ut_is_dimensionless(ratio) ? ut_get_converter(given, metre) : NULL;
-    const bool is_length = converter != NULL;
-    if (is_length) {
-        *metres = cv_convert_double(converter, 1);
-    }
-    cv_free(converter);
-    ut_free(ratio);
-    ut_free(metre);
-    ut_free(given);
-    ut_free_system(system);
-    return is_length;
+    return text;
 }
 
 static bool starts_with(const char *text, const char *start)
@@ -131,9 +110,9 @@ shoal_status axis_read(const open_file *file, int variable, file_axis *axis)
     }
     const char *unit = attribute_text(file, variable, "units");
     double scale = 1;
-    *axis = (file_axis){.units = starts_with(unit, "deg")                ? SHOAL_UNITS_DEGREES
-                                 : *unit && unit_in_metres(unit, &scale) ? SHOAL_UNITS_LENGTH
-                                                                         : SHOAL_UNITS_UNKNOWN};
+    *axis = (file_axis){.units = starts_with(unit, "deg")                                     ? SHOAL_UNITS_DEGREES
+                                 : *unit && shoal_unit_convert(file->self, unit, "m", &scale) ? SHOAL_UNITS_LENGTH
+                                                                                              : SHOAL_UNITS_UNKNOWN};
     classify(file, variable, name, unit, axis);
 
     double *values = malloc(count * sizeof *values);

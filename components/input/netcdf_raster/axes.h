@@ -27,7 +27,4 @@ shoal_status axis_read(const open_file *file, int variable, file_axis *axis);
 /* "" if there is no such attribute. */
 const char *attribute_text(const open_file *file, int variable, const char *name);
 
-/* False if the unit is no length. */
-bool unit_in_metres(const char *unit, double *metres);
-
 #endif

@@ -110,7 +110,7 @@ static shoal_status read_encoding(reader *from)
     }
     double metres = 1;
     const char *unit = attribute_text(file, from->variable, "units");
-    if (*unit && !unit_in_metres(unit, &metres)) {
+    if (*unit && !shoal_unit_convert(file->self, unit, "m", &metres)) {
         return shoal_refuse(file->self, file->option,
                             "%s gives its values in \"%s\", which is no length; name another variable, "
                             "or correct its units attribute",

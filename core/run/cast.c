@@ -1,0 +1,138 @@
+#include "run/cast.h"
+
+#include "config/suggest.h"
+#include "model.h"
+
+#include <string.h>
+
+bool cast_is_disabled(const shoal_model *model, const char *name)
+{
+    const shoal_value *enabled = value_member(value_member(model->typed, name), "enabled");
+    return enabled && enabled->kind == VALUE_FLAG && enabled->number == 0;
+}
+
+shoal_status cast_find_type(shoal_model *model, const char *name, const shoal_value *where, component **type)
+{
+    const shoal_value *named = value_member(value_member(model->typed, name), "component");
+    if (named && !named->text) {
+        return REFUSE(&model->ctx, named, "this is no name; give a component's, in double quotes");
+    }
+    return registry_lookup(&model->known, named ? named : where, named ? named->text : name, type);
+}
+
+shoal_status cast_add(shoal_model *model, const char *name, const shoal_value *where)
+{
+    if (!instance_find(model, name)) {
+        component *type = NULL;
+        SHOAL_TRY(cast_find_type(model, name, where, &type));
+        instance_add(model, name, type, where);
+    }
+    return SHOAL_OK;
+}
+
+/* Disabled members leave the resolved group, so that case.cfg says what ran. */
+static shoal_status cast_group(shoal_model *model, shoal_value *members)
+{
+    for (int k = 0; k < members->count; k++) {
+        if (value_find(members, members->items[k]->text) != k) {
+            return REFUSE(&model->ctx, members->items[k],
+                          "%s is listed twice; for a second instance, add a block with "
+                          "a new name and component = \"%s\"",
+                          members->items[k]->text, members->items[k]->text);
+        }
+    }
+    for (int k = members->count - 1; k >= 0; k--) {
+        if (cast_is_disabled(model, members->items[k]->text)) {
+            value_remove(members->items[k]);
+        }
+    }
+    VALUE_EACH (name, members) {
+        SHOAL_TRY(cast_add(model, name->text, name));
+    }
+    return SHOAL_OK;
+}
+
+shoal_status cast_groups(shoal_model *model)
+{
+    const shoal_value *groups = value_member(model->settings, "groups");
+    const shoal_value *order = value_member(groups, "order");
+    for (int k = 0; k < groups->count; k++) {
+        shoal_value *members = groups->items[k];
+        if (members == order) {
+            continue;
+        }
+        if (members->count && strcmp(members->key, "setup") != 0 && value_find(order, members->key) < 0) {
+            return REFUSE(&model->ctx, members,
+                          "groups.order does not name this group, so it would never run; add it "
+                          "there, empty it, or %s",
+                          suggest_from(&model->ctx.memory, members->key, groups));
+        }
+        SHOAL_TRY(cast_group(model, members));
+    }
+    const shoal_value *driver = value_member(value_member(model->settings, "time"), "driver");
+    return driver ? cast_add(model, driver->text, driver) : SHOAL_OK;
+}
+
+shoal_status cast_provider(shoal_model *model, const char *service, double version, const shoal_instance *user)
+{
+    const shoal_value *where = user ? user->listed : NULL;
+    const char *user_name = user ? user->name : "this command";
+    const shoal_instance *provider = instance_find_provider(model, service);
+    if (instance_find_loan(model, service)) {
+        return SHOAL_OK;
+    }
+    if (!provider) {
+        component *type = registry_find_provider(&model->known, service);
+        if (!type) {
+            return REFUSE(&model->ctx, where,
+                          "%s requires the service \"%s\", which no component provides; name the "
+                          "folder of one that does with --components",
+                          user_name, service);
+        }
+        if (cast_is_disabled(model, type->name)) {
+            return REFUSE(&model->ctx, value_member(model->typed, type->name),
+                          "is disabled, but %s requires it; "
+                          "enable it",
+                          user_name);
+        }
+        if (model->alone.name && !value_member(component_provision(type, service), "symbol")) {
+            return SHOAL_OK; /* a mere role in the step, which the host plays */
+        }
+        if (user && !model->alone.name && component_group(type)) {
+            return REFUSE(&model->ctx, where,
+                          "%s requires \"%s\", and no listed component provides it; add %s, or "
+                          "another that does, to groups.%s",
+                          user_name, service, type->name, component_group(type));
+        }
+        provider = instance_add(model, type->name, type, where ? where : model->typed);
+    }
+    if (shoal_value_number(component_provision(provider->type, service), "version") < version) {
+        return REFUSE(&model->ctx, where,
+                      "%s requires version %g of the service \"%s\", and %s has an older one; "
+                      "upgrade %s",
+                      user_name, version, service, provider->name, provider->name);
+    }
+    return SHOAL_OK;
+}
+
+shoal_status cast_required(shoal_model *model)
+{
+    for (int k = 0; k < model->instances.count; k++) { /* the list grows meanwhile */
+        const shoal_instance *self = model->instances.items[k];
+        VALUE_EACH (need, value_member(self->type->manifest, "requires")) {
+            SHOAL_TRY(
+                cast_provider(model, shoal_value_text(need, "service"), shoal_value_number(need, "version"), self));
+        }
+        VALUE_EACH (provision, value_member(self->type->manifest, "provides")) {
+            const char *service = shoal_value_text(provision, "service");
+            const shoal_instance *first = instance_find_provider(model, service);
+            if (first != self && !shoal_value_flag(provision, "several")) {
+                return REFUSE(&model->ctx, self->listed,
+                              "%s and %s both provide \"%s\", and a run takes one; keep one "
+                              "of them",
+                              first->name, self->name, service);
+            }
+        }
+    }
+    return SHOAL_OK;
+}
