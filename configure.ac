@@ -1,8 +1,10 @@
 AC_PREREQ([2.69])
 AC_INIT([Shoal], [0.1.0], [], [shoal])
+SHOAL_SPARE_CORE
 AC_CONFIG_SRCDIR([core/model.c])
 AC_CONFIG_AUX_DIR([build-aux])
 AC_CONFIG_MACRO_DIRS([m4])
+AC_REQUIRE_AUX_FILE([tap-driver.sh])
 dnl GNU make's pattern rules build one kernel for each instruction set.
 AM_INIT_AUTOMAKE([1.14 foreign subdir-objects -Wall -Wno-portability])
 AM_SILENT_RULES([yes])

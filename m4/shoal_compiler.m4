@@ -17,3 +17,16 @@ AC_DEFUN([SHOAL_COMPILER], [
   AS_IF([test "$host_cpu" = x86_64], [shoal_kernels="baseline avx2 avx512"], [shoal_kernels=baseline])
   AM_CONDITIONAL([X86_64], [test "$host_cpu" = x86_64])
 ])
+
+# SHOAL_SPARE_CORE
+# After each probe, Autoconf removes any core dump, `core`. Here that is a folder: rm would complain each time,
+# and configure would skip the rest of its clean-up.
+AC_DEFUN([SHOAL_SPARE_CORE], [
+  rm () {
+    for shoal_word; do
+      shift
+      test "$shoal_word" = core || set -- "$[]@" "$shoal_word"
+    done
+    command rm "$[]@"
+  }
+])

@@ -1,0 +1,140 @@
+/* The reader has no callback, so `bathymetry` copies what it reads onto cells that are the raster's own. */
+#include "support.h"
+
+#include <netcdf.h>
+
+SUITE(netcdf_raster);
+
+enum { NX = 4, NY = 3 };
+
+#define SETTINGS                                                                                                       \
+    "grid = { coordinates = \"spherical\"; x = [178, 182]; y = [10, 13]; cell_size = 1; tile = 2; };\n"                \
+    "bathymetry = { files = ({ file = \"relief.nc\"; %s }); };"
+
+typedef struct {
+    int mode;
+    const char *x, *y;   /* the axes' names */
+    const char *x_units; /* tells them apart, if their names do not */
+    bool transposed, descending, wrapped, packed, uneven, holed, second_grid;
+    const char *units;
+} layout;
+
+static double elevation(int i, int j)
+{
+    return -1000 - 100 * j - 10 * i;
+}
+
+static void put_text(int file, int variable, const char *name, const char *text)
+{
+    cr_assert(!text || nc_put_att_text(file, variable, name, strlen(text), text) == NC_NOERR);
+}
+
+static void put_values(int file, layout form)
+{
+    for (int k = 0; k < NX * NY; k++) {
+        const int i = k % NX;
+        const int j = k / NX;
+        const size_t row = (size_t)(form.descending ? NY - 1 - j : j);
+        const size_t place[] = {form.transposed ? (size_t)i : row, form.transposed ? row : (size_t)i};
+        const double x = 178.5 + i - (form.wrapped && i >= 2 ? 360 : 0) + (form.uneven && i == 1 ? 0.4 : 0);
+        const double z = form.holed && k == 5 ? -9999 : form.packed ? (elevation(i, j) + 1000) / 10 : elevation(i, j);
+        nc_put_var1_double(file, 0, &(size_t){(size_t)i}, &x);
+        nc_put_var1_double(file, 1, &row, &(double){10.5 + j});
+        cr_assert_eq(nc_put_var1_double(file, 2, place, &z), NC_NOERR);
+    }
+}
+
+static void write_relief(layout form)
+{
+    int file = 0;
+    int axes[2];
+    int z = 0;
+    cr_assert_eq(nc_create("relief.nc", form.mode, &file), NC_NOERR);
+    nc_def_dim(file, form.x ? form.x : "lon", NX, &axes[0]);
+    nc_def_dim(file, form.y ? form.y : "lat", NY, &axes[1]);
+    nc_def_var(file, form.x ? form.x : "lon", NC_DOUBLE, 1, &axes[0], &z);
+    put_text(file, z, "units", form.x_units);
+    nc_def_var(file, form.y ? form.y : "lat", NC_FLOAT, 1, &axes[1], &z);
+    const int order[] = {axes[!form.transposed], axes[form.transposed]};
+    nc_def_var(file, "ROSE", form.packed ? NC_SHORT : NC_FLOAT, 2, order, &z);
+    put_text(file, z, "units", form.units);
+    nc_put_att_double(file, z, "missing_value", NC_FLOAT, 1, &(double){-9999});
+    if (form.packed) {
+        nc_put_att_double(file, z, "scale_factor", NC_DOUBLE, 1, &(double){0.01});
+        nc_put_att_double(file, z, "add_offset", NC_DOUBLE, 1, &(double){-1});
+    }
+    if (form.second_grid) {
+        nc_def_var(file, "quality", NC_FLOAT, 2, order, &z);
+    }
+    nc_enddef(file);
+    put_values(file, form);
+    cr_assert_eq(nc_close(file), NC_NOERR);
+}
+
+static void assert_reads_right(const char *options)
+{
+    shoal_rig *rig = rig_of("bathymetry", format(SETTINGS, options));
+    call(rig, "setup", 0);
+    for (int k = 0; k < NX * NY; k++) {
+        assert_near(shoal_rig_get(rig, "bed", k % NX, k / NX), elevation(k % NX, k / NX), 1e-3);
+    }
+    shoal_rig_close(rig);
+}
+
+static const char *refusal(const char *options)
+{
+    const char *message = refusal_of("bathymetry", format(SETTINGS, options));
+    assert_holds(message, "settings:2");
+    assert_holds(message, "relief.nc");
+    return message;
+}
+
+Test(netcdf_raster, every_layout_reads_alike)
+{
+    static const layout forms[] = {
+        {.mode = NC_CLOBBER},
+        {.mode = NC_64BIT_OFFSET, .units = "meters  "},
+        {.mode = NC_64BIT_DATA, .descending = true},
+        {.mode = NC_NETCDF4, .transposed = true},
+        {.x = "first", .y = "second"},
+        {.x = "first", .y = "second", .x_units = "degrees_east", .transposed = true, .descending = true},
+        {.wrapped = true},
+        {.packed = true, .units = "km"},
+    };
+    for (size_t k = 0; k < COUNT(forms); k++) {
+        write_relief(forms[k]);
+        assert_reads_right("");
+    }
+}
+
+Test(netcdf_raster, of_several_grids_one_must_be_named)
+{
+    write_relief((layout){.second_grid = true});
+    assert_holds(refusal(""), "ROSE, quality");
+    assert_holds(refusal("variable = \"z\";"), "ROSE, quality");
+    assert_reads_right("variable = \"ROSE\";");
+}
+
+Test(netcdf_raster, refuses_what_it_would_misread)
+{
+    assert_holds(refusal(""), "No such file");
+    write_file("relief.nc", "178.5 10.5 -1000\n");
+    assert_holds(refusal(""), "not netCDF");
+    write_relief((layout){.uneven = true});
+    assert_holds(refusal(""), "not evenly spaced");
+    write_relief((layout){.units = "K"});
+    assert_holds(refusal(""), "no length");
+    write_relief((layout){.holed = true});
+    assert_holds(refusal(""), "the first at x = 179.5, y = 11.5");
+}
+
+/* netCDF itself reads the lost end of a classic file as zeros. */
+Test(netcdf_raster, refuses_a_file_that_lacks_its_last_value)
+{
+    static const int modes[] = {NC_CLOBBER, NC_64BIT_OFFSET, NC_64BIT_DATA, NC_NETCDF4};
+    for (size_t k = 0; k < COUNT(modes); k++) {
+        write_relief((layout){.mode = modes[k]});
+        shell(0, "truncate -s -4 relief.nc");
+        assert_holds(refusal(""), "truncated");
+    }
+}

@@ -1,0 +1,97 @@
+#include "support.h"
+
+SUITE(stations);
+
+#define GRID "grid = { x = [0, 4]; y = [0, 4]; cell_size = 1; tile = 2; };\n"
+
+static double tilt(double x, double y)
+{
+    return x + 0.25 * y;
+}
+
+static shoal_rig *gauged(const char *options)
+{
+    shoal_rig *rig = rig_of("stations", format(GRID "stations = { %s };", options));
+    shoal_rig_fill(rig, "bed", -10);
+    return rig;
+}
+
+static const char *rows_of(shoal_rig *rig, const char *file)
+{
+    call(rig, "finish", 0);
+    const char *rows = read_file(shoal_rig_path(rig, format("stations/%s.csv", file)));
+    shoal_rig_close(rig);
+    return rows;
+}
+
+Test(stations, interpolates_across_tiles_and_between_steps)
+{
+    shoal_rig *rig = gauged("every = 2; points = ({ name = \"a\"; x = 1.75; y = 2; });");
+    call(rig, "stations", 0);
+    shoal_rig_shape(rig, "eta", tilt);
+    call(rig, "stations", 4);
+    cr_assert_str_eq(rows_of(rig, "a"), "time,eta,h,hu,hv\n0,0,10,0,0\n2,1.125,11.125,0,0\n4,2.25,12.25,0,0\n");
+}
+
+Test(stations, leaves_dry_neighbours_out)
+{
+    shoal_rig *rig = gauged("every = 1; points = ({ name = \"a\"; x = 1.75; y = 1.5; });");
+    shoal_rig_set(rig, "bed", 2, 1, 30);
+    shoal_rig_fill(rig, "eta", 1);
+    call(rig, "stations", 0);
+    assert_holds(rows_of(rig, "a"), "\n0,1,11,0,0\n");
+}
+
+Test(stations, a_dry_station_has_no_level_and_a_warning_names_the_nearest_water)
+{
+    shoal_rig *rig = gauged("every = 1; points = ({ name = \"a\"; x = 0.5; y = 0.5; });");
+    shoal_rig_fill(rig, "bed", 3);
+    shoal_rig_set(rig, "bed", 2, 1, -1);
+    call(rig, "stations", 0);
+    assert_holds(shoal_rig_messages(rig), "the nearest wet cell is at x = 2.5, y = 1.5");
+    assert_holds(rows_of(rig, "a"), "\n0,,0,0,0\n");
+}
+
+Test(stations, a_name_cannot_leave_the_folder)
+{
+    shoal_rig *rig = gauged("every = 1; points = ({ name = \"../a/b\"; x = 1; y = 1; });");
+    assert_holds(rows_of(rig, "%2E.%2Fa%2Fb"), "time,");
+}
+
+Test(stations, reads_each_of_the_labs_json_layouts)
+{
+    static const char *const lists[] = {
+        "{\"period\": 2, \"stations\": [{\"name\": \"Sõma\", \"x\": 1, \"y\": 2.5}]}",
+        "{\"frequency\": 2, \"stations\": [{\"i_name\": \"Sõma\", \"i_x\": 1, \"i_y\": 2.5}]}",
+        "\xEF\xBB\xBF{\r\n\t\"outputFreq\": 2.0,\r\n\t\"stations\": [{\"name\": \"Sõma\", \"x\": 1.0, \"y\": 2.5}]}",
+    };
+    for (size_t k = 0; k < COUNT(lists); k++) {
+        write_file("list.json", lists[k]);
+        shoal_rig *rig = gauged("file = \"list.json\";");
+        shoal_rig_shape(rig, "eta", tilt);
+        call(rig, "stations", 0);
+        call(rig, "stations", 3);
+        cr_assert_str_eq(rows_of(rig, "Sõma"), "time,eta,h,hu,hv\n0,1.625,11.625,0,0\n2,1.625,11.625,0,0\n");
+    }
+}
+
+Test(stations, names_each_mistake)
+{
+    static const char *const mistakes[][2] = {
+        {"every = 1; points = ({ name = \"a\"; x = 5; y = 1; });", "is outside the grid"},
+        {"every = 1; points = ({ name = \"a\"; x = 1; });", "y is missing"},
+        {"every = 1; points = ({ name = \"a\"; x = 1; y = 1; }, { name = \"a\"; x = 2; y = 1; });", "written twice"},
+        {"points = ({ name = \"a\"; x = 1; y = 1; });", "every is missing"},
+        {"every = 1;", "neither points nor file"},
+        {"file = \"absent.json\";", "No such file"},
+        {"file = \"broken.json\";", "broken.json:2"},
+        {"file = \"nameless.json\";", "station 1 lacks a name"},
+    };
+    write_file("broken.json", "{\"stations\": [\n{\"name\": \"a\",}]}");
+    write_file("nameless.json", "{\"period\": 1, \"stations\": [{\"x\": 1, \"y\": 1}]}");
+    for (size_t k = 0; k < COUNT(mistakes); k++) {
+        const char *message = refusal_of("stations", format(GRID "stations = { %s };", mistakes[k][0]));
+        assert_holds(message, "settings:2");
+        assert_holds(message, mistakes[k][1]);
+    }
+}

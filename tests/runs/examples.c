@@ -1,0 +1,149 @@
+/* Each file in configs/, against a number. */
+#include "support.h"
+
+SUITE(examples);
+
+#define FIELDS "out/fields.nc"
+
+static const char *run_example(const char *name)
+{
+    return shoal(0, "run '%s/configs/%s.cfg' --out out", SOURCE_DIR, name);
+}
+
+Test(examples, none_is_without_a_test)
+{
+    const char *missing = shell(0,
+                                "cd '%s' && for file in configs/*.cfg; do name=$(basename $file .cfg); "
+                                "grep -q \"^Test(examples, $name)\" tests/runs/examples.c || echo $name; done",
+                                SOURCE_DIR);
+    cr_assert_str_eq(missing, "defaults\n");
+}
+
+/* The peaks of an independent second-order f-wave model on the same grid, relief and faults. */
+Test(examples, tohoku)
+{
+    static const struct {
+        const char *buoy;
+        double height, time;
+    } peaks[] = {{"21418", 1.761, 1798}, {"21401", 0.471, 3863}, {"21413", 0.781, 4833}, {"21419", 0.422, 5208}};
+    const char *printed = run_example("tohoku");
+    for (size_t k = 0; k < COUNT(peaks); k++) {
+        const values level = read_column(format("out/stations/%s.csv", peaks[k].buoy), 1);
+        assert_near(largest(level) / peaks[k].height, 1, 0.05);
+        assert_near(15.0 * (double)place_of_largest(level), peaks[k].time, 30);
+        assert_holds(printed, format("%s peaked at %.4g m", peaks[k].buoy, largest(level)));
+    }
+    cr_assert_eq(read_variable(FIELDS, "eta").count, (size_t)25 * 195 * 225);
+}
+
+static void assert_middle_state(const char *name, flow left, flow right)
+{
+    run_example(name);
+    const flow exact = exact_riemann(left, right, 0);
+    assert_near(read_frame(FIELDS, "h", 1).at[230] / exact.h, 1, 1e-3);
+    assert_near(read_frame(FIELDS, "hu", 1).at[230], exact.h * exact.u, 0.03);
+}
+
+Test(examples, dam_break)
+{
+    assert_middle_state("dam_break", (flow){10, 0}, (flow){5, 0});
+}
+
+Test(examples, shock_shock)
+{
+    assert_middle_state("shock_shock", (flow){10, 3}, (flow){10, -3});
+}
+
+Test(examples, rare_rare)
+{
+    assert_middle_state("rare_rare", (flow){10, -3}, (flow){10, 3});
+}
+
+Test(examples, subcritical)
+{
+    run_example("subcritical");
+    const values eta = read_frame(FIELDS, "eta", -1);
+    const values h = read_frame(FIELDS, "h", -1);
+    const values q = read_frame(FIELDS, "hu", -1);
+    assert_near(q.at[0], 4.42, 0.05);
+    for (size_t i = 0; i < h.count; i++) {
+        assert_near(q.at[i], q.at[0], 1e-3);
+        assert_near(eta.at[i] + pow(q.at[i] / h.at[i], 2) / (2 * G), eta.at[0] + pow(q.at[0] / h.at[0], 2) / (2 * G),
+                    1e-3);
+    }
+    assert_near(h.at[200], 1.707, 0.02); /* Bernoulli, for the initial discharge and head */
+}
+
+Test(examples, hydraulic_jump)
+{
+    run_example("hydraulic_jump");
+    const values h = read_frame(FIELDS, "h", -1);
+    const values q = read_frame(FIELDS, "hu", -1);
+    assert_near(0.5 * (h.at[199] + h.at[200]) / cbrt(q.at[0] * q.at[0] / G), 1, 0.02); /* critical on the crest */
+    size_t jump = 205;
+    while (jump < h.count && q.at[jump] * q.at[jump] > G * pow(h.at[jump], 3)) {
+        jump++;
+    }
+    assert_near(0.05 * (double)jump, 11.5, 0.5);
+}
+
+/* The same collapse as a function of the radius, by Rusanov's scheme on rings of 1 cm. */
+static const double *radial_depths(double end)
+{
+    enum { RINGS = 5000 };
+    const double width = 0.01;
+    const int steps = (int)(end * 15 / width);
+    double *h = test_memory(sizeof(double) * 2 * RINGS);
+    double *q = h + RINGS;
+    for (int i = 0; i < RINGS; i++) {
+        h[i] = (i + 0.5) * width < 10 ? 10 : 5;
+    }
+    for (int step = 0; step < steps; step++) {
+        double mass_in = 0;
+        double momentum_in = 0;
+        double pressure_in = 0.5 * G * h[0] * h[0];
+        for (int i = 0; i + 1 < RINGS; i++) {
+            const double speed =
+                fmax(fabs(q[i] / h[i]) + sqrt(G * h[i]), fabs(q[i + 1] / h[i + 1]) + sqrt(G * h[i + 1]));
+            const double mass = 0.5 * (i + 1) * (q[i] + q[i + 1] - speed * (h[i + 1] - h[i]));
+            const double momentum =
+                0.5 * (i + 1) * (q[i] * q[i] / h[i] + q[i + 1] * q[i + 1] / h[i + 1] - speed * (q[i + 1] - q[i]));
+            const double pressure = 0.25 * G * (h[i] * h[i] + h[i + 1] * h[i + 1]);
+            h[i] -= end / steps / width * (mass - mass_in) / (i + 0.5);
+            q[i] -= end / steps / width * ((momentum - momentum_in) / (i + 0.5) + pressure - pressure_in);
+            mass_in = mass;
+            momentum_in = momentum;
+            pressure_in = pressure;
+        }
+    }
+    return h;
+}
+
+Test(examples, circular_dam_break)
+{
+    run_example("circular_dam_break");
+    const double *radial = radial_depths(3);
+    const values h = read_frame(FIELDS, "h", -1);
+    const values x = read_variable(FIELDS, "x");
+    double error = 0;
+    double wave = 0;
+    for (size_t k = 0; k < h.count; k++) {
+        const double expected = radial[(int)fmin(100 * hypot(x.at[k % h.nx], x.at[k / h.nx]), 4999)];
+        error += fabs(h.at[k] - expected);
+        wave += fabs(expected - 5);
+    }
+    assert_near(error / wave, 0, 0.03);
+}
+
+/* Summed along y, a linear wave is d'Alembert's: half of the initial 5 m * 2000 m / 3 goes each way, at sqrt(g h). */
+Test(examples, artificial_tsunami)
+{
+    run_example("artificial_tsunami");
+    const values eta = read_frame(FIELDS, "eta", 1);
+    const values sums = {test_memory(eta.nx * sizeof(double)), eta.nx / 2, eta.nx / 2};
+    for (size_t k = 0; k < eta.count; k++) {
+        sums.at[k % eta.nx] += 20 * eta.at[k];
+    }
+    assert_near(largest(sums) / (5000.0 / 3), 1, 0.02);
+    assert_near(read_variable(FIELDS, "x").at[place_of_largest(sums)], -250 - 20 * sqrt(G * 100), 40);
+}

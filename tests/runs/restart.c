@@ -1,0 +1,126 @@
+/* Stopping, resuming, and running into a folder that holds a run. */
+#include "support.h"
+
+#include <signal.h>
+
+SUITE(restart);
+
+#define CASE SOURCE_DIR "/tests/runs/island.cfg"
+#define ISLAND "run '" CASE "'"
+
+static bool is_raised(void *flag)
+{
+    return *(bool *)flag;
+}
+
+/* Takes the steps, and then either stops cleanly or abandons the run, as a crash would. */
+static void run_in_part(const char *folder, int steps, bool cleanly)
+{
+    bool stop = false;
+    shoal_model *model = shoal_model_new(&(shoal_host){sizeof(shoal_host), &stop, NULL, is_raised});
+    cr_assert_eq(shoal_model_add_file(model, CASE), SHOAL_OK);
+    cr_assert_eq(shoal_model_open(model, folder, false), SHOAL_OK);
+    for (int k = 1; k <= steps; k++) {
+        stop = cleanly && k == steps;
+        cr_assert_eq(shoal_model_step(model), stop ? SHOAL_STOPPED : SHOAL_OK);
+    }
+    shoal_model_close(model);
+}
+
+Test(restart, a_run_that_stops_again_and_again_equals_the_unbroken_one)
+{
+    shoal(0, ISLAND " --out whole");
+    for (int steps = 1; steps < 40; steps += 11) {
+        run_in_part("broken", steps, true);
+    }
+    assert_holds(shoal(0, ISLAND " --out broken --threads 3 --set grid.tile=17"), "resuming from");
+    assert_same_results("whole", "broken");
+    assert_near(summary_number("broken", "volume.error"), summary_number("whole", "volume.error"), 0);
+}
+
+Test(restart, what_was_written_after_the_checkpoint_is_not_repeated)
+{
+    shoal(0, ISLAND " --out whole");
+    run_in_part("broken", 10, true);
+    run_in_part("broken", 70, false);
+    shoal(0, ISLAND " --out broken");
+    assert_same_results("whole", "broken");
+}
+
+Test(restart, the_wall_limit_stops_with_75)
+{
+    assert_holds(shoal(75, ISLAND " --out out --set time.wall_limit=1e-9"), "stopped");
+    assert_holds(read_file("out/run.json"), "\"status\": \"stopped\"");
+    shoal(0, ISLAND " --out out");
+    cr_assert_gt(summary_number("out", "resumed_from"), 0);
+}
+
+Test(restart, each_signal_stops_with_75_and_a_live_folder_is_refused)
+{
+    static const int signals[] = {SIGTERM, SIGINT, SIGUSR1};
+    const char *run = "'" BUILD_DIR "/shoal' " ISLAND " --set time.end=1e7";
+    for (size_t k = 0; k < COUNT(signals); k++) {
+        const char *printed =
+            shell(75,
+                  "rm -rf out; %s --out out & until [ -f out/stations/lee.csv ]; do sleep 0.02; done; "
+                  "%s --out out; kill -%d $!; wait $!",
+                  run, run, signals[k]);
+        assert_holds(printed, "another run is writing to out");
+        assert_holds(shell(0, "ls out/checkpoints"), "checkpoint_");
+    }
+}
+
+Test(restart, resume_needs_no_input_and_takes_a_later_end)
+{
+    shell(0, "cp '%s/configs/tohoku.cfg' '%s/configs/etopo5_japan.nc' .", SOURCE_DIR, SOURCE_DIR);
+    shoal(0, "run tohoku.cfg --set grid.cell_size=0.25 --set time.end=1200 --out whole");
+    shoal(0, "run tohoku.cfg --set grid.cell_size=0.25 --set time.end=600 --out half");
+    shell(0, "rm -f tohoku.cfg etopo5_japan.nc && mv half moved");
+    shoal(0, "resume moved --set time.end=1200");
+    assert_same_results("whole", "moved");
+}
+
+Test(restart, a_damaged_checkpoint_is_named_and_the_one_before_is_used)
+{
+    shoal(0, ISLAND " --out whole");
+    run_in_part("broken", 10, true);
+    run_in_part("broken", 10, true);
+    shell(0, "truncate -s 50000 broken/checkpoints/checkpoint_000000000020.nc");
+    assert_holds(shoal(0, ISLAND " --out broken"), "checkpoint_000000000020.nc is damaged");
+    assert_same_results("whole", "broken");
+}
+
+Test(restart, a_finished_run_and_bad_input_leave_the_folder_alone)
+{
+    const char *census = "find out -type f -printf '%p %T@ %s\\n' | sort";
+    shoal(0, ISLAND " --out out");
+    const char *before = shell(0, "%s", census);
+    assert_holds(shoal(0, ISLAND " --out out --threads 1"), "it is done");
+    assert_holds(shoal(2, ISLAND " --out out --set friction.manning=0.05"), "friction.manning 0.025");
+    shoal(2, ISLAND " --out out --fresh --set 'formula.eta=ln(-x)'");
+    cr_assert_str_eq(shell(0, "%s", census), before);
+}
+
+Test(restart, a_changed_input_is_another_case)
+{
+    const char *run = ISLAND " --out out --set time.end=5 --unset stations.points --set stations.file=list.json";
+    write_file("list.json", "[{\"name\": \"a\", \"x\": 100, \"y\": 100}]");
+    shoal(0, "%s", run);
+    write_file("list.json", "[{\"name\": \"a\", \"x\": 100, \"y\": 200}]");
+    assert_holds(shoal(2, "%s", run), "read other data than");
+}
+
+Test(restart, fresh_removes_what_shoal_wrote_and_nothing_else)
+{
+    shoal(0, ISLAND " --out out --set time.end=5");
+    write_file("out/stations/notes.csv", "mine");
+    shoal(0, ISLAND " --out out --set time.end=5 --fresh --set overview.enabled=false --set stations.enabled=false");
+    cr_assert(exists("out/stations/notes.csv") && !exists("out/stations/lee.csv") && !exists("out/overview.nc"));
+}
+
+Test(restart, a_strangers_file_is_not_overwritten)
+{
+    shell(0, "mkdir out && echo mine >out/fields.nc");
+    assert_holds(shoal(2, ISLAND " --out out --fresh"), "would be overwritten");
+    cr_assert_str_eq(read_file("out/fields.nc"), "mine\n");
+}

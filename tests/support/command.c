@@ -1,0 +1,75 @@
+/* Runs what is being tested: the command, or one component in a rig. */
+#include "support.h"
+
+#include <stdarg.h>
+#include <stdlib.h>
+#include <sys/wait.h>
+
+enum { LONGEST_COMMAND = 8192, LONGEST_OUTPUT = 1 << 20 };
+
+SHOAL_PRINTF(3, 0)
+static const char *execute(int status, const char *program, const char *pattern, va_list arguments)
+{
+    char words[LONGEST_COMMAND];
+    vsnprintf(words, sizeof words, pattern, arguments);
+    FILE *pipe = popen(format("exec 2>&1 </dev/null; %s%s", program, words), "r");
+    cr_assert(pipe);
+    char *printed = test_memory(LONGEST_OUTPUT);
+    cr_assert_lt(fread(printed, 1, LONGEST_OUTPUT, pipe), LONGEST_OUTPUT);
+    const int ending = pclose(pipe);
+    cr_assert(WIFEXITED(ending) && WEXITSTATUS(ending) == status, "%s%s\nexited with %d, not %d:\n%s", program, words,
+              WEXITSTATUS(ending), status, printed);
+    return printed;
+}
+
+const char *shell(int status, const char *command, ...)
+{
+    va_list arguments;
+    va_start(arguments, command);
+    const char *printed = execute(status, "", command, arguments);
+    va_end(arguments);
+    return printed;
+}
+
+const char *shoal(int status, const char *arguments, ...)
+{
+    va_list more;
+    va_start(more, arguments);
+    const char *printed = execute(status, "'" BUILD_DIR "/shoal' ", arguments, more);
+    va_end(more);
+    return printed;
+}
+
+shoal_rig *rig_of(const char *component, const char *settings)
+{
+    shoal_rig *rig = shoal_rig_new(component);
+    cr_assert_eq(shoal_rig_open(rig, "%s", settings), SHOAL_OK, "%s", shoal_rig_messages(rig));
+    return rig;
+}
+
+void call(shoal_rig *rig, const char *group, double dt)
+{
+    cr_assert_eq(shoal_rig_call(rig, group, dt), SHOAL_OK, "%s", shoal_rig_messages(rig));
+}
+
+const char *refusal_of(const char *component, const char *settings)
+{
+    shoal_rig *rig = shoal_rig_new(component);
+    shoal_status status = shoal_rig_open(rig, "%s", settings);
+    status = status == SHOAL_OK ? shoal_rig_call(rig, "setup", 0) : status;
+    const char *messages = format("%s", shoal_rig_messages(rig));
+    shoal_rig_close(rig);
+    cr_assert_eq(status, SHOAL_BAD_INPUT, "%s\nis not refused: %s", settings, messages);
+    return messages;
+}
+
+bool use_isa(int index)
+{
+    static const char *const names[] = {"baseline", "avx2", "avx512"};
+    bool present = index == 0;
+#if defined(__x86_64__)
+    present |= index == 1 && __builtin_cpu_supports("avx2") && __builtin_cpu_supports("fma");
+    present |= index == 2 && __builtin_cpu_supports("avx512f") && __builtin_cpu_supports("avx512dq");
+#endif
+    return present && setenv("SHOAL_ISA", names[index], 1) == 0;
+}

@@ -1,0 +1,85 @@
+/* What the tests share. Each test is a process of its own: a helper that fails ends it, and memory that a helper
+ * returns lasts as long as it does. */
+#ifndef TESTS_SUPPORT_H
+#define TESTS_SUPPORT_H
+
+#include <criterion/criterion.h>
+#include <math.h>
+#include <shoal/test.h>
+#include <string.h>
+
+/* A suite whose tests each run in an empty folder, and cannot hang. */
+#define SUITE(name) TestSuite(name, .init = enter_scratch, .fini = leave_scratch, .timeout = 300)
+
+#define COUNT(array) (sizeof(array) / sizeof *(array))
+#define G 9.81
+
+#define assert_near(found, wanted, tolerance) check_near(__FILE__, __LINE__, #found, found, wanted, tolerance)
+#define assert_holds(text, words) cr_assert(strstr(text, words), "\"%s\" is not in: %s", words, text)
+
+void check_near(const char *file, int line, const char *what, double found, double wanted, double tolerance);
+
+/* ---- scratch.c ---- */
+
+void enter_scratch(void);
+void leave_scratch(void);
+void *test_memory(size_t size);
+char *format(const char *pattern, ...) SHOAL_PRINTF(1, 2);
+void write_file(const char *path, const char *text);
+char *read_file(const char *path);
+bool exists(const char *path);
+
+/* A seeded generator, uniform in [low, high). */
+double draw(uint64_t *seed, double low, double high);
+
+/* Makes a component NAME in the folder "parts", of the module tests/support/probe.c and this manifest. */
+void add_probe(const char *name, const char *manifest);
+
+/* ---- command.c ---- */
+
+/* Run a shell command, or `shoal` with these arguments; assert its exit status; and return all that it printed. */
+const char *shell(int status, const char *command, ...) SHOAL_PRINTF(2, 3);
+const char *shoal(int status, const char *arguments, ...) SHOAL_PRINTF(2, 3);
+
+/* Opens a rig, and asserts that it opened. */
+shoal_rig *rig_of(const char *component, const char *settings);
+void call(shoal_rig *rig, const char *group, double dt);
+
+/* Asserts that opening or setting up the component refuses the settings, and returns the messages. */
+const char *refusal_of(const char *component, const char *settings);
+
+/* Sets SHOAL_ISA to the instruction set `index`, from 0; false if this processor lacks it. */
+bool use_isa(int index);
+
+/* ---- results.c ---- */
+
+/* A netCDF variable or a CSV column, with NaN for what is missing. */
+typedef struct {
+    double *at;
+    size_t count;
+    size_t nx; /* the length of its last dimension */
+} values;
+
+values read_variable(const char *path, const char *name);
+values read_frame(const char *path, const char *name, int frame); /* -1 is the last */
+values read_column(const char *path, int column);
+const char *read_attribute(const char *path, const char *variable, const char *name);
+double largest(values all);
+size_t place_of_largest(values all);
+
+/* A number from a run's run.json, by a path such as "volume.error". */
+double summary_number(const char *folder, const char *path);
+
+/* Every netCDF variable and station file of the first run is in the second, bit for bit. */
+void assert_same_results(const char *folder, const char *other);
+
+/* ---- exact.c ---- */
+
+typedef struct {
+    double h, u;
+} flow;
+
+/* The exact solution of a Riemann problem on a flat bed, at x / t = speed (Toro 2001, chapters 5 and 6). */
+flow exact_riemann(flow left, flow right, double speed);
+
+#endif
