@@ -51,7 +51,10 @@ const char *suggest_from(arena *memory, const char *typed, const shoal_value *na
     const char **words = NULL;
     int count = 0;
     VALUE_EACH (name, names) {
-        ARENA_APPEND(memory, words, count, name->key ? name->key : name->text);
+        const char *word = name->key ? name->key : name->text;
+        if (strcmp(word, typed) != 0) {
+            ARENA_APPEND(memory, words, count, word);
+        }
     }
     return suggest(memory, typed, words, count);
 }

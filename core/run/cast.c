@@ -64,7 +64,7 @@ shoal_status cast_groups(shoal_model *model)
         if (members->count && strcmp(members->key, "setup") != 0 && value_find(order, members->key) < 0) {
             return REFUSE(&model->ctx, members,
                           "groups.order does not name this group, so it would never run; add it "
-                          "there, empty it, or %s",
+                          "there if it is new, or else %s",
                           suggest_from(&model->ctx.memory, members->key, groups));
         }
         SHOAL_TRY(cast_group(model, members));

@@ -26,14 +26,15 @@ Test(coriolis, turns_right_in_the_north_and_left_in_the_south)
     shoal_rig_close(rig);
 }
 
+/* Unbiased rounding adds up to about 1e-5 here. A cosine rounded to a float would lose 2e-4. */
 Test(coriolis, many_short_steps_close_the_circle)
 {
     shoal_rig *rig = eastward(PLANE "coriolis = { latitude = 30; };");
     for (int k = 0; k < 20000; k++) {
         call(rig, "solve", INERTIAL_PERIOD / 20000);
     }
-    assert_near(shoal_rig_get(rig, "hu", 0, 0), 1, 1e-5);
-    assert_near(shoal_rig_get(rig, "hv", 0, 0), 0, 1e-5);
+    assert_near(shoal_rig_get(rig, "hu", 0, 0), 1, 4e-5);
+    assert_near(shoal_rig_get(rig, "hv", 0, 0), 0, 4e-5);
     shoal_rig_close(rig);
 }
 

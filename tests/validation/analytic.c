@@ -117,20 +117,21 @@ Test(analytic, the_order_over_a_wavy_bed_is_the_one_asked_for)
     }
 }
 
-/* A spherical harmonic of degree 2 stands, at the frequency sqrt(6 g h) / R. After half a period it is upside down. */
+/* A spherical harmonic of degree 2 stands, at the frequency sqrt(6 g h) / R. After half a period it is upside down.
+ * The poles are walls, which costs an order beside them, so this looks as far as 60 degrees. */
 Test(analytic, a_standing_wave_on_the_whole_sphere)
 {
     for (size_t s = 0; s < COUNT(SOLVERS); s++) {
         run_with(
             SOLVERS[s],
-            format("grid = { coordinates = \"spherical\"; x = [0, 360]; y = [-90, 90]; cell_size = 5; };"
+            format("grid = { coordinates = \"spherical\"; x = [0, 360]; y = [-90, 90]; cell_size = 2.5; };"
                    "time = { end = %.17g; }; boundary = { all = \"wall\"; west = \"periodic\"; east = \"periodic\"; };"
                    "formula = { bed = -4000; eta = \"sin(y * pi / 90) * cos(x * pi / 180)\"; };",
                    M_PI * 6371e3 / sqrt(6 * G * 4000)));
         const values first = read_frame(FIELDS, "eta", 0);
         const values last = read_frame(FIELDS, "eta", -1);
-        for (size_t k = 0; k < first.count; k++) {
-            assert_near(last.at[k], -first.at[k], 0.03);
+        for (size_t k = first.count / 6; k < 5 * first.count / 6; k++) {
+            assert_near(last.at[k], -first.at[k], 0.01);
         }
     }
 }
