@@ -239,6 +239,7 @@ SHOAL_INLINE void shoal_sweep_lines(const shoal_scheme *scheme, const shoal_tile
     const int lines = kind.along_x ? tile->ny : tile->nx;
     const int pace = kind.along_x ? 1 : VLANES;
     const shoal_side low = kind.along_x ? SHOAL_WEST : SHOAL_SOUTH;
+    const bool on_rim = tile->outer[low] || tile->outer[low + 1];
     for (int index = -margin; index < lines + margin; index += pace) {
         const ptrdiff_t at = kind.along_x ? index * tile->stride : index;
         const int64_t row = kind.along_x ? tile->j + index : tile->j;
@@ -257,11 +258,9 @@ SHOAL_INLINE void shoal_sweep_lines(const shoal_scheme *scheme, const shoal_tile
                                         water->shore_is_wall};
         vreal ends[2] = {0};
         shoal_march(line, kind, rules, ends);
-        for (int lane = 0; (tile->outer[low] || tile->outer[low + 1]) && lane < pace; lane++) {
-            if (index + lane >= 0 && index + lane < lines) {
-                shoal_sweep_account(scheme, tile, low, index + lane, lane, ends,
-                                    grid->area[row] * dt * (kind.along_x ? grid->per_width[row] : grid->per_area[row]));
-            }
+        const double scale = grid->area[row] * dt * (kind.along_x ? grid->per_width[row] : grid->per_area[row]);
+        for (int lane = index < 0 ? -index : 0; on_rim && lane < pace && index + lane < lines; lane++) {
+            shoal_sweep_account(scheme, tile, low, index + lane, lane, ends, scale);
         }
     }
 }
