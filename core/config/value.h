@@ -49,9 +49,11 @@ int value_find(const shoal_value *list, const char *word);
 const char *value_path(arena *memory, const shoal_value *value);
 const char *value_place(arena *memory, const shoal_value *value);
 
+/* NOLINTBEGIN(bugprone-macro-parentheses): `item` is being declared */
 #define VALUE_EACH(item, list)                                                                                         \
     for (const shoal_value *item, *const *item##_at = value_items(list); (item) = value_next(list, item##_at), (item); \
          item##_at++)
+/* NOLINTEND(bugprone-macro-parentheses) */
 
 static inline const shoal_value *const *value_items(const shoal_value *list)
 {

@@ -143,7 +143,7 @@ void instances_destroy(shoal_model *model)
 static shoal_service service_of(shoal_instance *provider, const char *name)
 {
     const shoal_value *provides = provider ? value_member(provider->type->manifest, "provides") : NULL;
-    for (int k = 0; k < shoal_value_count(provides); k++) {
+    for (int k = 0; provides && k < provides->count; k++) {
         if (shoal_value_is(provides->items[k], "service", name)) {
             return (shoal_service){provider, provider->tables[k]};
         }

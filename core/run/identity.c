@@ -81,12 +81,12 @@ static const shoal_value *locate(arena *memory, const shoal_value *value, const 
     return value;
 }
 
-static const char *first_difference(json_t *ours, const json_t *theirs)
+static const char *first_difference(json_t *one, const json_t *other)
 {
     const char *key = NULL;
     json_t *value = NULL;
-    json_object_foreach (ours, key, value) {
-        if (!json_equal(value, json_object_get(theirs, key))) {
+    json_object_foreach (one, key, value) {
+        if (!json_equal(value, json_object_get(other, key))) {
             return key;
         }
     }

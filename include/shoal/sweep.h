@@ -50,13 +50,6 @@ SHOAL_INLINE vreal shoal_behind(vreal last, vreal now, shoal_march_kind kind)
     return kind.along_x ? vshift(last, now) : last;
 }
 
-SHOAL_INLINE shoal_cell shoal_cell_behind(shoal_cell last, shoal_cell now, shoal_march_kind kind)
-{
-    return (shoal_cell){shoal_behind(last.eta, now.eta, kind), shoal_behind(last.h, now.h, kind),
-                        shoal_behind(last.q, now.q, kind), shoal_behind(last.u, now.u, kind),
-                        shoal_behind(last.v, now.v, kind)};
-}
-
 SHOAL_INLINE shoal_flux shoal_flux_behind(shoal_flux last, shoal_flux now, shoal_march_kind kind)
 {
 #define SHOAL_BEHIND(member) .member = shoal_behind(last.member, now.member, kind)
@@ -75,6 +68,16 @@ SHOAL_INLINE shoal_cell shoal_cell_load(const shoal_line *line, ptrdiff_t at, vr
     const vreal h = eta - vload(line->bed + at);
     const vreal per_depth = vselect(vless(dry_depth, h), 1 / h, vsplat(0));
     return (shoal_cell){eta, h, q, q * per_depth, vload(line->p + at) * per_depth};
+}
+
+/* The cells before those at `at`. They are not updated yet, and loading is cheaper than shifting or keeping. */
+SHOAL_INLINE shoal_cell shoal_cell_behind(const shoal_line *line, ptrdiff_t at, shoal_cell last, shoal_cell now,
+                                          shoal_march_kind kind)
+{
+    at -= kind.along_x ? 1 : line->stride;
+    const vreal eta = vload(line->eta + at);
+    return (shoal_cell){eta, eta - vload(line->bed + at), vload(line->q + at), shoal_behind(last.u, now.u, kind),
+                        shoal_behind(last.v, now.v, kind)};
 }
 
 /* What leaves the cells at `index` along the line, per unit of dt/dx. */
@@ -187,7 +190,7 @@ SHOAL_INLINE void shoal_march(shoal_line line, shoal_march_kind kind, shoal_flux
         if (!kind.along_x) {
             shoal_line_prefetch(&line, at);
         }
-        const shoal_cell left = shoal_cell_behind(trail.cell, right, kind);
+        const shoal_cell left = shoal_cell_behind(&line, at, trail.cell, right, kind);
         const vmask gentle = shoal_edge_is_gentle(left, right, rules.dry_depth);
         const vmask slow = shoal_edge_is_slow(left, right, rules.gravity);
         const unsigned lively = ~vbits(vand(gentle, slow)) & needed;

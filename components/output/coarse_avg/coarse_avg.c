@@ -1,6 +1,7 @@
 /* Means over blocks of k x k cells. It has no callback: a writer asks for a window when a frame is due. */
 #include <math.h>
 #include <shoal/frames.h>
+#include <string.h>
 
 enum { SEGMENT = 2048 }; /* fine cells fetched at a time; no less than the largest k */
 
@@ -54,10 +55,8 @@ static void average_blocks(const request *asked, shoal_window fine, double *mean
     int counts[SEGMENT];
     const int k = asked->k;
     const int blocks = (int)(fine.nx + k - 1) / k;
-    for (int block = 0; block < blocks; block++) {
-        means[block] = 0;
-        counts[block] = 0;
-    }
+    memset(means, 0, (size_t)blocks * sizeof *means);
+    memset(counts, 0, (size_t)blocks * sizeof *counts);
     for (int64_t row = 0; row < fine.ny; row++) {
         shoal_field_view(asked->grid, asked->field, asked->level, shoal_window_part(fine, 0, row, fine.nx, 1), values);
         for (int block = 0; block < blocks; block++) {
