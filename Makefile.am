@@ -10,7 +10,8 @@ CLEANFILES =
 noinst_LTLIBRARIES =
 
 pkginclude_HEADERS = \
-  include/shoal/base.h include/shoal/checkpoint.h include/shoal/component.h include/shoal/driver.h \
+  include/shoal/base.h include/shoal/checkpoint.h include/shoal/command.h \
+  include/shoal/component.h include/shoal/driver.h \
   include/shoal/edge.h include/shoal/field.h include/shoal/flux.h include/shoal/frames.h \
   include/shoal/grid.h include/shoal/kernel.h include/shoal/model.h include/shoal/raster.h \
   include/shoal/shore.h include/shoal/solver.h include/shoal/sweep.h include/shoal/value.h \

@@ -2,6 +2,9 @@
 
 #include "config/value.h"
 
+#include <stdlib.h>
+#include <string.h>
+
 void context_vreport(context *ctx, shoal_severity severity, const shoal_value *where, const char *format,
                      va_list arguments)
 {
@@ -16,7 +19,11 @@ void context_vreport(context *ctx, shoal_severity severity, const shoal_value *w
     }
 #pragma omp critical(shoal_message)
     if (severity != SHOAL_ERROR || !(ctx->failed || ctx->quiet)) {
-        ctx->failed |= severity == SHOAL_ERROR;
+        if (severity == SHOAL_ERROR) {
+            ctx->failed = ctx->busy;
+            free(ctx->error);
+            ctx->error = strdup(text);
+        }
         if (ctx->host.message) {
             ctx->host.message(ctx->host.context, severity, text);
         }
@@ -30,6 +37,18 @@ void context_report(context *ctx, shoal_severity severity, const shoal_value *wh
     va_start(arguments, format);
     context_vreport(ctx, severity, where, format, arguments);
     va_end(arguments);
+}
+
+void context_enter(context *ctx)
+{
+    ctx->busy = true;
+}
+
+shoal_status context_leave(context *ctx, shoal_status status)
+{
+    ctx->busy = false;
+    ctx->failed = false;
+    return status;
 }
 
 bool context_interrupted(const context *ctx)

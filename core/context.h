@@ -9,8 +9,10 @@
 typedef struct {
     arena memory;
     shoal_host host;
-    bool failed; /* an error has been reported; later ones only follow from it */
+    bool busy;   /* in a call of the host's that runs components */
+    bool failed; /* that call has reported an error; later ones only follow from it */
     bool quiet;  /* errors are expected, and dropped */
+    char *error; /* the last one, from malloc */
 } context;
 
 /* The message starts with the value's file, line and key, if there is a value. Safe on any thread. */
@@ -21,6 +23,10 @@ void context_report(context *ctx, shoal_severity severity, const shoal_value *wh
 
 #define REFUSE(ctx, where, ...) (context_report(ctx, SHOAL_ERROR, where, __VA_ARGS__), (shoal_status)SHOAL_BAD_INPUT)
 #define FAIL(ctx, ...) (context_report(ctx, SHOAL_ERROR, NULL, __VA_ARGS__), (shoal_status)SHOAL_FAILED)
+
+/* Bracket such a call. context_leave passes the status on. */
+void context_enter(context *ctx);
+shoal_status context_leave(context *ctx, shoal_status status);
 
 /* Whether the host wants the run to stop. */
 bool context_interrupted(const context *ctx);

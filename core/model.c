@@ -11,8 +11,10 @@
 #include "run/start.h"
 #include "run/summary.h"
 
+#include <locale.h>
 #include <math.h>
 #include <shoal/checkpoint.h>
+#include <shoal/command.h>
 #include <stdlib.h>
 #include <string.h>
 
@@ -33,21 +35,50 @@ shoal_model *shoal_model_new(const shoal_host *host)
     }
     model->known.ctx = &model->ctx;
     model->known.known_units = &model->known_units;
-    model->handle = (shoal_instance){.model = model, .name = "shoal"};
+    model->handle = (shoal_instance){.model = model, .name = "shoal", .landing = INFINITY};
     model->folder.lock = -1;
     model->summary = json_object();
     model->born = shoal_clock_wall();
     return model;
 }
 
+const char *shoal_model_error(const shoal_model *model)
+{
+    return model->ctx.error ? model->ctx.error : "";
+}
+
 shoal_status shoal_model_add_components(shoal_model *model, const char *folder)
 {
-    return registry_add_folder(&model->known, folder);
+    return model->known.home
+               ? FAIL(&model->ctx, "%s comes too late; add folders of components before any layer", folder)
+               : registry_add_folder(&model->known, folder, "--components");
+}
+
+shoal_status model_check_new(shoal_model *model)
+{
+    if (model->opened) {
+        return FAIL(&model->ctx, "this model was opened before; give it its case first, and open it once");
+    }
+    if (strcmp(localeconv()->decimal_point, ".") != 0) {
+        return FAIL(&model->ctx,
+                    "the locale writes decimals with \"%s\", and Shoal's files need a point; call "
+                    "setlocale(LC_NUMERIC, \"C\") first",
+                    localeconv()->decimal_point);
+    }
+    return case_begin(model);
+}
+
+shoal_status model_begin_open(shoal_model *model, const char *folder)
+{
+    SHOAL_TRY(model_check_new(model));
+    model->opened = true;
+    SHOAL_TRY(threads_configure(model));
+    return folder_name(model, folder);
 }
 
 static shoal_status add_layer(shoal_model *model, const shoal_value *layer)
 {
-    SHOAL_TRY(case_begin(model));
+    SHOAL_TRY(model_check_new(model));
     value_merge(&model->ctx.memory, model->typed, layer);
     case_note_listed(model);
     return SHOAL_OK;
@@ -70,7 +101,7 @@ shoal_status shoal_model_add_text(shoal_model *model, const char *name, const ch
 
 shoal_status shoal_model_set(shoal_model *model, const char *assignment)
 {
-    SHOAL_TRY(case_begin(model));
+    SHOAL_TRY(model_check_new(model));
     SHOAL_TRY(override_set(&model->ctx, model->typed, assignment));
     case_note_listed(model);
     return SHOAL_OK;
@@ -80,7 +111,7 @@ shoal_status shoal_model_set(shoal_model *model, const char *assignment)
 shoal_status shoal_model_unset(shoal_model *model, const char *key)
 {
     shoal_value *defaults = NULL;
-    SHOAL_TRY(case_begin(model));
+    SHOAL_TRY(model_check_new(model));
     SHOAL_TRY(override_unset(&model->ctx, model->typed, key));
     SHOAL_TRY(registry_read_core_file(&model->known, "defaults", &defaults));
     value_merge(&model->ctx.memory, defaults, model->typed);
@@ -99,26 +130,29 @@ void shoal_model_lend(shoal_model *model, const char *service, const void *table
     ARENA_APPEND(memory, model->loans.items, model->loans.count, ((loan){arena_format(memory, "%s", service), table}));
 }
 
+static void relay(void *model, shoal_severity severity, const char *text)
+{
+    context *ctx = &((shoal_model *)model)->ctx;
+    if (severity == SHOAL_ERROR) {
+        context_report(ctx, severity, NULL, "%s", text);
+    } else if (ctx->host.message) {
+        ctx->host.message(ctx->host.context, severity, text);
+    }
+}
+
 /* `scout` is a model of nothing but the component that can read checkpoints. */
 static shoal_status peek(shoal_model *scout, const char *folder, char **snapshot)
 {
-    SHOAL_TRY(folder_name(scout, folder));
-    SHOAL_TRY(case_resolve_service(scout, "checkpoint"));
-    SHOAL_TRY(instances_create(scout));
-    const shoal_service store = shoal_service_find(&scout->handle, "checkpoint");
+    shoal_service store;
+    SHOAL_TRY(model_serve_in(scout, folder, "checkpoint", &store));
     return ((const shoal_checkpoint_service *)store.table)->peek(store.provider, snapshot);
 }
 
 shoal_status shoal_model_add_checkpoint(shoal_model *model, const char *folder)
 {
     arena *memory = &model->ctx.memory;
-    shoal_model *scout = shoal_model_new(&model->ctx.host);
+    shoal_model *scout = shoal_model_spawn(&model->handle, &(shoal_host){sizeof(shoal_host), model, relay, NULL});
     char *snapshot = NULL;
-    for (int k = 0; k < model->known.count; k++) {
-        component *copy = arena_allocate(&scout->ctx.memory, 1, sizeof *copy);
-        *copy = (component){.name = model->known.items[k]->name, .folder = model->known.items[k]->folder};
-        ARENA_APPEND(&scout->ctx.memory, scout->known.items, scout->known.count, copy);
-    }
     const shoal_status status = peek(scout, folder, &snapshot);
     const char *settings = snapshot ? snapshot_case(memory, snapshot) : NULL;
     free(snapshot);
@@ -153,15 +187,22 @@ static shoal_status conclude(shoal_model *model, shoal_status status)
     return model->step.last && !model->step.final ? SHOAL_STOPPED : SHOAL_OK;
 }
 
-shoal_status shoal_model_open(shoal_model *model, const char *folder, bool fresh)
+static shoal_status open_run(shoal_model *model, const char *folder, bool fresh)
 {
-    SHOAL_TRY(threads_configure(model));
-    SHOAL_TRY(folder_name(model, folder));
+    SHOAL_TRY(model_begin_open(model, folder));
     SHOAL_TRY(case_resolve(model));
     SHOAL_TRY(instances_create(model));
     SHOAL_TRY(plan_build(model));
     SHOAL_TRY(setup_tiles(model));
-    return conclude(model, start_run(model, fresh));
+    const shoal_status status = conclude(model, start_run(model, fresh));
+    model->ready = status == SHOAL_OK && !model->progress.already_done;
+    return status;
+}
+
+shoal_status shoal_model_open(shoal_model *model, const char *folder, bool fresh)
+{
+    context_enter(&model->ctx);
+    return context_leave(&model->ctx, open_run(model, folder, fresh));
 }
 
 shoal_status shoal_model_step(shoal_model *model)
@@ -169,12 +210,38 @@ shoal_status shoal_model_step(shoal_model *model)
     if (!model->progress.running) {
         return FAIL(&model->ctx, "no step is due; step only an open model, while it is running");
     }
+    context_enter(&model->ctx);
     const double start = shoal_clock_wall();
     const int64_t updates = model->cell_updates;
     const shoal_status status = loop_step(model);
     model->progress.loop_seconds += shoal_clock_wall() - start;
     model->progress.cell_updates += model->cell_updates - updates;
-    return conclude(model, status);
+    return context_leave(&model->ctx, conclude(model, status));
+}
+
+shoal_status shoal_model_advance(shoal_model *model, double time)
+{
+    if (!model->ready || !shoal_clock_reached(time, model->step.end) || !shoal_clock_reached(model->end, time)) {
+        return FAIL(&model->ctx,
+                    "cannot advance to %g s; open the model, and name a time from the present, %g s, to "
+                    "time.end, %g s",
+                    time, model->step.end, model->end);
+    }
+    shoal_status status = SHOAL_OK;
+    model->handle.landing = time;
+    while (status == SHOAL_OK && !shoal_clock_reached(model->step.end, time)) {
+        status = shoal_model_step(model);
+    }
+    model->handle.landing = INFINITY;
+    return status;
+}
+
+shoal_status shoal_model_finish(shoal_model *model)
+{
+    context_enter(&model->ctx);
+    model->step.last = true;
+    const shoal_status status = conclude(model, SHOAL_OK);
+    return context_leave(&model->ctx, status == SHOAL_STOPPED ? SHOAL_OK : status);
 }
 
 const shoal_progress *shoal_model_progress(shoal_model *model)
@@ -200,6 +267,7 @@ void shoal_model_close(shoal_model *model)
     if (!model) {
         return;
     }
+    shoal_model_finish(model);
     instances_destroy(model);
     for (int k = 0; k < model->known.count; k++) {
         loader_close(model->known.items[k]);
@@ -210,6 +278,7 @@ void shoal_model_close(shoal_model *model)
     json_decref(model->identity);
     json_decref(model->snapshot);
     json_decref(model->summary);
+    free(model->ctx.error);
     arena memory = model->ctx.memory;
     arena_free(&memory);
 }

@@ -17,6 +17,9 @@ struct shoal_model {
     shoal_value *typed;       /* the layers, merged */
     shoal_value *ever_listed; /* a group with a key for each instance that some layer listed */
     shoal_value *settings;    /* resolved */
+    bool opened;              /* or tried to be, which uses the case up */
+    bool ready;               /* it was opened, and holds a run's state */
+    bool audit;               /* run/invoke.c checks every access */
     bool from_checkpoint;     /* the case came from one, so no input is read */
 
     units known_units;
@@ -52,5 +55,14 @@ struct shoal_model {
     json_t *summary;   /* components' sections of run.json: run/summary.c */
     double summarised; /* when it was last written */
 };
+
+/* Refuses if the model was opened before, and otherwise starts its case. */
+shoal_status model_check_new(shoal_model *model);
+
+/* What every way of opening a model begins with. `folder` is for its output. */
+shoal_status model_begin_open(shoal_model *model, const char *folder);
+
+/* service.c: shoal_model_serve, for a provider that claims files in a folder. */
+shoal_status model_serve_in(shoal_model *model, const char *folder, const char *name, shoal_service *service);
 
 #endif

@@ -3,6 +3,7 @@
 
 #include <getopt.h>
 #include <limits.h>
+#include <shoal/command.h>
 #include <stdlib.h>
 #include <string.h>
 
@@ -14,6 +15,8 @@ static const char USAGE[] =
     "  shoal run CASE.cfg... [OPTION]...   run a case; later files override earlier ones\n"
     "  shoal resume DIR [OPTION]...        go on from the checkpoint in DIR, without the inputs\n"
     "  shoal components [NAME]             list the components, or show one's options, fields and callbacks\n"
+    "  shoal components --test NAME        hold a component to the contract; layers and --set may follow\n"
+    "  shoal new KIND NAME [--autotools]   write a working solver, source or output component into ./NAME\n"
     "  shoal --help | --version\n"
     "\n"
     "  --out DIR          where `run` writes (default: out/CASE)\n"
@@ -27,11 +30,17 @@ static const char USAGE[] =
     "Exit status: 0 finished, 2 bad input, 75 stopped and resumable, 1 any other failure.\n";
 
 static const struct option OPTIONS[] = {
-    {"out", required_argument, NULL, 'o'},        {"set", required_argument, NULL, 's'},
-    {"unset", required_argument, NULL, 'u'},      {"threads", required_argument, NULL, 't'},
-    {"components", required_argument, NULL, 'c'}, {"fresh", no_argument, NULL, 'f'},
-    {"markdown", no_argument, NULL, 'm'},         {"help", no_argument, NULL, 'h'},
-    {"version", no_argument, NULL, 'v'},          {0},
+    {"out", required_argument, NULL, 'o'},
+    {"set", required_argument, NULL, 's'},
+    {"unset", required_argument, NULL, 'u'},
+    {"threads", required_argument, NULL, 't'},
+    {"components", required_argument, NULL, 'c'},
+    {"fresh", no_argument, NULL, 'f'},
+    {"markdown", no_argument, NULL, 'm'},
+    {"help", no_argument, NULL, 'h'},
+    {"version", no_argument, NULL, 'v'},
+    {"test", required_argument, NULL, 'T'},
+    {0},
 };
 
 typedef struct {
@@ -151,8 +160,42 @@ static shoal_status resume(request *asked)
     return simulate(asked, asked->words[0]);
 }
 
+/* Runs a command that a component provides. */
+static shoal_status delegate(shoal_model *model, const char *command, int count, char *const *words)
+{
+    shoal_service service;
+    SHOAL_TRY(
+        shoal_model_serve(model, shoal_instance_format(shoal_model_handle(model), "command_%s", command), &service));
+    return service.table ? ((const shoal_command_service *)service.table)->run(service.provider, count, words)
+                         : misuse("there is no command ", command);
+}
+
+static shoal_status test_component(request *asked)
+{
+    SHOAL_TRY(accept_flags(asked, "Tsuc"));
+    shoal_instance *handle = shoal_model_handle(asked->model);
+    char **words =
+        shoal_instance_allocate(handle, (size_t)asked->word_count + (size_t)asked->flag_count, sizeof *words);
+    int count = 0;
+    words[count++] = shoal_instance_format(handle, "%s", last_flag(asked, 'T'));
+    for (int k = 0; k < asked->word_count; k++) {
+        words[count++] = asked->words[k];
+    }
+    for (int k = 0; k < asked->flag_count; k++) {
+        const flag given = asked->flags[k];
+        if (given.letter == 's' || given.letter == 'u') {
+            words[count++] =
+                shoal_instance_format(handle, "--%sset=%s", given.letter == 'u' ? "un" : "", given.argument);
+        }
+    }
+    return delegate(asked->model, "test", count, words);
+}
+
 static shoal_status components(request *asked)
 {
+    if (last_flag(asked, 'T')) {
+        return test_component(asked);
+    }
     SHOAL_TRY(accept_flags(asked, "cm"));
     if (asked->word_count > 1) {
         return misuse("name one component at most", "");
@@ -161,13 +204,45 @@ static shoal_status components(request *asked)
                                 stdout);
 }
 
-static shoal_status dispatch(request *asked)
+typedef shoal_status action(request *asked);
+
+static action *find_own(const char *name)
 {
     static const struct {
         const char *name;
-        shoal_status (*act)(request *asked);
+        action *act;
     } commands[] = {{"run", run}, {"resume", resume}, {"components", components}};
+    for (size_t k = 0; k < sizeof commands / sizeof *commands; k++) {
+        if (strcmp(name, commands[k].name) == 0) {
+            return commands[k].act;
+        }
+    }
+    return NULL;
+}
 
+/* A component's command has options of its own. Only --components is taken out, since it may find the command. */
+static shoal_status pass_on(shoal_model *model, const char *command, int count, char **words)
+{
+    static const char option[] = "--components=";
+    int kept = 0;
+    for (int k = 0; k < count; k++) {
+        if (strcmp(words[k], "--components") == 0 && k + 1 < count) {
+            SHOAL_TRY(shoal_model_add_components(model, words[++k]));
+        } else if (strncmp(words[k], option, strlen(option)) == 0) {
+            SHOAL_TRY(shoal_model_add_components(model, words[k] + strlen(option)));
+        } else {
+            words[kept++] = words[k];
+        }
+    }
+    return delegate(model, command, kept, words);
+}
+
+static shoal_status dispatch(request *asked, int count, char **arguments)
+{
+    if (count > 1 && arguments[1][0] != '-' && !find_own(arguments[1])) {
+        return pass_on(asked->model, arguments[1], count - 2, arguments + 2);
+    }
+    SHOAL_TRY(read_arguments(count, arguments, asked));
     if (last_flag(asked, 'v')) {
         printf("shoal %s\n", shoal_version());
         return SHOAL_OK;
@@ -176,12 +251,8 @@ static shoal_status dispatch(request *asked)
         fputs(USAGE, last_flag(asked, 'h') ? stdout : stderr);
         return last_flag(asked, 'h') ? SHOAL_OK : SHOAL_BAD_INPUT;
     }
-    for (size_t k = 0; k < sizeof commands / sizeof *commands; k++) {
-        if (strcmp(asked->command, commands[k].name) == 0) {
-            return commands[k].act(asked);
-        }
-    }
-    return misuse("the commands are run, resume and components, not ", asked->command);
+    action *act = find_own(asked->command);
+    return act ? act(asked) : misuse("put the command before its options: ", asked->command);
 }
 
 int main(int count, char **arguments)
@@ -193,10 +264,7 @@ int main(int count, char **arguments)
     request asked = {.flags = calloc(most_flags, sizeof(flag))};
     const shoal_host host = console_open(&asked.screen);
     asked.model = shoal_model_new(&host);
-    shoal_status status = asked.flags ? read_arguments(count, arguments, &asked) : SHOAL_FAILED;
-    if (status == SHOAL_OK) {
-        status = dispatch(&asked);
-    }
+    const shoal_status status = asked.flags ? dispatch(&asked, count, arguments) : SHOAL_FAILED;
     shoal_model_close(asked.model);
     free(asked.flags);
     return (int)status;

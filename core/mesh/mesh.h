@@ -19,11 +19,22 @@ typedef struct {
     int count;
 } field_list;
 
+typedef enum { ACCESS_SOUND, ACCESS_READ, ACCESS_WRITE, ACCESS_DERIVED, ACCESS_OTHER_TILE, ACCESS_CELLS } access_fault;
+
+/* One call of a callback: what it has declared, and the first thing that it has touched beyond that. */
+typedef struct {
+    field_list reads, writes;
+    const struct tile *home; /* the one tile that it may look at, or NULL for any */
+    access_fault fault;
+    const field *touched;
+} visit;
+
 typedef struct tile {
     shoal_tile shown;
     struct grid *grid;
     char **planes;              /* by field: cell (0, 0), or NULL while the field is at rest */
     struct tile *neighbours[9]; /* at 3 * (dj + 1) + di + 1 */
+    visit *visitor;             /* the callback that has the tile now */
     double limit;               /* seconds that the fastest signal takes across a cell */
     unsigned rouses;            /* a bit for each sleeping neighbour that the wave has reached */
     bool awake;
@@ -45,6 +56,7 @@ typedef struct grid {
     tile_list tiles, awake;
     char **rest_planes; /* by field: stands in for every plane that is not stored */
     pool storage;
+    visit *audited; /* in an audit, which has one thread: the callback that runs now */
     bool unsettled; /* fields were changed from outside the steps */
 } grid;
 
@@ -95,6 +107,19 @@ void tile_trim(tile *piece, const field *which);
 bool tile_at_rest(const tile *piece, const field *which, shoal_window part);
 /* Finds a cell that is not finite. */
 bool tile_find_fault(const tile *piece, const field *which, int *i, int *j);
+
+/* The tile's own plane, or the one that stands in for it. */
+static inline const void *tile_plane(const tile *piece, const field *which)
+{
+    return piece->planes[which->index] ? piece->planes[which->index] : piece->grid->rest_planes[which->index];
+}
+
+/* ---- access.c ---- */
+
+bool field_list_has(field_list list, const field *which);
+
+/* Notes a fault in the visit, if there is one, unless it has declared this. */
+void visit_check(visit *current, const field *which, bool writes);
 
 /* ---- sleep.c ---- */
 

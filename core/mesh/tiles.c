@@ -61,7 +61,7 @@ static size_t plane_elements(const grid *mesh, const field *which)
 
 size_t grid_plane_bytes(const grid *mesh, const field *which)
 {
-    return which->shown.kind == SHOAL_DERIVED ? 0 : plane_elements(mesh, which) * which->shown.element_size;
+    return plane_elements(mesh, which) * which->shown.element_size;
 }
 
 static ptrdiff_t first_byte(const grid *mesh, const field *which)
@@ -141,10 +141,8 @@ shoal_status grid_cut(grid *mesh, const field_list *fields, size_t memory_budget
     }
     pool_init(&mesh->storage, memory, fields->count, memory_budget);
     mesh->rest_planes = arena_allocate(memory, planes_each, sizeof *planes);
-    for (int k = 0; k < fields->count; k++) {
-        if (fields->items[k]->shown.kind != SHOAL_DERIVED) {
-            SHOAL_TRY(make_rest_plane(mesh, fields->items[k]));
-        }
+    for (int k = 0; k < fields->count; k++) { /* derived ones too, so that a mistaken read meets no null */
+        SHOAL_TRY(make_rest_plane(mesh, fields->items[k]));
     }
     return SHOAL_OK;
 }
@@ -230,7 +228,7 @@ bool tile_find_fault(const tile *piece, const field *which, int *i, int *j)
     if (!piece->planes[which->index] && isfinite(which->shown.rest)) {
         return false;
     }
-    const void *plane = shoal_tile_read(shown, &which->shown);
+    const void *plane = tile_plane(piece, which);
     for (int row = 0; row < shown->ny * which->shown.levels; row++) {
         const ptrdiff_t first = row / shown->ny * shown->level_stride + row % shown->ny * shown->stride;
         for (int column = 0; column < shown->nx; column++) {
@@ -255,18 +253,6 @@ void shoal_tile_limit_step(const shoal_tile *shown, double seconds)
     if (seconds < piece->limit || isnan(seconds)) {
         piece->limit = seconds;
     }
-}
-
-const void *shoal_tile_read(const shoal_tile *shown, const shoal_field *which)
-{
-    const tile *piece = tile_of(shown);
-    const int index = field_of(which)->index;
-    return piece->planes[index] ? piece->planes[index] : piece->grid->rest_planes[index];
-}
-
-void *shoal_tile_write(const shoal_tile *shown, const shoal_field *which)
-{
-    return tile_of(shown)->planes[field_of(which)->index];
 }
 
 bool shoal_tile_ghosts_stale(const shoal_tile *shown, const shoal_field *which)

@@ -37,11 +37,15 @@ static ptrdiff_t first_element(const overlap *part, int level, int row)
     return level * part->piece->shown.level_stride + (part->j + row) * part->piece->shown.stride + part->i;
 }
 
-static void copy_out(const grid *mesh, const field *which, shoal_view *view, int level, shoal_window window,
-                     double *values)
+static void copy_out(grid *mesh, const field *which, shoal_view *view, int level, shoal_window window, double *values)
 {
+    visit *audited = mesh->audited;
+    if (audited) {
+        visit_check(audited, which, false);
+        mesh->audited = NULL; /* what a view reads is its owner's affair */
+    }
     for (overlap part = {0}; next_overlap(mesh, window, &part);) {
-        const void *plane = shoal_tile_read(&part.piece->shown, &which->shown);
+        const void *plane = tile_plane(part.piece, which);
         for (int row = 0; row < part.ny; row++) {
             double *out = values + (part.at_j + row) * window.nx + part.at_i;
             if (view) {
@@ -53,6 +57,9 @@ static void copy_out(const grid *mesh, const field *which, shoal_view *view, int
                 out[k] = shoal_field_element(&which->shown, plane, first + k);
             }
         }
+    }
+    if (audited) {
+        mesh->audited = audited;
     }
 }
 
@@ -71,7 +78,7 @@ void shoal_field_view(const shoal_grid *shown, const shoal_field *which, int lev
 static shoal_status put_row(const overlap *part, const field *which, ptrdiff_t first, const double *values)
 {
     if (!part->piece->planes[which->index]) {
-        const double rest = shoal_field_element(&which->shown, shoal_tile_read(&part->piece->shown, &which->shown), 0);
+        const double rest = shoal_field_element(&which->shown, tile_plane(part->piece, which), 0);
         const void *rest_bits = &rest;
         int k = 0;
         while (k < part->nx && memcmp((const void *)&values[k], rest_bits, sizeof rest) == 0) {
@@ -95,6 +102,7 @@ shoal_status shoal_field_put(const shoal_grid *shown, const shoal_field *which, 
     if (which->kind == SHOAL_DERIVED) {
         return FAIL(mesh->ctx, "the field %s is derived, and cannot be set; set those that it comes from", which->name);
     }
+    visit_check(mesh->audited, field_of(which), true);
     mesh->unsettled |= field_has_ghosts(field_of(which));
     for (overlap part = {0}; next_overlap(mesh, window, &part);) {
         for (int row = 0; row < part.ny; row++) {

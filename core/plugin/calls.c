@@ -6,6 +6,16 @@ const shoal_value *shoal_instance_options(const shoal_instance *self)
     return self->options;
 }
 
+const char *shoal_instance_name(const shoal_instance *self)
+{
+    return self->name;
+}
+
+const char *shoal_instance_folder(const shoal_instance *self)
+{
+    return self->type ? self->type->folder : self->model->known.home;
+}
+
 void *shoal_instance_new_state(shoal_instance *self, size_t size)
 {
     self->state = shoal_instance_allocate(self, 1, size);

@@ -38,7 +38,7 @@ shoal_status fields_register(shoal_instance *owner)
                           .element_size = shoal_value_is(declared, "type", "double") ? sizeof(double) : sizeof(float),
                           .levels = (int)shoal_value_number(declared, "levels"),
                           .rest = shoal_value_number(declared, "rest")};
-        SHOAL_TRY(loader_bind(&model->ctx, owner->type, value_member(declared, "view"), &added->view));
+        loader_bind(owner->type, value_member(declared, "view"), &added->view);
         if (added->view ? added->shown.levels > 1 : added->shown.kind == SHOAL_DERIVED) {
             return REFUSE(&model->ctx, declared,
                           "a derived field needs a view, and a view has one level; correct the manifest");

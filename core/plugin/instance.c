@@ -77,30 +77,36 @@ static shoal_status bind_symbols(shoal_instance *self)
     const shoal_value *provides = value_member(self->type->manifest, "provides");
     SHOAL_TRY(loader_open(ctx, self->type, self->listed));
     for (int hook = 0; hook < HOOKS; hook++) {
-        SHOAL_TRY(loader_bind(ctx, self->type, value_member(hooks, HOOK_NAMES[hook]), &self->hooks[hook]));
+        loader_bind(self->type, value_member(hooks, HOOK_NAMES[hook]), &self->hooks[hook]);
     }
-    SHOAL_TRY(loader_bind(ctx, self->type, value_member(hooks, "save"), &self->save));
-    SHOAL_TRY(loader_bind(ctx, self->type, value_member(hooks, "restore"), &self->restore));
+    loader_bind(self->type, value_member(hooks, "save"), &self->save);
+    loader_bind(self->type, value_member(hooks, "restore"), &self->restore);
     self->tables = arena_allocate(&ctx->memory, (size_t)shoal_value_count(provides), sizeof *self->tables);
     for (int k = 0; k < shoal_value_count(provides); k++) {
-        SHOAL_TRY(loader_bind(ctx, self->type, value_member(provides->items[k], "symbol"), &self->tables[k]));
+        loader_bind(self->type, value_member(provides->items[k], "symbol"), &self->tables[k]);
     }
     return SHOAL_OK;
 }
 
-static shoal_status create(shoal_instance *self, const shoal_value *asked_at)
+static shoal_status create(shoal_instance *self, const shoal_instance *user, const shoal_value *asked_at)
 {
     shoal_model *model = self->model;
     if (self->stage == CREATED) {
         return SHOAL_OK;
     }
     if (self->stage == BEING_CREATED) {
-        return REFUSE(&model->ctx, asked_at, "%s comes to require itself through this; break the cycle", self->name);
+        const char *cycle = self->name;
+        for (const shoal_instance *link = user; link && link != self; link = link->needed_by) {
+            cycle = arena_format(&model->ctx.memory, "%s, which requires %s", link->name, cycle);
+        }
+        return REFUSE(&model->ctx, asked_at, "%s requires %s; break the cycle by dropping one of these requirements",
+                      self->name, cycle);
     }
     self->stage = BEING_CREATED;
+    self->needed_by = user;
     VALUE_EACH (need, value_member(self->type->manifest, "requires")) {
         shoal_instance *provider = instance_find_provider(model, shoal_value_text(need, "service"));
-        SHOAL_TRY(provider ? create(provider, need) : SHOAL_OK);
+        SHOAL_TRY(provider ? create(provider, self, need) : SHOAL_OK);
     }
     SHOAL_TRY(call_hook(self, HOOK_CREATE));
     self->stage = CREATED;
@@ -115,7 +121,7 @@ shoal_status instances_create(shoal_model *model)
         SHOAL_TRY(fields_register(model->instances.items[k]));
     }
     for (int k = 0; k < model->instances.count; k++) {
-        SHOAL_TRY(create(model->instances.items[k], NULL));
+        SHOAL_TRY(create(model->instances.items[k], NULL, NULL));
     }
     return SHOAL_OK;
 }
@@ -164,7 +170,7 @@ shoal_status shoal_service_lookup(shoal_instance *self, const shoal_value *optio
     shoal_model *model = self->model;
     *service = service_of(instance_find(model, option->text), name);
     if (service->table) {
-        return create(service->provider, option);
+        return create(service->provider, self, option);
     }
     const shoal_instance *other = instance_find_provider(model, name);
     return shoal_refuse(self, option, "nothing called \"%s\" provides the service \"%s\" in this run; %s", option->text,

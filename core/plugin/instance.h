@@ -15,6 +15,7 @@ struct shoal_instance {
     const shoal_value *options;
     void *state;
     enum { NEW, BEING_CREATED, CREATED } stage;
+    const shoal_instance *needed_by; /* whose creation led to this one's */
     shoal_hook *hooks[HOOKS];
     shoal_record_hook *save, *restore;
     const void **tables;      /* by entry of the manifest's `provides` */

@@ -4,45 +4,88 @@
 
 #include <dlfcn.h>
 #include <libgen.h>
+#include <link.h>
 #include <ltdl.h>
 #include <string.h>
+#include <unistd.h>
+
+/* libltdl binds lazily, and calls most faults "file not found". This finds them now, with the true reason, and keeps
+ * the module resident: one that used OpenMP cannot be unloaded. */
+static shoal_status probe(context *ctx, const component *entry, const char *path, const shoal_value *where)
+{
+    if (access(path, F_OK) != 0) {
+        return REFUSE(ctx, where,
+                      "the component %s has a manifest but no module, %s; build it, with `make` in its folder",
+                      entry->name, path);
+    }
+    void *module = dlopen(path, RTLD_NOW | RTLD_LOCAL | RTLD_NODELETE);
+    const char *reason = module ? NULL : arena_format(&ctx->memory, "%s", dlerror());
+    if (!module) {
+        module = dlopen(path, RTLD_LAZY | RTLD_LOCAL); /* what it lacks may be the calls of a newer ABI */
+    }
+    const int *marker = module ? dlsym(module, "shoal_module_abi") : NULL;
+    const int abi = marker ? *marker : 0;
+    if (module) {
+        dlclose(module);
+    }
+    if (abi > SHOAL_ABI) {
+        return registry_refuse_abi(ctx, entry, where, abi);
+    }
+    return reason
+               ? REFUSE(ctx, where,
+                        "the component %s will not load: %s; rebuild it against this Shoal, or install what it lacks",
+                        entry->name, reason)
+               : SHOAL_OK;
+}
+
+static shoal_status check_symbol(context *ctx, const component *entry, const shoal_value *name, bool is_function)
+{
+    void *symbol = name ? lt_dlsym(entry->module, name->text) : NULL;
+    if (name && !symbol) {
+        return REFUSE(ctx, name,
+                      "the module of %s has no symbol %s; define it with SHOAL_EXPORT, or correct the manifest",
+                      entry->name, name->text);
+    }
+    Dl_info place;
+    void *found = NULL;
+    const ElfW(Sym) *about = symbol && dladdr1(symbol, &place, &found, RTLD_DL_SYMENT) ? found : NULL;
+    if (about && (ELF64_ST_TYPE(about->st_info) == STT_OBJECT) == is_function) {
+        return REFUSE(ctx, name, "in the module of %s, %s is not a %s; correct the manifest", entry->name, name->text,
+                      is_function ? "function" : "table");
+    }
+    return SHOAL_OK;
+}
+
+static shoal_status check_symbols(context *ctx, const component *entry)
+{
+    static const struct {
+        const char *part, *key;
+        bool are_functions;
+    } places[] = {
+        {"hooks", NULL, true}, {"callbacks", "symbol", true}, {"fields", "view", true}, {"provides", "symbol", false}};
+    for (size_t k = 0; k < sizeof places / sizeof *places; k++) {
+        VALUE_EACH (item, value_member(entry->manifest, places[k].part)) {
+            SHOAL_TRY(check_symbol(ctx, entry, places[k].key ? value_member(item, places[k].key) : item,
+                                   places[k].are_functions));
+        }
+    }
+    return SHOAL_OK;
+}
 
 shoal_status loader_open(context *ctx, component *entry, const shoal_value *where)
 {
-    if (entry->module) {
-        return SHOAL_OK;
-    }
     const char *path = arena_format(&ctx->memory, "%s/%s.so", entry->folder, entry->name);
-    /* libltdl binds lazily, and calls most faults "file not found". This finds them now, with the true
-     * reason, and keeps the module resident: one that used OpenMP cannot be unloaded. */
-    void *probe = dlopen(path, RTLD_NOW | RTLD_LOCAL | RTLD_NODELETE);
-    if (!probe) {
-        return REFUSE(ctx, where,
-                      "the component %s will not load: %s; rebuild it against this Shoal, or install "
-                      "what it lacks",
-                      entry->name, dlerror());
+    if (!entry->module) {
+        SHOAL_TRY(probe(ctx, entry, path, where));
+        entry->module = lt_dlinit() == 0 ? lt_dlopen(path) : NULL;
     }
-    dlclose(probe);
-    if (lt_dlinit() == 0) {
-        entry->module = lt_dlopen(path);
-    }
-    return entry->module ? SHOAL_OK : FAIL(ctx, "libltdl cannot open %s: %s", path, lt_dlerror());
+    return entry->module ? check_symbols(ctx, entry) : FAIL(ctx, "libltdl cannot open %s: %s", path, lt_dlerror());
 }
 
-shoal_status loader_bind(context *ctx, const component *entry, const shoal_value *name, void *pointer)
+void loader_bind(const component *entry, const shoal_value *name, void *pointer)
 {
-    if (!name) {
-        return SHOAL_OK;
-    }
-    void *symbol = lt_dlsym(entry->module, name->text);
-    if (!symbol) {
-        return REFUSE(ctx, name,
-                      "the module of %s has no symbol %s; define it with SHOAL_EXPORT, or correct the "
-                      "manifest",
-                      entry->name, name->text);
-    }
+    void *symbol = name ? lt_dlsym(entry->module, name->text) : NULL;
     memcpy(pointer, &symbol, sizeof symbol); /* ISO C has no cast from data to function pointers */
-    return SHOAL_OK;
 }
 
 void loader_close(component *entry)

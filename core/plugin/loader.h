@@ -4,12 +4,11 @@
 
 #include "plugin/registry.h"
 
-/* Messages are placed at `where`, the setting that asked for the component. */
+/* Also checks every symbol that the manifest names. `where` is the setting that asked for the component. */
 shoal_status loader_open(context *ctx, component *entry, const shoal_value *where);
 
-/* Stores in *pointer, a pointer to a function or a table, the symbol that a manifest's string names.
- * If `name` is NULL, does nothing. */
-shoal_status loader_bind(context *ctx, const component *entry, const shoal_value *name, void *pointer);
+/* Stores in *pointer, a pointer to a function or a table, the symbol that a manifest's string names; NULL for none. */
+void loader_bind(const component *entry, const shoal_value *name, void *pointer);
 
 void loader_close(component *entry);
 

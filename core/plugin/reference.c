@@ -2,6 +2,8 @@
 #include "config/print.h"
 #include "model.h"
 
+#include <string.h>
+
 typedef struct {
     arena *memory;
     FILE *out;
@@ -110,6 +112,7 @@ static void print_component(const page *sheet, const component *entry)
     const shoal_value *manifest = entry->manifest;
     print_title(sheet, entry->name, shoal_value_text(manifest, "summary"));
     print_line(sheet, "", text_or_empty(manifest, "details"));
+    print_line(sheet, "Found in: ", sheet->markdown ? "" : entry->folder);
     print_line(sheet, "Requires: ", join(sheet, value_member(manifest, "requires"), "service"));
     print_line(sheet, "Provides: ", join(sheet, value_member(manifest, "provides"), "service"));
     print_options(sheet, value_member(manifest, "options"), value_member(manifest, "other_options"));
@@ -142,29 +145,53 @@ static void print_block(const page *sheet, const shoal_value *block)
     print_options(sheet, value_member(block, "members"), value_member(block, "others"));
 }
 
-static shoal_status print_all(const page *sheet, registry *known, const shoal_value *blocks)
+static shoal_status print_reference(const page *sheet, registry *known, const shoal_value *blocks)
 {
-    if (sheet->markdown) {
-        fputs("# Reference\n\nThe core's blocks, then every component. `make reference` writes this page from the "
-              "manifests,\nand `shoal components NAME` prints one entry.\n",
-              sheet->out);
-        VALUE_EACH (block, blocks) {
-            print_block(sheet, block);
-        }
+    fputs("# Reference\n\nThe core's blocks, then every component. `make reference` writes this page from the "
+          "manifests,\nand `shoal components NAME` prints one entry.\n",
+          sheet->out);
+    VALUE_EACH (block, blocks) {
+        print_block(sheet, block);
     }
     for (int k = 0; k < known->count; k++) {
-        component *entry = known->items[k];
-        if (registry_find(known, entry->name) != entry) {
-            continue;
-        }
-        SHOAL_TRY(registry_read_manifest(known, entry));
-        if (sheet->markdown) {
-            print_component(sheet, entry);
-        } else {
-            fprintf(sheet->out, "%-14s %s\n", entry->name, shoal_value_text(entry->manifest, "summary"));
+        if (registry_find(known, known->items[k]->name) == known->items[k]) {
+            SHOAL_TRY(registry_read_manifest(known, known->items[k]));
+            print_component(sheet, known->items[k]);
         }
     }
     return SHOAL_OK;
+}
+
+static void print_hidden(const page *sheet, const registry *known, const component *entry)
+{
+    for (int k = 0; k < known->count; k++) {
+        if (known->items[k] != entry && strcmp(known->items[k]->name, entry->name) == 0) {
+            fprintf(sheet->out, "  %-14s (hides the one in %s)\n", "", known->items[k]->folder);
+        }
+    }
+}
+
+/* A broken manifest is reported, and the list goes on. */
+static shoal_status print_list(const page *sheet, registry *known)
+{
+    shoal_status status = SHOAL_OK;
+    for (int k = 0; k < known->count; k++) {
+        component *entry = known->items[k];
+        const component *first = registry_find(known, entry->name);
+        if (k == 0 || strcmp(entry->folder, known->items[k - 1]->folder) != 0) {
+            fprintf(sheet->out, "%s%s (%s):\n", k ? "\n" : "", entry->folder, entry->origin);
+        }
+        if (first != entry) {
+            fprintf(sheet->out, "  %-14s (hidden by the one in %s)\n", entry->name, first->folder);
+            continue;
+        }
+        fflush(sheet->out);
+        status = registry_read_manifest(known, entry) == SHOAL_OK ? status : SHOAL_BAD_INPUT;
+        fprintf(sheet->out, "  %-14s %s\n", entry->name,
+                entry->manifest ? shoal_value_text(entry->manifest, "summary") : "(its manifest is broken)");
+        print_hidden(sheet, known, entry);
+    }
+    return status;
 }
 
 shoal_status shoal_model_describe(shoal_model *model, const char *name, bool markdown, FILE *out)
@@ -174,7 +201,7 @@ shoal_status shoal_model_describe(shoal_model *model, const char *name, bool mar
     SHOAL_TRY(registry_complete(&model->known));
     SHOAL_TRY(registry_read_core_file(&model->known, "blocks", &blocks));
     if (!name) {
-        return print_all(&sheet, &model->known, blocks);
+        return markdown ? print_reference(&sheet, &model->known, blocks) : print_list(&sheet, &model->known);
     }
     if (value_member(blocks, name)) {
         print_block(&sheet, value_member(blocks, name));

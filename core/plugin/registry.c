@@ -6,31 +6,84 @@
 
 #include <dirent.h>
 #include <errno.h>
+#include <shoal/command.h>
 #include <stdlib.h>
 #include <string.h>
+#include <unistd.h>
 
-shoal_status registry_add_folder(registry *known, const char *folder)
+enum { LONGEST_NAME = 64 };
+
+static void add_entry(registry *known, const char *name, const char *folder, const char *origin)
 {
     arena *memory = &known->ctx->memory;
+    component *entry = arena_allocate(memory, 1, sizeof *entry);
+    *entry = (component){
+        .name = arena_format(memory, "%s", name), .folder = arena_format(memory, "%s", folder), .origin = origin};
+    ARENA_APPEND(memory, known->items, known->count, entry);
+}
+
+/* Run files end in .cfg too, and may lie beside a component. One whose module is not built yet still counts. */
+static bool is_manifest(registry *known, const char *folder, const char *name)
+{
+    context quiet = {.quiet = true};
+    shoal_value *typed = NULL;
+    const char *stem = arena_format(&known->ctx->memory, "%s/%s", folder, name);
+    const bool found = access(arena_format(&quiet.memory, "%s.so", stem), F_OK) == 0 ||
+                       (parse_file(&quiet, arena_format(&quiet.memory, "%s.cfg", stem), &typed) == SHOAL_OK &&
+                        value_member(typed, "abi"));
+    arena_free(&quiet.memory);
+    return found;
+}
+
+shoal_status registry_add_folder(registry *known, const char *folder, const char *origin)
+{
+    arena *memory = &known->ctx->memory;
+    const char *path = parse_path(memory, NULL, folder);
+    for (int k = 0; k < known->count && *folder; k++) {
+        if (strcmp(known->items[k]->folder, path) == 0) {
+            return SHOAL_OK;
+        }
+    }
     struct dirent **files = NULL;
     const int count = scandir(folder, &files, NULL, alphasort);
     if (count < 0) {
-        return REFUSE(known->ctx, NULL, "%s: %s; name a folder that holds components", folder, strerror(errno));
+        return REFUSE(known->ctx, NULL, "%s (%s): %s; name a folder that holds components", folder, origin,
+                      strerror(errno));
     }
-    folder = parse_path(memory, NULL, folder);
     for (int k = 0; k < count; k++) {
-        const char *file = files[k]->d_name;
-        const char *dot = strchr(file, '.');
-        if (dot && dot != file && strcmp(dot, ".cfg") == 0) {
-            component *entry = arena_allocate(memory, 1, sizeof *entry);
-            entry->name = arena_format(memory, "%.*s", (int)(dot - file), file);
-            entry->folder = folder;
-            ARENA_APPEND(memory, known->items, known->count, entry);
+        char *name = files[k]->d_name;
+        char *dot = strchr(name, '.');
+        if (dot && dot != name && strcmp(dot, ".cfg") == 0) {
+            *dot = 0;
+            if (is_manifest(known, path, name)) {
+                add_entry(known, name, path, origin);
+            }
         }
         free(files[k]);
     }
     free(files);
     return SHOAL_OK;
+}
+
+void registry_copy(registry *known, const registry *other)
+{
+    for (int k = 0; k < other->count; k++) {
+        add_entry(known, other->items[k]->name, other->items[k]->folder, other->items[k]->origin);
+    }
+}
+
+bool shoal_name_is_valid(const char *name)
+{
+    static const char letters[] = "abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ";
+    static const char *const reserved[] = {"grid", "time", "groups", "true", "false", "shoal"};
+    bool valid = *name && strchr(letters, *name) && strlen(name) <= LONGEST_NAME;
+    for (const char *at = name; *at; at++) {
+        valid &= strchr(letters, *at) || strchr("0123456789_", *at);
+    }
+    for (size_t k = 0; k < sizeof reserved / sizeof *reserved; k++) {
+        valid &= strcasecmp(name, reserved[k]) != 0;
+    }
+    return valid;
 }
 
 shoal_status registry_complete(registry *known)
@@ -43,10 +96,10 @@ shoal_status registry_complete(registry *known)
     char *folders = arena_format(memory, "%s", variable ? variable : "");
     char *rest = NULL;
     for (const char *folder = strtok_r(folders, ":", &rest); folder; folder = strtok_r(NULL, ":", &rest)) {
-        SHOAL_TRY(registry_add_folder(known, folder));
+        SHOAL_TRY(registry_add_folder(known, folder, "SHOAL_COMPONENTS"));
     }
     known->home = arena_format(memory, "%s/shoal-components", loader_library_folder(memory));
-    SHOAL_TRY(registry_add_folder(known, known->home));
+    SHOAL_TRY(registry_add_folder(known, known->home, "installed"));
     shoal_value *rules = NULL;
     SHOAL_TRY(registry_read_core_file(known, "manifest", &rules));
     known->manifest_rules = rules;
@@ -68,6 +121,13 @@ component *registry_find(const registry *known, const char *name)
     return NULL;
 }
 
+shoal_status registry_refuse_abi(context *ctx, const component *entry, const shoal_value *where, double needed)
+{
+    return REFUSE(ctx, where,
+                  "%s needs ABI %g, but this Shoal has ABI %d; upgrade Shoal, or rebuild the component against it",
+                  entry->name, needed, SHOAL_ABI);
+}
+
 shoal_status registry_read_manifest(registry *known, component *entry)
 {
     if (entry->manifest) {
@@ -75,13 +135,16 @@ shoal_status registry_read_manifest(registry *known, component *entry)
     }
     context *ctx = known->ctx;
     shoal_value *typed = NULL;
-    SHOAL_TRY(parse_file(ctx, arena_format(&ctx->memory, "%s/%s.cfg", entry->folder, entry->name), &typed));
+    const char *path = arena_format(&ctx->memory, "%s/%s.cfg", entry->folder, entry->name);
+    if (!shoal_name_is_valid(entry->name)) {
+        return REFUSE(ctx, NULL,
+                      "%s: \"%s\" is no name for a component; rename it and its module with " SHOAL_NAME_RULE, path,
+                      entry->name);
+    }
+    SHOAL_TRY(parse_file(ctx, path, &typed));
     /* Before the rest, which a newer manifest may word in ways that this core does not know. */
     if (shoal_value_number(typed, "abi") > SHOAL_ABI) {
-        return REFUSE(ctx, value_member(typed, "abi"),
-                      "%s needs ABI %g, but this Shoal has ABI %d; upgrade Shoal, "
-                      "or rebuild the component against it",
-                      entry->name, shoal_value_number(typed, "abi"), SHOAL_ABI);
+        return registry_refuse_abi(ctx, entry, value_member(typed, "abi"), shoal_value_number(typed, "abi"));
     }
     schema rules = {
         .ctx = ctx, .known_units = known->known_units, .types = value_member(known->manifest_rules, "types")};
@@ -103,7 +166,8 @@ shoal_status registry_lookup(registry *known, const shoal_value *where, const ch
     for (int k = 0; k < known->count; k++) {
         names[k] = known->items[k]->name;
     }
-    return REFUSE(known->ctx, where, "unknown component \"%s\"; %s", name, suggest(memory, name, names, known->count));
+    return REFUSE(known->ctx, where, "unknown component \"%s\"; %s (--components names the folder of your own)", name,
+                  suggest(memory, name, names, known->count));
 }
 
 const shoal_value *component_provision(const component *entry, const char *service)
@@ -131,15 +195,17 @@ const char *component_group(const component *entry)
     return NULL;
 }
 
-component *registry_find_provider(registry *known, const char *service)
+component *registry_find_provider(registry *known, const char *service, const component *last)
 {
     component *found = NULL;
     known->ctx->quiet = true; /* a broken manifest matters only to a run that names it */
     for (int k = 0; k < known->count && !found; k++) {
-        component *entry = registry_find(known, known->items[k]->name);
-        if (registry_read_manifest(known, entry) == SHOAL_OK && component_provision(entry, service)) {
+        component *entry = known->items[k];
+        if (!last && registry_find(known, entry->name) == entry && registry_read_manifest(known, entry) == SHOAL_OK &&
+            component_provision(entry, service)) {
             found = entry;
         }
+        last = entry == last ? NULL : last;
     }
     known->ctx->quiet = false;
     return found;

@@ -1,4 +1,4 @@
-/* Finds components by their manifests. No file lists them: a component is any NAME.cfg in a folder searched. */
+/* Finds components by their manifests. No file lists them: a component is a NAME.cfg in a folder searched. */
 #ifndef SHOAL_REGISTRY_H
 #define SHOAL_REGISTRY_H
 
@@ -7,6 +7,7 @@
 typedef struct {
     const char *name;
     const char *folder;
+    const char *origin;          /* why its folder is searched */
     const shoal_value *manifest; /* NULL until it is read */
     void *module;                /* NULL until it is loaded */
 } component;
@@ -20,7 +21,11 @@ typedef struct {
     int count;
 } registry;
 
-shoal_status registry_add_folder(registry *known, const char *folder);
+/* A folder that was added before keeps its place. */
+shoal_status registry_add_folder(registry *known, const char *folder, const char *origin);
+
+/* Makes an empty registry find what another does. */
+void registry_copy(registry *known, const registry *other);
 
 /* Adds the folders of SHOAL_COMPONENTS and the installed one, after those added so far. */
 shoal_status registry_complete(registry *known);
@@ -31,11 +36,13 @@ shoal_status registry_read_core_file(const registry *known, const char *name, sh
 component *registry_find(const registry *known, const char *name);
 shoal_status registry_read_manifest(registry *known, component *entry);
 
+shoal_status registry_refuse_abi(context *ctx, const component *entry, const shoal_value *where, double needed);
+
 /* Finds a component and reads its manifest, or refuses the name at `where`. */
 shoal_status registry_lookup(registry *known, const shoal_value *where, const char *name, component **found);
 
-/* The first component that provides the service, or NULL. */
-component *registry_find_provider(registry *known, const char *service);
+/* The next component that provides the service, after `last` or from the start; or NULL. */
+component *registry_find_provider(registry *known, const char *service, const component *last);
 
 /* The manifest's entry in `provides` for a service, or NULL. */
 const shoal_value *component_provision(const component *entry, const char *service);

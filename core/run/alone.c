@@ -7,10 +7,9 @@
 #include <math.h>
 #include <string.h>
 
-shoal_status shoal_model_open_alone(shoal_model *model, const char *name, const char *folder)
+static shoal_status open_alone(shoal_model *model, const char *name, const char *folder)
 {
-    SHOAL_TRY(threads_configure(model));
-    SHOAL_TRY(folder_name(model, folder));
+    SHOAL_TRY(model_begin_open(model, folder));
     SHOAL_TRY(case_resolve_alone(model, name));
     model->identity = identity_of(model->settings);
     SHOAL_TRY(instances_create(model));
@@ -21,7 +20,14 @@ shoal_status shoal_model_open_alone(shoal_model *model, const char *name, const 
         SHOAL_TRY(tile_wake(model->root.tiles.items[k]));
     }
     model->alone.stage = ALONE_OPEN;
+    model->ready = true;
     return SHOAL_OK;
+}
+
+shoal_status shoal_model_open_alone(shoal_model *model, const char *name, const char *folder)
+{
+    context_enter(&model->ctx);
+    return context_leave(&model->ctx, open_alone(model, name, folder));
 }
 
 static shoal_status set_up(shoal_model *model)
@@ -63,7 +69,7 @@ static shoal_status run_group(shoal_model *model, const char *group, double dt)
                          model->alone.name, group);
 }
 
-shoal_status shoal_model_call(shoal_model *model, const char *group, double dt)
+static shoal_status call_group(shoal_model *model, const char *group, double dt)
 {
     if (model->alone.stage == ALONE_CLOSED) {
         return FAIL(&model->ctx, "no component is open alone; open one, and make no call after \"finish\"");
@@ -82,4 +88,10 @@ shoal_status shoal_model_call(shoal_model *model, const char *group, double dt)
         return instances_call(model, HOOK_FINISH);
     }
     return run_group(model, group, dt);
+}
+
+shoal_status shoal_model_call(shoal_model *model, const char *group, double dt)
+{
+    context_enter(&model->ctx);
+    return context_leave(&model->ctx, call_group(model, group, dt));
 }

@@ -73,6 +73,33 @@ shoal_status cast_groups(shoal_model *model)
     return driver ? cast_add(model, driver->text, driver) : SHOAL_OK;
 }
 
+/* Of several components that could serve without being listed, the run file picks one by giving it a block. */
+static shoal_status choose_provider(shoal_model *model, const char *service, const shoal_instance *user,
+                                    component **type)
+{
+    const component *rival = NULL;
+    *type = NULL;
+    for (component *next = NULL; (next = registry_find_provider(&model->known, service, next));) {
+        if (value_member(model->typed, next->name) && !cast_is_disabled(model, next->name)) {
+            *type = next;
+            return SHOAL_OK;
+        }
+        if (!*type || cast_is_disabled(model, (*type)->name)) {
+            *type = next;
+        } else if (!rival && !cast_is_disabled(model, next->name) && !component_group(next) &&
+                   !component_group(*type)) {
+            rival = next;
+        }
+    }
+    if (user && rival && !shoal_value_flag(component_provision(*type, service), "several")) {
+        return REFUSE(
+            &model->ctx, user->listed,
+            "%s requires \"%s\", which %s and %s both provide; choose one by giving it a block, as in %s = {};",
+            user->name, service, (*type)->name, rival->name, rival->name);
+    }
+    return SHOAL_OK;
+}
+
 shoal_status cast_provider(shoal_model *model, const char *service, double version, const shoal_instance *user)
 {
     const shoal_value *where = user ? user->listed : NULL;
@@ -82,7 +109,8 @@ shoal_status cast_provider(shoal_model *model, const char *service, double versi
         return SHOAL_OK;
     }
     if (!provider) {
-        component *type = registry_find_provider(&model->known, service);
+        component *type = NULL;
+        SHOAL_TRY(choose_provider(model, service, user, &type));
         if (!type) {
             return REFUSE(&model->ctx, where,
                           "%s requires the service \"%s\", which no component provides; name the "

@@ -23,12 +23,12 @@ static shoal_status wake_tiles(shoal_model *model)
     return threads_run(model->threads, root->awake.count - known, wake, root->awake.items + known);
 }
 
-/* The next frame's time, or the end. Nothing else shortens a step. */
+/* The next frame's time, the host's wish, or the end. Nothing else shortens a step. */
 static double next_landing(const shoal_model *model)
 {
     double landing = model->end;
-    for (int k = 0; k < model->instances.count; k++) {
-        const double wanted = model->instances.items[k]->landing;
+    for (int k = 0; k <= model->instances.count; k++) {
+        const double wanted = (k < model->instances.count ? model->instances.items[k] : &model->handle)->landing;
         if (!shoal_clock_reached(model->step.end, wanted) && !shoal_clock_reached(wanted, landing)) {
             landing = wanted;
         }

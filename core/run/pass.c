@@ -31,12 +31,7 @@ static int count_fused(const call *calls, int most)
     return count;
 }
 
-static shoal_instance *owner_of(shoal_model *model, const call *entry)
-{
-    return entry->owner ? entry->owner : &model->handle;
-}
-
-static shoal_status visit(void *job, int64_t index)
+static shoal_status run_tile(void *job, int64_t index)
 {
     pass *trip = job;
     shoal_model *model = trip->model;
@@ -53,8 +48,7 @@ static shoal_status visit(void *job, int64_t index)
         for (int f = 0; f < entry->writes.count; f++) {
             SHOAL_TRY(tile_store(piece, entry->writes.items[f]));
         }
-        shoal_instance *owner = owner_of(model, entry);
-        SHOAL_TRY(instance_checked(owner, entry->symbol, entry->per_tile(owner, &piece->shown, &model->step)));
+        SHOAL_TRY(call_invoke(model, entry, piece));
         const double before = clock;
         clock = shoal_clock_wall();
         __atomic_fetch_add(&trip->nanoseconds[k], (int64_t)(1e9 * (clock - before)), __ATOMIC_RELAXED);
@@ -72,14 +66,14 @@ static shoal_status run_pass(pass *trip)
 {
     const double start = shoal_clock_wall();
     const shoal_status status =
-        threads_run(trip->calls->serial ? 1 : trip->model->threads, trip->tiles.count, visit, trip);
+        threads_run(trip->calls->serial ? 1 : trip->model->threads, trip->tiles.count, run_tile, trip);
     const double wall = shoal_clock_wall() - start;
     double total = 1;
     for (int k = 0; k < trip->count; k++) {
         total += (double)trip->nanoseconds[k];
     }
     for (int k = 0; k < trip->count; k++) {
-        owner_of(trip->model, &trip->calls[k])->seconds += wall * (double)trip->nanoseconds[k] / total;
+        call_owner(trip->model, &trip->calls[k])->seconds += wall * (double)trip->nanoseconds[k] / total;
     }
     trip->model->charged += wall;
     return status;
@@ -89,9 +83,9 @@ static shoal_status run_once(shoal_model *model, const call *entry)
 {
     const stopwatch watch = stopwatch_start(model);
     model->group_running = entry->group;
-    const shoal_status status = entry->once(entry->owner, &model->step);
+    const shoal_status status = call_invoke(model, entry, NULL);
     stopwatch_charge(watch, entry->owner);
-    return instance_checked(entry->owner, entry->symbol, status);
+    return status;
 }
 
 /* Without a list of tiles, each pass takes the awake ones, or all if one of its calls needs them. */

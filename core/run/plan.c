@@ -1,5 +1,6 @@
 #include "run/plan.h"
 
+#include "config/suggest.h"
 #include "model.h"
 #include "plugin/loader.h"
 
@@ -13,8 +14,8 @@ static shoal_status collect_fields(shoal_instance *self, const shoal_value *name
     VALUE_EACH (name, names) {
         const shoal_field *found = NULL;
         SHOAL_TRY(shoal_field_lookup(self, name, name->text, &found));
-        if (found->kind == SHOAL_DERIVED) {
-            return shoal_refuse(self, name, "%s is derived, so no tile holds it; name those that it comes from",
+        if (found->kind == SHOAL_DERIVED && strcmp(names->key, "writes") == 0) {
+            return shoal_refuse(self, name, "%s is derived, so no tile holds it; write those that it comes from",
                                 name->text);
         }
         ARENA_APPEND(memory, list->items, list->count, field_of(found));
@@ -35,8 +36,8 @@ static shoal_status add_call(shoal_instance *self, const shoal_value *callback)
                   .neighbours = shoal_value_flag(callback, "neighbours"),
                   .ghosts_only = shoal_value_flag(callback, "ghosts_only"),
                   .keeps_rest = shoal_value_flag(callback, "keeps_rest")};
-    SHOAL_TRY(loader_bind(&model->ctx, self->type, value_member(callback, "symbol"),
-                          shoal_value_is(callback, "runs", "once") ? (void *)&added.once : (void *)&added.per_tile));
+    loader_bind(self->type, value_member(callback, "symbol"),
+                shoal_value_is(callback, "runs", "once") ? (void *)&added.once : (void *)&added.per_tile);
     SHOAL_TRY(collect_fields(self, value_member(callback, "reads"), self->reads, &added.reads));
     SHOAL_TRY(collect_fields(self, value_member(callback, "writes"), self->writes, &added.writes));
     ARENA_APPEND(&model->ctx.memory, model->schedule.calls, model->schedule.count, added);
@@ -103,6 +104,27 @@ static shoal_status check_order(shoal_model *model, const shoal_value *order)
                           "\"%s\" is repeated, reserved, or not set in `groups`; name each "
                           "group of a step once",
                           group);
+        }
+    }
+    return SHOAL_OK;
+}
+
+/* A callback whose group does not list its component would never run, and nothing else would tell. */
+static shoal_status check_callback_groups(shoal_instance *self, const shoal_value *order)
+{
+    context *ctx = &self->model->ctx;
+    VALUE_EACH (callback, value_member(self->type->manifest, "callbacks")) {
+        const shoal_value *group = value_member(callback, "group");
+        const shoal_value *members = members_of(self->model, group->text);
+        if (!group_is_implicit(group->text) && (!members || members == order)) {
+            return REFUSE(ctx, group,
+                          "%s has a callback in the unknown group \"%s\"; add that to the run's `groups` and to "
+                          "groups.order if it is new, or else %s",
+                          self->name, group->text, suggest_from(&ctx->memory, group->text, order));
+        }
+        if (members && value_find(members, self->name) < 0 && shoal_value_count(callback->parent) > 1) {
+            shoal_warn(self, self->listed, "the callback %s of %s will not run; list %s in groups.%s as well",
+                       shoal_value_text(callback, "symbol"), self->name, self->name, group->text);
         }
     }
     return SHOAL_OK;
@@ -181,7 +203,7 @@ static shoal_status check_reads(shoal_model *model)
                               read->shown.name, entry->owner->name, read->shown.name);
             }
         }
-        for (int f = 0; f < entry->writes.count; f++) {
+        for (int f = 0; f < entry->writes.count && !entry->ghosts_only; f++) {
             written[entry->writes.items[f]->index] = true;
         }
     }
@@ -218,6 +240,9 @@ shoal_status plan_build(shoal_model *model)
                       "order is not set; leave it at its default");
     }
     SHOAL_TRY(check_order(model, order));
+    for (int k = 0; k < model->instances.count; k++) {
+        SHOAL_TRY(check_callback_groups(model->instances.items[k], order));
+    }
     SHOAL_TRY(add_group(model, "setup"));
     SHOAL_TRY(add_implicit(model, "prepare"));
     add_core_call(model, watch_initial_state);

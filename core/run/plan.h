@@ -41,6 +41,12 @@ shoal_status plan_build_alone(shoal_model *model);
 /* The calls that follow a group's last, to the end of the step. */
 call_range plan_after_group(const shoal_model *model, const char *group);
 
+/* ---- invoke.c ---- */
+
+/* `piece` is NULL for a callback that runs once. */
+shoal_status call_invoke(shoal_model *model, const call *entry, tile *piece);
+shoal_instance *call_owner(shoal_model *model, const call *entry);
+
 /* ---- pass.c ---- */
 
 /* Runs the calls in order. Consecutive per-tile calls run back to back on each tile, while it is in cache.

@@ -93,7 +93,7 @@ shoal_status threads_configure(shoal_model *model)
                       forced, names[best]);
     }
     model->isa = (shoal_isa)isa;
-    model->threads = model->threads > 0 ? model->threads : omp_get_max_threads();
+    model->threads = model->audit ? 1 : model->threads > 0 ? model->threads : omp_get_max_threads();
     model->progress.isa = names[isa];
     model->progress.threads = model->threads;
     return SHOAL_OK;

@@ -19,6 +19,10 @@
 
 #include <shoal/field.h>
 
+/* Every module carries the ABI of the headers that it was compiled with, so that an older Shoal can refuse it. */
+SHOAL_EXPORT extern const int shoal_module_abi;
+__attribute__((weak)) const int shoal_module_abi = SHOAL_ABI; /* NOLINT(misc-definitions-in-headers) */
+
 /* The step being taken. In groups before `solve`, its length is not yet known: dt is 0. */
 typedef struct {
     int64_t index; /* from 1; 0 in set-up and for the initial state */
@@ -42,6 +46,10 @@ typedef shoal_status shoal_tile_callback(shoal_instance *self, const shoal_tile 
 /* [create] Gives the instance its state, zeroed. [any] shoal_instance_state returns it. */
 SHOAL_EXPORT void *shoal_instance_new_state(shoal_instance *self, size_t size);
 SHOAL_EXPORT void *shoal_instance_state(const shoal_instance *self);
+
+/* [any] The instance's name in the run file, and the folder that its component was found in. */
+SHOAL_EXPORT const char *shoal_instance_name(const shoal_instance *self);
+SHOAL_EXPORT const char *shoal_instance_folder(const shoal_instance *self);
 
 /* [main] Zeroed memory, and formatted text, that live as long as the model. They are for bookkeeping and
  * never return NULL; take memory that grows with the grid's area from malloc, and check it. */
@@ -133,13 +141,13 @@ SHOAL_EXPORT shoal_status shoal_output_publish(shoal_instance *self, const char 
 /* [main] Waits until what was written to a file is on the disk. */
 SHOAL_EXPORT shoal_status shoal_output_sync(shoal_instance *self, const char *path);
 
-/* ---- Records, in `save` and `restore` ---- */
+/* ---- Records, in `save` and `restore`. A record copies what is put in it. ---- */
 
 /* Numbers come back with the same bits, except that all which are not finite come back as NaN. */
 SHOAL_EXPORT void shoal_record_put(shoal_record *record, const char *key, const double *values, int64_t count);
 SHOAL_EXPORT shoal_status shoal_record_get(shoal_record *record, const char *key, double *values, int64_t count);
 
-/* Text must be UTF-8. */
+/* Text must be UTF-8. The model owns the text that comes back. */
 SHOAL_EXPORT void shoal_record_put_text(shoal_record *record, const char *key, const char *text);
 SHOAL_EXPORT shoal_status shoal_record_get_text(shoal_record *record, const char *key, const char **text);
 

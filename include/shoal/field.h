@@ -54,7 +54,7 @@ SHOAL_EXPORT void shoal_field_declare_write(shoal_instance *self, const shoal_fi
 SHOAL_EXPORT bool shoal_field_changes(const shoal_field *field);
 
 /* [the tile's callback, or a view] Cell (0, 0) of level 0, valid until the callback returns. The
- * callback must have declared the access. */
+ * callback must have declared the access; a field that it writes, it may also read. No tile holds a derived field. */
 SHOAL_EXPORT const void *shoal_tile_read(const shoal_tile *tile, const shoal_field *field);
 SHOAL_EXPORT void *shoal_tile_write(const shoal_tile *tile, const shoal_field *field);
 
@@ -62,7 +62,7 @@ SHOAL_EXPORT void *shoal_tile_write(const shoal_tile *tile, const shoal_field *f
 SHOAL_EXPORT bool shoal_tile_ghosts_stale(const shoal_tile *tile, const shoal_field *field);
 
 /* [main, or in shoal_parallel_for] Copies a window of one level across tiles: as it is stored, or as
- * the field's view shows it. The window must lie within the grid. */
+ * the field's view shows it. The window must lie within the grid, and a callback must declare the field. */
 SHOAL_EXPORT void shoal_field_get(const shoal_grid *grid, const shoal_field *field, int level, shoal_window window,
                                   double *values);
 SHOAL_EXPORT void shoal_field_view(const shoal_grid *grid, const shoal_field *field, int level, shoal_window window,

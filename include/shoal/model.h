@@ -1,4 +1,8 @@
-/* Running a case from a program, as the command `shoal` does. One thread at a time may use a model. */
+/* Running a case from a program, as the command `shoal` does.
+ *
+ * Any number of models can be open in a process. Use them from one thread at a time, since libltdl, UDUNITS and netCDF
+ * are not safe for more; each step still runs on many. A model copies every string that it is given.
+ */
 #ifndef SHOAL_MODEL_H
 #define SHOAL_MODEL_H
 
@@ -32,12 +36,18 @@ typedef struct {
     bool already_done; /* the folder held the finished run, and nothing was touched */
 } shoal_progress;
 
+/* At any time, on any thread. */
 SHOAL_EXPORT const char *shoal_version(void);
 
+/* The host is copied, and may be NULL. The caller closes the model. */
 SHOAL_EXPORT shoal_model *shoal_model_new(const shoal_host *host);
+
+/* At any time: why the last call that failed did, or "". It lasts until the next call on the model. */
+SHOAL_EXPORT const char *shoal_model_error(const shoal_model *model);
 
 /* ---- Before it is opened. Layers and overrides apply in the order given. ---- */
 
+/* Folders come before any layer. */
 SHOAL_EXPORT shoal_status shoal_model_add_components(shoal_model *model, const char *folder);
 SHOAL_EXPORT shoal_status shoal_model_add_file(shoal_model *model, const char *path);
 /* A layer from memory. Messages call it `name`, and its paths are relative to the current folder. */
@@ -58,7 +68,7 @@ SHOAL_EXPORT shoal_status shoal_model_add_checkpoint(shoal_model *model, const c
  * whole reference. */
 SHOAL_EXPORT shoal_status shoal_model_describe(shoal_model *model, const char *name, bool markdown, FILE *out);
 
-/* ---- Running ---- */
+/* ---- Running. A model is opened once; if that fails, close it and make another. ---- */
 
 /* Checks the case and sets it up, then starts or resumes it in the folder. `fresh` first removes what
  * Shoal wrote there. */
@@ -68,6 +78,21 @@ SHOAL_EXPORT shoal_status shoal_model_open(shoal_model *model, const char *folde
  * SHOAL_STOPPED if that was before the end. */
 SHOAL_EXPORT shoal_status shoal_model_step(shoal_model *model);
 
+/* Steps up to a time. The last step is shortened to land on it, as for a frame. */
+SHOAL_EXPORT shoal_status shoal_model_advance(shoal_model *model, double time);
+
+/* Between steps, and after the last: copy one level of a field as it is stored, row by row from the south-west. A NULL
+ * window is the whole grid. The caller owns the values. What is written is no part of the case, or of the volume
+ * balance. */
+SHOAL_EXPORT shoal_status shoal_model_read(shoal_model *model, const char *name, int level, const shoal_window *window,
+                                           double *values);
+SHOAL_EXPORT shoal_status shoal_model_write(shoal_model *model, const char *name, int level, const shoal_window *window,
+                                            const double *values);
+
+/* Ends a running model where it stands, and completes its output. It takes no checkpoint. */
+SHOAL_EXPORT shoal_status shoal_model_finish(shoal_model *model);
+
+/* At any time. Each call brings the model's one copy up to date. */
 SHOAL_EXPORT const shoal_progress *shoal_model_progress(shoal_model *model);
 
 /* The least time that a signal takes across a cell, as last measured. A step is time.cfl times this. */
@@ -76,6 +101,7 @@ SHOAL_EXPORT double shoal_model_crossing_time(const shoal_model *model);
 /* Stands for the program in the calls of grid.h and field.h, between steps. */
 SHOAL_EXPORT shoal_instance *shoal_model_handle(shoal_model *model);
 
+/* Finishes the model if it is still running, and frees all that it owns. NULL is fine. */
 SHOAL_EXPORT void shoal_model_close(shoal_model *model);
 
 /* ---- One component alone, which shoal/test.h is built on ---- */

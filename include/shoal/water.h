@@ -25,6 +25,10 @@ typedef struct {
     /* [the tile's callback] Lifts row j's bed and the water on it; dry land stays dry. The callback must
      * write bed, bed_initial and eta. */
     void (*lift_row)(const shoal_instance *provider, const shoal_tile *tile, int j, const double *uplift);
+    /* [the tile's callback] Adds depth[i] metres of water to each cell of row j, on land too unless that is a wall, and
+     * enters it in the volume balance. A negative depth takes no more than is there. The level is a float: 1 km above
+     * the datum it moves in steps of 0.06 mm. The callback must read bed, and write eta, hu and hv. */
+    void (*pour_row)(shoal_instance *provider, const shoal_tile *tile, int j, const double *depth);
 } shoal_water_service;
 
 /* [any] For a component whose manifest requires "water". */

@@ -37,6 +37,9 @@ shoal_status checkpoint_create(shoal_instance *self)
 {
     const shoal_value *options = shoal_instance_options(self);
     checkpoint *state = shoal_instance_new_state(self, sizeof *state);
+    for (int k = 0; k < shoal_field_count(self); k++) {
+        shoal_field_declare_read(self, shoal_field_at(self, k));
+    }
     const char *series = NULL;
     SHOAL_TRY(shoal_output_claim(self, NULL, "checkpoints/" SERIES, &series));
     *state = (checkpoint){shoal_instance_format(self, "%.*s", (int)(strrchr(series, '/') - series), series),

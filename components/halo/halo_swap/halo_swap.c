@@ -2,7 +2,19 @@
 #include <shoal/component.h>
 #include <string.h>
 
+SHOAL_EXPORT shoal_hook halo_swap_create;
 SHOAL_EXPORT shoal_tile_callback halo_swap_fill;
+
+shoal_status halo_swap_create(shoal_instance *self)
+{
+    for (int k = 0; k < shoal_field_count(self); k++) {
+        const shoal_field *field = shoal_field_at(self, k);
+        if (field->kind == SHOAL_EVOLVING || field->kind == SHOAL_FIXED) {
+            shoal_field_declare_write(self, field);
+        }
+    }
+    return SHOAL_OK;
+}
 
 /* Where a ghost layer lies in the tile and in its neighbour, along one axis. */
 typedef struct {

@@ -30,6 +30,9 @@ shoal_status netcdf_out_create(shoal_instance *self)
     }
     SHOAL_TRY(field_choice_read(self, "fields", &state->fields));
     SHOAL_TRY(field_choice_read(self, "constants", &state->constants));
+    for (int k = 0; k < state->fields.count; k++) {
+        shoal_field_declare_read(self, state->fields.items[k]);
+    }
     return shoal_output_claim(self, name, shoal_value_text(name, NULL), &state->path);
 }
 

@@ -51,16 +51,26 @@ static bool assigns(const char *text)
     return false;
 }
 
-/* The fields that an expression uses, and that another component must have set. */
-static void declare_reads(shoal_instance *self, muParserHandle_t parser)
+static bool uses(muParserHandle_t parser, const shoal_field *field)
 {
     const int count = mupGetExprVarNum(parser);
     for (int k = 0; k < count; k++) {
         const char *name = NULL;
         double *address = NULL;
         mupGetExprVar(parser, (unsigned)k, &name, &address);
-        if (shoal_field_find(self, name) && !shoal_value_member(shoal_instance_options(self), name)) {
-            shoal_field_declare_read(self, shoal_field_find(self, name));
+        if (strcmp(name, field->name) == 0) {
+            return true;
+        }
+    }
+    return false;
+}
+
+/* The fields that an expression uses, and that another component must have set. */
+static void declare_reads(shoal_instance *self, muParserHandle_t parser)
+{
+    for (int k = 0; k < shoal_field_count(self); k++) {
+        if (uses(parser, shoal_field_at(self, k)) && !expression_for(self, k)) {
+            shoal_field_declare_read(self, shoal_field_at(self, k));
         }
     }
 }
@@ -131,7 +141,7 @@ static shoal_status evaluate_tile(const shoal_instance *self, const shoal_tile *
     const void *planes[MOST_FIELDS];
     for (int k = 0; k < target; k++) {
         sources[k] = shoal_field_at(self, k);
-        planes[k] = can_be_set(sources[k]) ? shoal_tile_read(tile, sources[k]) : NULL;
+        planes[k] = uses(machine->parser, sources[k]) ? shoal_tile_read(tile, sources[k]) : NULL;
     }
     for (int j = 0; j < tile->ny; j++) {
         machine->y = shoal_axis_centre(tile->grid->y, tile->j + j);

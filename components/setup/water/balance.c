@@ -42,18 +42,20 @@ static double sum_of(const double *values, int64_t count)
     return sum;
 }
 
-static shoal_status measure(shoal_instance *self, double *volume)
+static shoal_status measure(shoal_instance *self, const balance *volume, double *total)
 {
     const shoal_grid *grid = shoal_grid_at(self, 0);
-    census count = {grid, shoal_field_find(self, "h"),
-                    shoal_instance_allocate(self, (size_t)grid->y.cells, sizeof(double))};
+    census count = {grid, shoal_field_find(self, "h"), volume->rows};
     SHOAL_TRY(shoal_parallel_for(self, grid->y.cells, measure_row, &count));
-    *volume = sum_of(count.rows, grid->y.cells);
+    *total = sum_of(count.rows, grid->y.cells);
     return SHOAL_OK;
 }
 
 static void allocate(shoal_instance *self, balance *volume)
 {
+    const size_t rows = (size_t)side_length(self, SHOAL_WEST);
+    volume->poured = shoal_instance_allocate(self, rows, sizeof *volume->poured);
+    volume->rows = shoal_instance_allocate(self, rows, sizeof *volume->rows);
     for (int side = 0; side < SHOAL_SIDES; side++) {
         volume->inflow[side] = shoal_instance_allocate(self, (size_t)side_length(self, side), sizeof(double));
     }
@@ -61,9 +63,9 @@ static void allocate(shoal_instance *self, balance *volume)
 
 shoal_status balance_start(shoal_instance *self, balance *volume)
 {
-    if (!volume->inflow[0]) {
+    if (!volume->poured) {
         allocate(self, volume);
-        SHOAL_TRY(measure(self, &volume->initial));
+        SHOAL_TRY(measure(self, volume, &volume->initial));
     }
     shoal_summary_put(self, "volume", "initial", volume->initial);
     return SHOAL_OK;
@@ -71,6 +73,11 @@ shoal_status balance_start(shoal_instance *self, balance *volume)
 
 void balance_save(shoal_instance *self, const balance *volume, shoal_record *record)
 {
+    const int64_t rows = side_length(self, SHOAL_WEST);
+    for (int64_t j = 0; j < rows; j++) {
+        volume->rows[j] = (double)volume->poured[j];
+    }
+    shoal_record_put(record, "poured", volume->rows, rows);
     shoal_record_put(record, "initial_volume", &volume->initial, 1);
     for (int side = 0; side < SHOAL_SIDES; side++) {
         shoal_record_put(record, KEYS[side], volume->inflow[side], side_length(self, side));
@@ -79,7 +86,12 @@ void balance_save(shoal_instance *self, const balance *volume, shoal_record *rec
 
 shoal_status balance_restore(shoal_instance *self, balance *volume, shoal_record *record)
 {
+    const int64_t rows = side_length(self, SHOAL_WEST);
     allocate(self, volume);
+    SHOAL_TRY(shoal_record_get(record, "poured", volume->rows, rows));
+    for (int64_t j = 0; j < rows; j++) {
+        volume->poured[j] = (int64_t)volume->rows[j];
+    }
     for (int side = 0; side < SHOAL_SIDES; side++) {
         SHOAL_TRY(shoal_record_get(record, KEYS[side], volume->inflow[side], side_length(self, side)));
     }
@@ -90,7 +102,10 @@ shoal_status balance_report(shoal_instance *self, const balance *volume)
 {
     double final = 0;
     double inflow = 0;
-    SHOAL_TRY(measure(self, &final));
+    SHOAL_TRY(measure(self, volume, &final));
+    for (int64_t j = 0; j < side_length(self, SHOAL_WEST); j++) {
+        inflow += (double)volume->poured[j] * POURED_UNIT * shoal_grid_at(self, 0)->area[j];
+    }
     for (int side = 0; side < SHOAL_SIDES; side++) {
         inflow += sum_of(volume->inflow[side], side_length(self, side));
     }

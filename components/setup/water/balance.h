@@ -4,10 +4,15 @@
 
 #include <shoal/component.h>
 
+static const double POURED_UNIT = 0x1p-26; /* m */
+
 typedef struct {
     double initial;
     /* By cell along each side. One tile adds to each, so no order of tiles can change the sum. */
     double *inflow[SHOAL_SIDES];
+    /* By row: depths, in whole units so that they add up alike in any order. */
+    int64_t *poured;
+    double *rows; /* room for a number a row */
 } balance;
 
 shoal_status balance_start(shoal_instance *self, balance *volume);

@@ -97,7 +97,36 @@ static void add_inflow(shoal_instance *self, const shoal_tile *tile, shoal_side 
     state->volume.inflow[side][(side < SHOAL_SOUTH ? tile->j : tile->i) + index] += volume;
 }
 
-SHOAL_EXPORT const shoal_water_service water_service = {sizeof water_service, describe, add_inflow, lift_row};
+/* Water arrives at rest, and leaves with its cell's velocity. */
+static void pour_row(shoal_instance *self, const shoal_tile *tile, int j, const double *depth)
+{
+    water *state = shoal_instance_state(self);
+    const shoal_water *shared = &state->shared;
+    const float *bed = row_of(tile, shared->bed, 0, j);
+    float *eta = writable_row(tile, shared->eta, j);
+    float *hu = writable_row(tile, shared->hu, j);
+    float *hv = writable_row(tile, shared->hv, j);
+    int64_t poured = 0;
+    for (int i = 0; i < tile->nx; i++) {
+        if (depth[i] == 0 || (eta[i] < bed[i] && (shared->shore_is_wall || depth[i] < 0))) {
+            continue;
+        }
+        const float before = eta[i] > bed[i] ? eta[i] : bed[i];
+        const float after = (float)(before + depth[i]);
+        eta[i] = after < bed[i] ? bed[i] : after;
+        if (eta[i] < before) {
+            const float kept = (eta[i] - bed[i]) / (before - bed[i]);
+            hu[i] *= kept;
+            hv[i] *= kept;
+        }
+        poured += llrint(((double)eta[i] - before) / POURED_UNIT);
+    }
+    if (state->volume.poured) { /* what set-up pours is part of the initial volume */
+        __atomic_fetch_add(&state->volume.poured[tile->j + j], poured, __ATOMIC_RELAXED);
+    }
+}
+
+SHOAL_EXPORT const shoal_water_service water_service = {sizeof water_service, describe, add_inflow, lift_row, pour_row};
 
 void water_view_eta(const shoal_instance *self, const shoal_tile *tile, int i, int j, int count, double *values)
 {

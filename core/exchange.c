@@ -1,0 +1,56 @@
+/* The host's reads and writes of fields. Unlike the calls of field.h, they trust no argument. */
+#include "model.h"
+
+#include <float.h>
+#include <math.h>
+
+static bool fits(int64_t first, int64_t count, shoal_axis axis)
+{
+    return first >= 0 && count > 0 && count <= axis.cells - first;
+}
+
+static shoal_status find(shoal_model *model, const char *name, int level, const shoal_window *asked,
+                         const shoal_field **found, shoal_window *window)
+{
+    const shoal_grid *shown = &model->root.shown;
+    if (!model->ready) {
+        return FAIL(&model->ctx,
+                    "the model holds no state; open it first, and with `fresh` if its run is done already");
+    }
+    SHOAL_TRY(shoal_field_lookup(&model->handle, NULL, name, found));
+    *window = asked ? *asked : (shoal_window){0, 0, shown->x.cells, shown->y.cells};
+    if (level < 0 || level >= (*found)->levels || !fits(window->i, window->nx, shown->x) ||
+        !fits(window->j, window->ny, shown->y)) {
+        return REFUSE(&model->ctx, NULL,
+                      "%s has %d level%s of %lld x %lld cells; name a level and a window within them, from 0", name,
+                      (*found)->levels, (*found)->levels == 1 ? "" : "s", (long long)shown->x.cells,
+                      (long long)shown->y.cells);
+    }
+    return SHOAL_OK;
+}
+
+shoal_status shoal_model_read(shoal_model *model, const char *name, int level, const shoal_window *window,
+                              double *values)
+{
+    const shoal_field *found = NULL;
+    shoal_window cells;
+    SHOAL_TRY(find(model, name, level, window, &found, &cells));
+    shoal_field_get(&model->root.shown, found, level, cells, values);
+    return SHOAL_OK;
+}
+
+shoal_status shoal_model_write(shoal_model *model, const char *name, int level, const shoal_window *window,
+                               const double *values)
+{
+    const shoal_field *found = NULL;
+    shoal_window cells;
+    SHOAL_TRY(find(model, name, level, window, &found, &cells));
+    const double largest = found->element_size == sizeof(float) ? FLT_MAX : DBL_MAX;
+    for (int64_t k = 0; field_has_ghosts(field_of(found)) && k < cells.nx * cells.ny; k++) {
+        if (!(fabs(values[k]) <= largest)) {
+            return REFUSE(&model->ctx, NULL, "value %lld for %s is %g, so none was written; give finite ones",
+                          (long long)k, name, values[k]);
+        }
+    }
+    return shoal_field_put(&model->root.shown, found, level, cells, values);
+}

@@ -1,0 +1,58 @@
+/* Hands a callback its planes, and notes what it had not declared. Writes are always checked, since the plan's
+ * order, fusing and sleeping rest on them. A read may be of another thread's tile, so only an audit checks all. */
+#include "mesh/mesh.h"
+
+bool field_list_has(field_list list, const field *which)
+{
+    for (int k = 0; k < list.count; k++) {
+        if (list.items[k] == which) {
+            return true;
+        }
+    }
+    return false;
+}
+
+static void note(visit *current, const field *which, access_fault fault)
+{
+    if (current && current->fault == ACCESS_SOUND) {
+        current->fault = fault;
+        current->touched = which;
+    }
+}
+
+void visit_check(visit *current, const field *which, bool writes)
+{
+    if (current && !field_list_has(current->writes, which) && (writes || !field_list_has(current->reads, which))) {
+        note(current, which, writes ? ACCESS_WRITE : ACCESS_READ);
+    }
+}
+
+static void audit(const tile *piece, const field *which, bool writes)
+{
+    visit *current = piece->grid->audited;
+    visit_check(current, which, writes);
+    if (current && current->home && current->home != piece) {
+        note(current, which, ACCESS_OTHER_TILE);
+    }
+}
+
+const void *shoal_tile_read(const shoal_tile *shown, const shoal_field *which)
+{
+    const tile *piece = tile_of(shown);
+    if (which->kind == SHOAL_DERIVED) {
+        note(piece->visitor, field_of(which), ACCESS_DERIVED);
+    }
+    audit(piece, field_of(which), false);
+    return tile_plane(piece, field_of(which));
+}
+
+void *shoal_tile_write(const shoal_tile *shown, const shoal_field *which)
+{
+    tile *piece = tile_of(shown);
+    if (which->kind == SHOAL_DERIVED) {
+        note(piece->visitor, field_of(which), ACCESS_DERIVED);
+    }
+    visit_check(piece->visitor, field_of(which), true);
+    audit(piece, field_of(which), true);
+    return tile_store(piece, field_of(which)) == SHOAL_OK ? piece->planes[field_of(which)->index] : NULL;
+}

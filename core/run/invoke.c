@@ -1,0 +1,84 @@
+/* Makes one call, and holds the callback to the fields that it declares. */
+#include "model.h"
+
+/* FNV-1a over the cells, without their ghosts. */
+static uint64_t digest(tile_list tiles, const field *which)
+{
+    uint64_t hash = 0xcbf29ce484222325U;
+    for (int t = 0; t < tiles.count; t++) {
+        const shoal_tile *shown = &tiles.items[t]->shown;
+        const unsigned char *plane = tile_plane(tiles.items[t], which);
+        const ptrdiff_t size = (ptrdiff_t)which->shown.element_size;
+        for (int row = 0; row < shown->ny * which->shown.levels; row++) {
+            const ptrdiff_t first = size * (row / shown->ny * shown->level_stride + row % shown->ny * shown->stride);
+            for (ptrdiff_t at = first; at < first + size * shown->nx; at++) {
+                hash = (hash ^ plane[at]) * 0x100000001b3U;
+            }
+        }
+    }
+    return hash;
+}
+
+static shoal_status call_plainly(shoal_model *model, const call *entry, tile *piece)
+{
+    shoal_instance *owner = call_owner(model, entry);
+    return piece ? entry->per_tile(owner, &piece->shown, &model->step) : entry->once(owner, &model->step);
+}
+
+/* Digests catch what no call shows: a write through a pointer for reading, or to cells in place of ghosts. */
+static shoal_status call_audited(shoal_model *model, const call *entry, tile *piece, visit *current)
+{
+    const tile_list tiles = piece ? (tile_list){&piece, 1} : model->root.tiles;
+    arena scratch = {0};
+    uint64_t *before = arena_allocate(&scratch, (size_t)model->fields.count, sizeof *before);
+    for (int k = 0; k < model->fields.count; k++) {
+        before[k] = digest(tiles, model->fields.items[k]);
+    }
+    model->root.audited = current;
+    const shoal_status status = call_plainly(model, entry, piece);
+    model->root.audited = NULL;
+    for (int k = 0; k < model->fields.count && current->fault == ACCESS_SOUND; k++) {
+        const bool declared = field_list_has(entry->writes, model->fields.items[k]);
+        if ((!declared || entry->ghosts_only) && digest(tiles, model->fields.items[k]) != before[k]) {
+            current->fault = declared ? ACCESS_CELLS : ACCESS_WRITE;
+            current->touched = model->fields.items[k];
+        }
+    }
+    arena_free(&scratch);
+    return status;
+}
+
+static shoal_status report(const call *entry, const visit *current)
+{
+    static const char *const words[][2] = {
+        [ACCESS_READ] = {"reads", "which it does not declare; add it to `reads`"},
+        [ACCESS_WRITE] = {"writes", "which it does not declare; add it to `writes`"},
+        [ACCESS_DERIVED] = {"asks its tile for", "which is derived and not stored; use the fields that it comes from, "
+                                                 "and declare those"},
+        [ACCESS_OTHER_TILE] = {"touches", "in another tile; only to read it, set neighbours = true"},
+        [ACCESS_CELLS] = {"changes cells of", "but declares ghosts_only; take that out"},
+    };
+    return shoal_fail(entry->owner, "%s %s the field %s, %s in %s/%s.cfg", entry->symbol, words[current->fault][0],
+                      current->touched->shown.name, words[current->fault][1], entry->owner->type->folder,
+                      entry->owner->type->name);
+}
+
+shoal_status call_invoke(shoal_model *model, const call *entry, tile *piece)
+{
+    visit current = {entry->reads, entry->writes, entry->neighbours ? NULL : piece, ACCESS_SOUND, NULL};
+    if (piece) {
+        piece->visitor = &current;
+    }
+    const shoal_status status =
+        model->audit && entry->owner ? call_audited(model, entry, piece, &current) : call_plainly(model, entry, piece);
+    if (piece) {
+        piece->visitor = NULL;
+    }
+    SHOAL_TRY(instance_checked(call_owner(model, entry), entry->symbol, status));
+    return current.fault == ACCESS_SOUND ? SHOAL_OK : report(entry, &current);
+}
+
+shoal_instance *call_owner(shoal_model *model, const call *entry)
+{
+    return entry->owner ? entry->owner : &model->handle;
+}
