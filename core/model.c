@@ -194,6 +194,7 @@ static shoal_status open_run(shoal_model *model, const char *folder, bool fresh)
     SHOAL_TRY(instances_create(model));
     SHOAL_TRY(plan_build(model));
     SHOAL_TRY(setup_tiles(model));
+    model->progress.resumable = shoal_service_find(&model->handle, "checkpoint").table != NULL;
     const shoal_status status = conclude(model, start_run(model, fresh));
     model->ready = status == SHOAL_OK && !model->progress.already_done;
     return status;

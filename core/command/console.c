@@ -90,5 +90,7 @@ void console_show_outcome(console *screen, const shoal_progress *progress, shoal
     printf("rate: %.0f million cell updates a second, on %d thread%s with the %s kernels\n", rate(progress),
            progress->threads, progress->threads == 1 ? "" : "s", progress->isa);
     printf("results: %s%s\n", progress->folder,
-           status == SHOAL_OK ? "" : "; the same command goes on from its checkpoint");
+           status == SHOAL_OK    ? ""
+           : progress->resumable ? "; the same command goes on from its checkpoint"
+                                 : "; it has no checkpoint, since groups.checkpoint lists none");
 }

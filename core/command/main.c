@@ -10,7 +10,7 @@
 enum { MOST_THREADS = 1024 };
 
 static const char USAGE[] =
-    "Shoal simulates tsunamis and storm surges.\n"
+    "Shoal simulates tsunamis.\n"
     "\n"
     "  shoal run CASE.cfg... [OPTION]...   run a case; later files override earlier ones\n"
     "  shoal resume DIR [OPTION]...        go on from the checkpoint in DIR, without the inputs\n"
@@ -78,7 +78,10 @@ static shoal_status read_arguments(int count, char **arguments, request *asked)
 {
     for (int letter = 0; (letter = getopt_long(count, arguments, ":h", OPTIONS, NULL)) != -1;) {
         if (letter == '?' || letter == ':') {
-            return misuse(letter == '?' ? "unknown option " : "a value must follow ", arguments[optind - 1]);
+            const bool short_form = letter == '?' && optopt && strncmp(arguments[optind - 1], "--", 2) != 0;
+            return short_form
+                       ? misuse("options start with two dashes, not as -", (char[]){(char)optopt, 0})
+                       : misuse(letter == '?' ? "unknown option " : "a value must follow ", arguments[optind - 1]);
         }
         asked->flags[asked->flag_count++] = (flag){letter, optarg ? optarg : ""};
     }

@@ -18,6 +18,9 @@ const char *schema_range(arena *memory, const shoal_value *declared)
 {
     static const char *const bounds[][2] = {{"above", "above"}, {"min", "at least"}, {"max", "at most"}};
     const char *range = "";
+    if (shoal_value_number(declared, "min") == shoal_value_number(declared, "max")) {
+        return arena_format(memory, "exactly %s", print_number(memory, shoal_value_number(declared, "min")));
+    }
     for (size_t k = 0; k < sizeof bounds / sizeof *bounds; k++) {
         const shoal_value *bound = value_member(declared, bounds[k][0]);
         if (bound) {
@@ -56,6 +59,13 @@ static shoal_status resolve_number(schema *rules, const shoal_value *declared, c
     return SHOAL_OK;
 }
 
+static bool is_utf8(const char *text)
+{
+    json_t *checked = json_string(text);
+    json_decref(checked);
+    return checked != NULL;
+}
+
 static shoal_status resolve_text(const schema *rules, const shoal_value *declared, const shoal_value *typed,
                                  shoal_value *out)
 {
@@ -66,13 +76,13 @@ static shoal_status resolve_text(const schema *rules, const shoal_value *declare
     out->kind = VALUE_TEXT;
     out->text = typed->kind == VALUE_TEXT ? typed->text : print_number(memory, typed->number);
     if (shoal_value_is(declared, "type", "path")) {
+        if (strpbrk(out->text, "\\\t\n\r\f")) {
+            return REFUSE(rules->ctx, typed, "this path holds a backslash; put / between folders");
+        }
         out->is_path = true;
         out->text = parse_path(memory, typed->origin.folder, out->text);
     }
-    /* Settings are stored as JSON, which takes nothing else. */
-    json_t *checked = json_string(out->text);
-    json_decref(checked);
-    if (!checked) {
+    if (!is_utf8(out->text)) { /* settings are stored as JSON, which takes nothing else */
         return REFUSE(rules->ctx, typed, "this is not UTF-8; save the run file as UTF-8, and name files in it");
     }
     const shoal_value *choices = value_member(declared, "choices");
@@ -174,11 +184,17 @@ shoal_status schema_resolve_group(schema *rules, const shoal_value *members, con
     return SHOAL_OK;
 }
 
+const shoal_value *schema_members(const shoal_value *declared)
+{
+    const char *other = shoal_value_text(declared, "as");
+    return value_member(other ? value_member(declared->parent, other) : declared, "members");
+}
+
 static shoal_status resolve_shorthand_or_group(schema *rules, const shoal_value *declared, const shoal_value *typed,
                                                shoal_value **resolved)
 {
     arena *memory = &rules->ctx->memory;
-    const shoal_value *members = value_member(declared, "members");
+    const shoal_value *members = schema_members(declared);
     const char *shorthand = shoal_value_text(declared, "shorthand");
     if (shorthand && typed->kind != VALUE_GROUP) {
         shoal_value *member = NULL;

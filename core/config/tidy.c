@@ -1,6 +1,7 @@
 /* What is mended, and why:
  *   arrays become lists         libconfig refuses [1, 2.5]
  *   integers become floats      it wraps 3000000000, and some versions read 010 as octal
+ *   007 becomes "007"           which is still 7 as a number, and keeps its zeros as a name
  *   a trailing comma is dropped; so are comments and a byte-order mark
  * An unclosed string or comment would swallow the rest of the file, and is refused.
  */
@@ -17,6 +18,7 @@ typedef struct {
     const char *at;
     char *out;
     char *comma; /* in the output, if nothing has followed it yet */
+    char last;   /* the token before: '0' for a number, '"' for a string */
     int line;
     int depth;
     struct {
@@ -73,8 +75,41 @@ static shoal_status copy_string(scanner *scan)
     return SHOAL_OK;
 }
 
+/* libconfig would only say "syntax error". */
+static shoal_status check_word(const scanner *scan, int length, char last)
+{
+    arena *memory = &scan->ctx->memory;
+    const char *word = arena_format(memory, "%.*s", length < 60 ? length : 60, scan->at);
+    const char *next = scan->at + length + strspn(scan->at + length, " \t\r\n");
+    const bool in_group = scan->depth == 0 || scan->open[scan->depth].closer == '}';
+    if (last == '"' && scan->at[-1] == '"') {
+        return refuse(
+            scan,
+            arena_format(memory, "%s touches a quote, so a string before it is not closed; add the missing \"", word));
+    }
+    if (isalpha((unsigned char)*word)) {
+        const bool sound = strcasecmp(word, "true") == 0 || strcasecmp(word, "false") == 0 ||
+                           (in_group && *next && strchr("=:#/", *next));
+        return sound ? SHOAL_OK
+                     : refuse(scan, arena_format(memory,
+                                                 "syntax error at %s; a key needs = after it, and a word or a number "
+                                                 "with its unit needs double quotes, as in \"2 h\"",
+                                                 word));
+    }
+    if (last == '0' || last == '"') {
+        return refuse(
+            scan, arena_format(
+                      memory, "syntax error before %s; put a comma between items, and no space within a number", word));
+    }
+    return in_group && *next == ',' && isdigit((unsigned char)next[1])
+               ? refuse(scan,
+                        arena_format(memory, "syntax error after %s; write decimals with a point, and a list in [ ]",
+                                     word))
+               : SHOAL_OK;
+}
+
 /* A name or a number. */
-static shoal_status copy_word(scanner *scan)
+static shoal_status copy_word(scanner *scan, char last)
 {
     size_t length = 0;
     while (isalnum((unsigned char)scan->at[length]) || (scan->at[length] && strchr("_.+-", scan->at[length]))) {
@@ -85,10 +120,12 @@ static shoal_status copy_word(scanner *scan)
         return refuse(scan, "a hexadecimal number; write it in decimal");
     }
     const bool integer = isdigit((unsigned char)*digits) && digits + strspn(digits, "0123456789") == scan->at + length;
+    const bool padded = integer && digits[0] == '0' && isdigit((unsigned char)digits[1]);
+    SHOAL_TRY(check_word(scan, (int)length, last));
+    scan->last = isalpha((unsigned char)*scan->at) ? 'a' : '0';
+    scan->out = stpcpy(scan->out, padded ? "\"" : "");
     copy(scan, length);
-    if (integer) {
-        scan->out = stpcpy(scan->out, ".0");
-    }
+    scan->out = stpcpy(scan->out, padded ? "\"" : integer ? ".0" : "");
     return SHOAL_OK;
 }
 
@@ -130,8 +167,12 @@ static shoal_status copy_token(scanner *scan)
     const unsigned char first = (unsigned char)*scan->at;
     char *comma = scan->comma;
     scan->comma = first == ',' ? scan->out : NULL;
+    const char last = scan->last;
+    scan->last = *scan->at;
     if (first == '"') {
-        return copy_string(scan);
+        return last == '0' ? refuse(scan, "syntax error: a string follows a number; put a comma between items, and a "
+                                          "number inside the quotes of its unit")
+                           : copy_string(scan);
     }
     if (strchr("[({", first)) {
         return open_bracket(scan);
@@ -140,7 +181,7 @@ static shoal_status copy_token(scanner *scan)
         return close_bracket(scan, comma);
     }
     if (isalnum(first) || strchr("_.+-", first)) {
-        return copy_word(scan);
+        return copy_word(scan, last);
     }
     if (first == '@') {
         return refuse(scan, "@include is not supported; give both files to `shoal run`, the base first");

@@ -5,6 +5,18 @@
 #include <string.h>
 #include <udunits2.h>
 
+/* To UDUNITS an angle is a pure number, so it would convert per cent, or degrees to the 18th as in 40°18'. */
+static bool have_same_base(const ut_unit *one, const ut_unit *other)
+{
+    char definitions[2][128] = {"", ""};
+    const char *bases[2];
+    for (int k = 0; k < 2; k++) {
+        ut_format(k ? other : one, definitions[k], sizeof definitions[k] - 1, UT_ASCII | UT_DEFINITION);
+        bases[k] = strrchr(definitions[k], ' ') ? strrchr(definitions[k], ' ') + 1 : definitions[k];
+    }
+    return strcmp(bases[0], bases[1]) == 0;
+}
+
 units_outcome units_convert(units *known, const char *from, const char *to, double *number)
 {
     if (strcmp(from, to) == 0) {
@@ -21,7 +33,9 @@ units_outcome units_convert(units *known, const char *from, const char *to, doub
     ut_unit *wanted = ut_parse(known->system, to, UT_UTF8);
     /* UDUNITS would convert to a reciprocal too, as from Hz to s; the ratio shows whether they agree. */
     ut_unit *ratio = given && wanted ? ut_divide(given, wanted) : NULL;
-    cv_converter *converter = ratio && ut_is_dimensionless(ratio) ? ut_get_converter(given, wanted) : NULL;
+    const bool alike =
+        ratio && ut_is_dimensionless(ratio) && (!ut_is_dimensionless(wanted) || have_same_base(given, wanted));
+    cv_converter *converter = alike ? ut_get_converter(given, wanted) : NULL;
     const units_outcome outcome = converter ? UNITS_CONVERTED : given ? UNITS_OTHER_KIND : UNITS_UNKNOWN;
     if (converter) {
         /* Rounded, so that "0.07 km" is the same case as 70. */
@@ -40,7 +54,7 @@ units_outcome units_convert(units *known, const char *from, const char *to, doub
 static bool holds_number(const char *unit)
 {
     for (const char *at = unit; *at; at++) {
-        if ((isdigit((unsigned char)*at) || *at == ',' || *at == '.') && (at == unit || at[-1] == ' ')) {
+        if ((isdigit((unsigned char)*at) || *at == ',' || *at == '.') && (at == unit || strchr(" .'\"", at[-1]))) {
             return true;
         }
     }
@@ -63,15 +77,16 @@ shoal_status units_read(context *ctx, units *known, const shoal_value *typed, co
     if (!*from || (unit && strcmp(from, unit) == 0)) {
         return SHOAL_OK;
     }
-    if (!unit) {
-        return REFUSE(ctx, typed, "\"%s\" has a unit, but this is a pure number; leave the unit out", typed->text);
-    }
     if (holds_number(from)) {
         return REFUSE(ctx, typed,
                       "\"%s\" holds more than one number; write one, with a point for decimals and no "
                       "separators, and then its unit",
                       typed->text);
     }
+    if (!unit) {
+        return REFUSE(ctx, typed, "\"%s\" has a unit, but this is a pure number; leave the unit out", typed->text);
+    }
+    double ignored = 0;
     switch (units_convert(known, from, unit, number)) {
     case UNITS_NO_DATABASE:
         return FAIL(ctx, "cannot read the UDUNITS database; install libudunits2-data, or set UDUNITS2_XML_PATH");
@@ -81,8 +96,11 @@ shoal_status units_read(context *ctx, units *known, const shoal_value *typed, co
                       "and a unit, as in \"1.5 km\", \"20 min\" or \"4 arcmin\"",
                       from, typed->text, unit);
     case UNITS_OTHER_KIND:
-        return REFUSE(ctx, typed, "\"%s\" cannot be converted to %s; use a unit of that kind, or a plain number",
-                      typed->text, unit);
+        return REFUSE(ctx, typed, "\"%s\" cannot be converted to %s; use a unit of that kind, or a plain number%s",
+                      typed->text, unit,
+                      units_convert(known, from, "degree", &ignored) == UNITS_CONVERTED
+                          ? ". A grid in degrees has coordinates = \"spherical\""
+                          : "");
     default:
         return SHOAL_OK;
     }

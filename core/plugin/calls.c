@@ -113,6 +113,11 @@ void shoal_clock_land_on(shoal_instance *self, double time)
     self->landing = time;
 }
 
+double shoal_clock_end(const shoal_instance *self)
+{
+    return self->model->end;
+}
+
 const char *shoal_clock_date(const shoal_instance *self)
 {
     return shoal_value_text(value_member(self->model->settings, "time"), "start");

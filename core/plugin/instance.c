@@ -170,6 +170,7 @@ shoal_status shoal_service_lookup(shoal_instance *self, const shoal_value *optio
     shoal_model *model = self->model;
     *service = service_of(instance_find(model, option->text), name);
     if (service->table) {
+        service->provider->looked_up = true;
         return create(service->provider, self, option);
     }
     const shoal_instance *other = instance_find_provider(model, name);

@@ -15,6 +15,7 @@ struct shoal_instance {
     const shoal_value *options;
     void *state;
     enum { NEW, BEING_CREATED, CREATED } stage;
+    bool looked_up;                  /* an option of another instance names it */
     const shoal_instance *needed_by; /* whose creation led to this one's */
     shoal_hook *hooks[HOOKS];
     shoal_record_hook *save, *restore;

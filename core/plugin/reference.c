@@ -60,6 +60,9 @@ static const char *describe_type(const page *sheet, const shoal_value *declared)
     if (value_member(declared, "choices")) {
         return arena_format(memory, "one of %s", join(sheet, value_member(declared, "choices"), NULL));
     }
+    if (value_member(declared, "as")) {
+        return arena_format(memory, "as %s", shoal_value_text(declared, "as"));
+    }
     if (value_member(declared, "shorthand")) {
         return arena_format(memory, "group, or just its %s", shoal_value_text(declared, "shorthand"));
     }

@@ -53,7 +53,7 @@ static shoal_status open_with(shoal_rig *rig, const char *settings)
     if (!rig->folder) {
         return shoal_fail(rig->handle, "cannot make %s: %s; set TMPDIR", pattern, strerror(errno));
     }
-    SHOAL_TRY(shoal_model_add_text(rig->model, "the rig", "time = { end = 1e9; };"));
+    SHOAL_TRY(shoal_model_add_text(rig->model, "the rig", "time = { end = 1e6; };"));
     SHOAL_TRY(shoal_model_add_text(rig->model, "settings", settings));
     SHOAL_TRY(shoal_model_open_alone(rig->model, rig->component, rig->folder));
     rig->grid = shoal_grid_at(rig->handle, 0);

@@ -72,9 +72,6 @@ static shoal_status resolve_block(schema *rules, const component *type, shoal_va
     }
     SHOAL_TRY(schema_resolve_group(rules, value_member(type->manifest, "options"),
                                    value_member(type->manifest, "other_options"), typed, resolved));
-    if (named) {
-        value_put(&rules->ctx->memory, *resolved, "component", named);
-    }
     (*resolved)->incidental = shoal_value_flag(type->manifest, "incidental");
     return SHOAL_OK;
 }
@@ -89,8 +86,15 @@ static shoal_status resolve_instances(shoal_model *model, schema *rules)
         if (!typed) {
             typed = value_put(memory, model->typed, self->name, value_new(memory, VALUE_GROUP, self->listed->origin));
         }
+        shoal_value *named = value_member(typed, "component");
         SHOAL_TRY(resolve_block(rules, self->type, typed, &resolved));
-        self->options = value_put(memory, model->settings, self->name, resolved);
+        value_put(memory, model->settings, self->name, resolved);
+        /* `component` is part of the case, but no option: it comes last, and the instance sees a shorter group. */
+        shoal_value *options = arena_allocate(memory, 1, sizeof *options);
+        self->options = memcpy(options, resolved, sizeof *options);
+        if (named) {
+            value_put(memory, resolved, "component", named);
+        }
     }
     return SHOAL_OK;
 }

@@ -65,7 +65,7 @@ shoal_status cast_groups(shoal_model *model)
             return REFUSE(&model->ctx, members,
                           "groups.order does not name this group, so it would never run; add it "
                           "there if it is new, or else %s",
-                          suggest_from(&model->ctx.memory, members->key, groups));
+                          suggest_from(&model->ctx.memory, members->key, order));
         }
         SHOAL_TRY(cast_group(model, members));
     }

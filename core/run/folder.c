@@ -81,6 +81,18 @@ shoal_status folder_name(shoal_model *model, const char *name)
     return SHOAL_OK;
 }
 
+shoal_status folder_check_writable(shoal_model *model)
+{
+    const char *nearest = model->folder.path;
+    while (access(nearest, F_OK) != 0 && errno == ENOENT) {
+        nearest = parent_of(&model->ctx.memory, nearest);
+    }
+    return access(arena_format(&model->ctx.memory, "%s/", nearest), W_OK) == 0
+               ? SHOAL_OK
+               : REFUSE(&model->ctx, NULL, "cannot write to %s: %s; choose another folder with --out",
+                        model->folder.name, strerror(errno));
+}
+
 shoal_status folder_lock(shoal_model *model)
 {
     output_folder *folder = &model->folder;
@@ -137,6 +149,17 @@ shoal_status folder_check_strangers(shoal_model *model, const json_t *earlier_cl
         }
     }
     return SHOAL_OK;
+}
+
+void folder_warn_of_missing(shoal_model *model)
+{
+    for (size_t k = 0; k < json_array_size(model->folder.claims); k++) {
+        const char *claim = json_string_value(json_array_get(model->folder.claims, k));
+        if (!strchr(claim, '*') && access(inside(&model->ctx.memory, model, claim), F_OK) != 0) {
+            context_report(&model->ctx, SHOAL_WARNING, NULL, "%s/%s is no longer there; --fresh makes it again",
+                           model->folder.name, claim);
+        }
+    }
 }
 
 shoal_status folder_remove(shoal_model *model, const json_t *claims)

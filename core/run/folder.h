@@ -14,11 +14,16 @@ typedef struct {
 
 shoal_status folder_name(shoal_model *model, const char *name);
 
+/* Refuses a folder that cannot be made or written to, before set-up takes its time. */
+shoal_status folder_check_writable(shoal_model *model);
+
 /* Keeps other runs out until this process ends, if the folder exists. */
 shoal_status folder_lock(shoal_model *model);
 
 /* Refuses if a claimed file exists that is not among those of the folder's earlier run. */
 shoal_status folder_check_strangers(shoal_model *model, const json_t *earlier_claims);
+
+void folder_warn_of_missing(shoal_model *model);
 
 /* Removes these claims' files, and the subfolders that this empties. */
 shoal_status folder_remove(shoal_model *model, const json_t *claims);

@@ -73,17 +73,34 @@ static void add_core_call(shoal_model *model, shoal_tile_callback *function)
     ARENA_APPEND(&model->ctx.memory, model->schedule.calls, model->schedule.count, added);
 }
 
+static shoal_status check_follows(const shoal_instance *self, const shoal_value *name)
+{
+    VALUE_EACH (service, value_member(self->type->manifest, "follows")) {
+        const shoal_instance *provider = instance_find_provider(self->model, service->text);
+        if (provider && value_find(name->parent, provider->name) > value_find(name->parent, self->name)) {
+            return shoal_refuse(self, name, "%s must follow %s; list it after that", self->name, provider->name);
+        }
+    }
+    return SHOAL_OK;
+}
+
 static shoal_status add_group(shoal_model *model, const char *group)
 {
     VALUE_EACH (name, members_of(model, group)) {
         shoal_instance *self = instance_find(model, name->text);
         const shoal_value *manifest = self->type->manifest;
         const int before = model->schedule.count;
+        SHOAL_TRY(check_follows(self, name));
         SHOAL_TRY(add_calls(self, group));
         if (model->schedule.count == before && value_find(value_member(manifest, "groups"), group) < 0) {
             const char *other = component_group(self->type);
             return REFUSE(&model->ctx, name, "%s has no callback for this group; %s%s", name->text,
                           other ? "move it to groups." : "take it out", other ? other : "");
+        }
+        if (!value_member(manifest, "callbacks") && value_member(manifest, "provides") && !self->looked_up &&
+            shoal_value_flag(shoal_value_item(value_member(manifest, "provides"), 0), "several")) {
+            shoal_warn(self, name, "nothing uses %s; name it in the option that should, such as a writer's source",
+                       self->name);
         }
     }
     return SHOAL_OK;
@@ -92,9 +109,15 @@ static shoal_status add_group(shoal_model *model, const char *group)
 static shoal_status check_order(shoal_model *model, const shoal_value *order)
 {
     const int solve = value_find(order, "solve");
-    const int checkpoint = value_find(order, "checkpoint");
-    if (solve < 0 || value_find(order, "halo") > solve || (checkpoint >= 0 && checkpoint < solve)) {
-        return REFUSE(&model->ctx, order, "must name \"solve\", after \"halo\" and before \"checkpoint\"; reorder it");
+    static const char *const later[] = {"output", "checkpoint", "stations"};
+    bool sound = solve >= 0 && value_find(order, "halo") < solve;
+    for (size_t k = 0; k < sizeof later / sizeof *later; k++) {
+        sound &= value_find(order, later[k]) < 0 || value_find(order, later[k]) > solve;
+    }
+    if (!sound) {
+        return REFUSE(
+            &model->ctx, order,
+            "must name \"solve\", after \"halo\" and before \"output\", \"checkpoint\" and \"stations\"; reorder it");
     }
     for (int k = 0; k < order->count; k++) {
         const char *group = order->items[k]->text;

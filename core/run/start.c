@@ -80,6 +80,7 @@ static shoal_status start_or_resume(shoal_model *model, const json_t *earlier, b
     SHOAL_TRY(read_inputs(model, continues ? json_object_get(earlier, "case") : NULL));
     if (continues && status && strcmp(status, "finished") == 0 &&
         is_done(model, json_number_value(json_object_get(earlier, "time")))) {
+        folder_warn_of_missing(model);
         return SHOAL_OK;
     }
     if (continues || model->from_checkpoint) {
@@ -90,6 +91,12 @@ static shoal_status start_or_resume(shoal_model *model, const json_t *earlier, b
     }
     if (model->from_checkpoint) {
         return REFUSE(&model->ctx, NULL, "nothing in this run loads a checkpoint; leave groups.checkpoint as it was");
+    }
+    if (continues && status && (strcmp(status, "finished") == 0 || strcmp(status, "stopped") == 0)) {
+        return REFUSE(&model->ctx, NULL,
+                      "%s holds results, but no checkpoint that this run loads; to replace them use --fresh, or choose "
+                      "another folder with --out",
+                      model->folder.name);
     }
     if (continues) {
         NOTE(model, "%s has no checkpoint to go on from, so the run starts over", model->folder.name);
@@ -102,6 +109,7 @@ static shoal_status start_or_resume(shoal_model *model, const json_t *earlier, b
 shoal_status start_run(shoal_model *model, bool fresh)
 {
     json_t *earlier = NULL;
+    SHOAL_TRY(folder_check_writable(model));
     SHOAL_TRY(folder_lock(model));
     shoal_status status = summary_read(model, &earlier);
     if (status == SHOAL_OK) {

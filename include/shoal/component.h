@@ -92,6 +92,9 @@ SHOAL_EXPORT shoal_status shoal_service_lookup(shoal_instance *self, const shoal
  * the steps and so the results' last bits: it is for frames. */
 SHOAL_EXPORT void shoal_clock_land_on(shoal_instance *self, double time);
 
+/* [any] time.end. A run may later be continued past it, so let no result depend on it. */
+SHOAL_EXPORT double shoal_clock_end(const shoal_instance *self);
+
 /* [any] The date of time 0, as "2011-03-11 05:46:24" in UTC, or NULL. */
 SHOAL_EXPORT const char *shoal_clock_date(const shoal_instance *self);
 

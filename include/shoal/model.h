@@ -34,6 +34,7 @@ typedef struct {
     const char *folder;
     bool running;      /* another step is due */
     bool already_done; /* the folder held the finished run, and nothing was touched */
+    bool resumable;    /* the run takes checkpoints */
 } shoal_progress;
 
 /* At any time, on any thread. */

@@ -17,7 +17,7 @@ Test(command, refuses_what_it_does_not_understand)
 {
     static const char *const mistakes[][2] = {
         {"", "shoal run CASE.cfg"},
-        {"rnu", "not rnu"},
+        {"rnu", "no command rnu"},
         {"run", "name a run file"},
         {"run " EXAMPLE " --frehs", "unknown option --frehs"},
         {"run " EXAMPLE " --out", "a value must follow"},

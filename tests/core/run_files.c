@@ -163,3 +163,65 @@ Test(run_files, damage_never_crashes_the_reader)
         shoal_rig_close(rig);
     }
 }
+
+Test(run_files, what_could_be_misread_is_refused_with_its_cause)
+{
+    static const char *const mistakes[][2] = {
+        {"time = { end = \"1 min.30\"; };", "more than one number"},
+        {"time = { cfl = \"0,5\"; };", "a point for decimals"},
+        {"time = { cfl = 0,5; };", "decimals with a point"},
+        {"time = { end = 2 h; };", "syntax error at h;"},
+        {"grid = { x = [0 10]; };", "put a comma between items"},
+        {"grid = { x = [0, \"4 arcmin\"]; };", "coordinates = \"spherical\""},
+        {"grid = { coordinates = \"spherical\"; x = [0, \"40°18\"]; };", "cannot be converted"},
+        {"grid = { coordinates = \"spherical\"; x = [0, \"19 %\"]; };", "cannot be converted"},
+        {"grid = { x = [1]; };", "give exactly 2"},
+        {"groups = { halo = [\"boundary\", \"halo_swap\"]; };", "boundary must follow halo_swap"},
+        {"groups = { solve = [\"friction\"]; };", "add fwave"},
+        {"groups = { order = [\"halo\", \"output\", \"solve\", \"checkpoint\"]; };", "reorder it"},
+        {"formula = { eta = \"2 < x <= 4\"; };", "a < x && x < b"},
+        {"groups = { stations = \"stations\"; }; stations = { file = \"data\\list.json\"; };", "put / between"},
+        {"groups = { stations = \"stations\"; }; time = { end = 1e4; }; stations = { every = 1e-6; points = { name = "
+         "1; x = 1; }; };",
+         "lengthen it"},
+    };
+    for (size_t k = 0; k < COUNT(mistakes); k++) {
+        write_file("layer.cfg", mistakes[k][0]);
+        const char *message = shoal(2, "run '%s/configs/dam_break.cfg' layer.cfg", SOURCE_DIR);
+        assert_holds(message, "layer.cfg:1");
+        assert_holds(message, mistakes[k][1]);
+    }
+}
+
+Test(run_files, what_is_likely_a_mistake_is_warned_of)
+{
+    static const char *const doubts[][2] = {
+        {"--set boundary.all=open", "the west side is open to a sea at 0 m"},
+        {"--set formula.bed=20", "no cell starts wet"},
+        {"--set 'groups.output=[\"coarse_avg\", \"netcdf_out\"]' --set coarse_avg.k=2", "nothing uses coarse_avg"},
+    };
+    for (size_t k = 0; k < COUNT(doubts); k++) {
+        assert_holds(shoal(0, "run '%s/configs/dam_break.cfg' --fresh %s", SOURCE_DIR, doubts[k][0]), doubts[k][1]);
+    }
+    assert_holds(shoal(0,
+                       "run '%s/configs/tohoku.cfg' --set time.end=1 --set 'okada.faults.[1].length=100' --set "
+                       "'okada.faults.[1].width=50'",
+                       SOURCE_DIR),
+                 "faults.[1]: this fault hardly moves");
+}
+
+Test(run_files, a_name_keeps_its_leading_zeros)
+{
+    write_file("layer.cfg",
+               "groups = { stations = \"stations\"; }; stations = { every = 01; points = { name = 007; x = 05; }; };");
+    shoal(0, "run '%s/configs/dam_break.cfg' layer.cfg --out out", SOURCE_DIR);
+    cr_assert_eq(read_column("out/stations/007.csv", 0).count, 2);
+}
+
+Test(run_files, results_without_a_checkpoint_are_not_replaced_unasked)
+{
+    shoal(0, "run '%s/configs/dam_break.cfg' --out out && rm -r out/checkpoints", SOURCE_DIR);
+    assert_holds(shoal(2, "run '%s/configs/dam_break.cfg' --out out --set time.end=2", SOURCE_DIR), "--fresh");
+    assert_near(summary_number("out", "time"), 1.25, 0);
+    assert_holds(shoal(2, "run '%s/configs/dam_break.cfg' --out out/run.json/inner", SOURCE_DIR), "Not a directory");
+}

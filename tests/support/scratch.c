@@ -13,6 +13,11 @@ void check_near(const char *file, int line, const char *what, double found, doub
               tolerance, wanted);
 }
 
+void check_holds(const char *file, int line, const char *text, const char *words)
+{
+    cr_assert(strstr(text, words), "%s:%d: \"%s\" is not in: %s", file, line, words, text);
+}
+
 void enter_scratch(void)
 {
     const char *temporary = getenv("TMPDIR");

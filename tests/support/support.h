@@ -15,9 +15,10 @@
 #define G 9.81
 
 #define assert_near(found, wanted, tolerance) check_near(__FILE__, __LINE__, #found, found, wanted, tolerance)
-#define assert_holds(text, words) cr_assert(strstr(text, words), "\"%s\" is not in: %s", words, text)
+#define assert_holds(text, words) check_holds(__FILE__, __LINE__, text, words)
 
 void check_near(const char *file, int line, const char *what, double found, double wanted, double tolerance);
+void check_holds(const char *file, int line, const char *text, const char *words);
 
 /* ---- scratch.c ---- */
 

@@ -24,8 +24,10 @@ typedef struct {
     double sign;              /* of an outward discharge */
 } rim;
 
-SHOAL_EXPORT shoal_hook boundary_create;
+SHOAL_EXPORT shoal_hook boundary_create, boundary_verify;
 SHOAL_EXPORT shoal_tile_callback boundary_fill;
+
+static const char *const SIDE_NAMES[SHOAL_SIDES] = {"west", "east", "south", "north"};
 
 static side_kind kind_of(const shoal_value *side)
 {
@@ -39,14 +41,13 @@ static side_kind kind_of(const shoal_value *side)
 
 shoal_status boundary_create(shoal_instance *self)
 {
-    static const char *const names[SHOAL_SIDES] = {"west", "east", "south", "north"};
     const shoal_value *options = shoal_instance_options(self);
     const shoal_grid *grid = shoal_grid_at(self, 0);
     boundary *state = shoal_instance_new_state(self, sizeof *state);
     state->water = shoal_water_find(self);
     const shoal_value *given[SHOAL_SIDES];
     for (int side = 0; side < SHOAL_SIDES; side++) {
-        given[side] = shoal_value_member(options, names[side]);
+        given[side] = shoal_value_member(options, SIDE_NAMES[side]);
         if (given[side] && side >= 2 * grid->dimensions) {
             return shoal_refuse(self, given[side], "a 1D grid has no such side; remove this, or set grid.y");
         }
@@ -59,7 +60,7 @@ shoal_status boundary_create(shoal_instance *self)
         }
         if (state->kinds[side ^ 1] != PERIODIC) {
             return shoal_refuse(self, given[side], "%s is periodic but %s is not; make both periodic, or neither",
-                                names[side], names[side ^ 1]);
+                                SIDE_NAMES[side], SIDE_NAMES[side ^ 1]);
         }
         if (grid->spherical && side >= SHOAL_SOUTH) {
             return shoal_refuse(self, given[side], "latitude is not periodic; give south and north another type");
@@ -152,6 +153,41 @@ shoal_status boundary_fill(shoal_instance *self, const shoal_tile *tile, const s
     for (int side = 0; side < 2 * tile->grid->dimensions; side++) {
         if (tile->outer[side] && state->kinds[side] != PERIODIC) {
             fill_side(state, tile, side);
+        }
+    }
+    return SHOAL_OK;
+}
+
+/* Whether a side has water, and all of it is more than a tenth of its depth from the sea level. */
+static bool is_far_from_sea_level(const shoal_grid *grid, const shoal_water *water, shoal_side side)
+{
+    const bool along_y = side < SHOAL_SOUTH;
+    const int64_t across = side % 2 ? (along_y ? grid->x : grid->y).cells - 1 : 0;
+    bool wet = false;
+    for (int64_t k = 0; k < (along_y ? grid->y : grid->x).cells; k++) {
+        const shoal_window cell = {along_y ? across : k, along_y ? k : across, 1, 1};
+        double eta = 0;
+        double bed = 0;
+        shoal_field_view(grid, water->eta, 0, cell, &eta);
+        shoal_field_view(grid, water->bed, 0, cell, &bed);
+        if (fabs(eta - water->sea_level) <= 0.1 * (eta - bed)) {
+            return false;
+        }
+        wet |= !isnan(eta);
+    }
+    return wet;
+}
+
+shoal_status boundary_verify(shoal_instance *self)
+{
+    const boundary *state = shoal_instance_state(self);
+    const shoal_grid *grid = shoal_grid_at(self, 0);
+    for (int side = 0; side < 2 * grid->dimensions; side++) {
+        if (state->kinds[side] == OPEN && is_far_from_sea_level(grid, state->water, (shoal_side)side)) {
+            shoal_warn(self, NULL,
+                       "the %s side is open to a sea at %g m, far from the water inside it, so that will drain or "
+                       "fill; set water.sea_level, or make the side \"outflow\" or \"wall\"",
+                       SIDE_NAMES[side], state->water->sea_level);
         }
     }
     return SHOAL_OK;

@@ -51,6 +51,24 @@ static bool assigns(const char *text)
     return false;
 }
 
+/* muparser would compare the 0 or 1 of the first comparison in a < x < b with b. */
+static bool chains_comparisons(const char *text)
+{
+    bool compared[LONGEST + 1] = {false}; /* by depth of brackets */
+    int depth = 0;
+    for (const char *at = text; *at; at++) {
+        if (*at == '<' || *at == '>') {
+            if (compared[depth]) {
+                return true;
+            }
+            compared[depth] = true;
+        }
+        depth += (*at == '(') - (*at == ')' && depth > 0);
+        compared[depth] &= !strchr("(?:,&|=", *at) || (*at == '=' && at > text && strchr("<>", at[-1]));
+    }
+    return false;
+}
+
 static bool uses(muParserHandle_t parser, const shoal_field *field)
 {
     const int count = mupGetExprVarNum(parser);
@@ -86,6 +104,9 @@ static shoal_status check_expression(shoal_instance *self, int target)
     if (assigns(text)) {
         return shoal_refuse(self, option, "holds a lone =; give only the expression, and compare with ==");
     }
+    if (chains_comparisons(text)) {
+        return shoal_refuse(self, option, "chains two comparisons; write a < x < b as a < x && x < b");
+    }
     evaluator machine;
     int results = 0;
     evaluator_open(self, target, &machine);
@@ -112,9 +133,6 @@ shoal_status formula_create(shoal_instance *self)
     for (int k = 0; k < shoal_value_count(options); k++) {
         const shoal_value *option = shoal_value_item(options, k);
         const shoal_field *field = NULL;
-        if (strcmp(shoal_value_key(option), "component") == 0) {
-            continue;
-        }
         SHOAL_TRY(shoal_field_lookup(self, option, shoal_value_key(option), &field));
         if (!can_be_set(field)) {
             return shoal_refuse(self, option,

@@ -75,17 +75,16 @@ shoal_status okada_create(shoal_instance *self)
     return SHOAL_OK;
 }
 
-/* Adds one fault's uplift to a row of the tile. */
-static void add_fault(const fault *one, const shoal_tile *tile, int j, double *uplift)
+/* Adds one fault's uplift to a row of cells. */
+static void add_fault(const fault *one, const shoal_grid *grid, shoal_window row, double *uplift)
 {
-    const shoal_grid *grid = tile->grid;
-    const double y = shoal_axis_centre(grid->y, tile->j + j);
+    const double y = shoal_axis_centre(grid->y, row.j);
     const double sin_y = sin(RADIANS * y);
     const double cos_y = cos(RADIANS * y);
     const double sin_origin = sin(RADIANS * one->y);
     const double cos_origin = cos(RADIANS * one->y);
-    for (int i = 0; i < tile->nx; i++) {
-        double east = shoal_axis_centre(grid->x, tile->i + i) - one->x;
+    for (int i = 0; i < row.nx; i++) {
+        double east = shoal_axis_centre(grid->x, row.i + i) - one->x;
         double north = y - one->y;
         if (grid->spherical) {
             const double cos_turn = cos(RADIANS * east);
@@ -126,7 +125,7 @@ shoal_status okada_apply(shoal_instance *self, const shoal_tile *tile, const sho
             uplift[i] = 0;
         }
         for (int k = 0; k < state->count; k++) {
-            add_fault(&state->faults[k], tile, j, uplift);
+            add_fault(&state->faults[k], tile->grid, (shoal_window){tile->i, tile->j + j, tile->nx, 1}, uplift);
         }
         for (int i = 0; i < tile->nx; i++) {
             uplift[i] = taper(uplift[i], state->cutoff);
@@ -135,6 +134,31 @@ shoal_status okada_apply(shoal_instance *self, const shoal_tile *tile, const sho
     }
     free(uplift);
     return SHOAL_OK;
+}
+
+/* The cell `offset` from the one nearest to a place, or as near to that as the axis reaches. */
+static int64_t cell_near(shoal_axis axis, double place, double offset)
+{
+    return (int64_t)fmin(fmax((place - axis.origin) / axis.spacing + offset, 0), (double)axis.cells - 1);
+}
+
+/* By a thousandth of its slip, on cells at doubling distances from the fault's reference point. */
+static bool moves_grid(const fault *one, const shoal_grid *grid)
+{
+    enum { DOUBLINGS = 16 };
+    const double turns = grid->spherical ? round((one->x - shoal_axis_centre(grid->x, grid->x.cells / 2)) / 360) : 0;
+    for (int dj = -DOUBLINGS; dj <= DOUBLINGS; dj++) {
+        for (int di = -DOUBLINGS; di <= DOUBLINGS; di++) {
+            const shoal_window cell = {cell_near(grid->x, one->x - 360 * turns, copysign(exp2(abs(di)) - 1, di)),
+                                       cell_near(grid->y, one->y, copysign(exp2(abs(dj)) - 1, dj)), 1, 1};
+            double uplift = 0;
+            add_fault(one, grid, cell, &uplift);
+            if (fabs(uplift) >= 1e-3 * hypot(one->shape.strike_slip, one->shape.dip_slip)) {
+                return true;
+            }
+        }
+    }
+    return false;
 }
 
 /* Says what the earthquake did, since a slip in its units would otherwise show only as a flat sea. */
@@ -169,6 +193,14 @@ shoal_status okada_verify(shoal_instance *self)
         shoal_warn(
             self, NULL,
             "the faults move nothing on this grid; check their places, and that lengths are in m or carry a unit");
+        return SHOAL_OK;
+    }
+    for (int k = 0; k < state->count; k++) {
+        if (!moves_grid(&state->faults[k], grid)) {
+            shoal_warn(self, shoal_value_item(shoal_value_member(shoal_instance_options(self), "faults"), k),
+                       "this fault hardly moves this grid; check its place, and that lengths are in m or carry a unit");
+            break;
+        }
     }
     return SHOAL_OK;
 }

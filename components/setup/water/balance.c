@@ -66,6 +66,9 @@ shoal_status balance_start(shoal_instance *self, balance *volume)
     if (!volume->poured) {
         allocate(self, volume);
         SHOAL_TRY(measure(self, volume, &volume->initial));
+        if (volume->initial == 0) {
+            shoal_warn(self, NULL, "no cell starts wet; a bed under the sea is below sea_level, so check its sign");
+        }
     }
     shoal_summary_put(self, "volume", "initial", volume->initial);
     return SHOAL_OK;

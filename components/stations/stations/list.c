@@ -7,7 +7,7 @@
 #include <string.h>
 #include <sys/stat.h>
 
-enum { LARGEST_FILE = 16 << 20 };
+enum { LARGEST_FILE = 16 << 20, MOST_ROWS = 100000000 };
 
 /* The lab's groups each chose their own keys. */
 static const json_t *any_of(const json_t *object, const char *const *keys)
@@ -28,7 +28,8 @@ static shoal_status read_entry(shoal_instance *self, const shoal_value *option, 
     const bool needs_y = y || shoal_grid_at(self, 0)->dimensions == 2;
     if (!(json_is_string(name) || json_is_integer(name)) || !json_is_number(x) || (needs_y && !json_is_number(y))) {
         return shoal_refuse(self, option,
-                            "%s: station %d lacks a name, x or y; write it as {\"name\": \"A\", \"x\": 1.5, \"y\": 2}",
+                            "%s: station %d lacks a name, or an x or y that is a number without quotes; write it as "
+                            "{\"name\": \"A\", \"x\": 1.5, \"y\": 2}",
                             shoal_value_text(option, NULL), index + 1);
     }
     *place =
@@ -124,6 +125,11 @@ shoal_status station_list_read(shoal_instance *self, station_list *list)
     }
     *list = (station_list){.every = shoal_value_number(options, "every")};
     SHOAL_TRY(file ? read_file(self, file, list) : read_points(self, points, list));
+    if (shoal_clock_end(self) / list->every > MOST_ROWS) {
+        return shoal_refuse(self, shoal_value_member(options, "every"),
+                            "a row each %g s makes more than %d until time.end, which is the limit; lengthen it",
+                            list->every, MOST_ROWS);
+    }
     return isnan(list->every) ? shoal_refuse(self, NULL, "every is missing; set it to the time between rows")
                               : SHOAL_OK;
 }

@@ -18,7 +18,8 @@ shoal_status series_claim(shoal_instance *self, const station_place *place, seri
     char *safe = shoal_instance_allocate(self, strlen(name) + 1, 3);
     for (char *out = safe; *name; name++) {
         const unsigned char byte = (unsigned char)*name;
-        const bool plain = byte >= ' ' && !strchr("/\\%*?[\x7f", byte) && (byte != '.' || out != safe);
+        const bool plain = byte >= ' ' && !strchr("/\\%*?[\x7f", byte) && (byte != '.' || out != safe) &&
+                           (byte != ' ' || (out != safe && name[1]));
         out += snprintf(out, 4, plain ? "%c" : "%%%02X", byte);
     }
     return shoal_output_claim(self, place->option, shoal_instance_format(self, "stations/%s.csv", safe), &file->path);
