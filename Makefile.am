@@ -5,28 +5,21 @@ AM_CPPFLAGS = -D_GNU_SOURCE -I$(srcdir)/include -I$(srcdir)/components $(NETCDF_
   $(MUPARSER_CFLAGS)
 AM_CFLAGS = $(SHOAL_CFLAGS) $(SHOAL_WARNINGS) -fopenmp-simd
 
-EXTRA_DIST = LICENSE README.md quickstart configs docs
+EXTRA_DIST = quickstart
 CLEANFILES =
 noinst_LTLIBRARIES =
 
 pkginclude_HEADERS = \
-  include/shoal/base.h include/shoal/checkpoint.h include/shoal/command.h \
-  include/shoal/component.h include/shoal/driver.h \
-  include/shoal/edge.h include/shoal/field.h include/shoal/flux.h include/shoal/frames.h \
-  include/shoal/grid.h include/shoal/kernel.h include/shoal/model.h include/shoal/raster.h \
-  include/shoal/shore.h include/shoal/solver.h include/shoal/sweep.h include/shoal/value.h \
-  include/shoal/test.h include/shoal/vector.h include/shoal/water.h
+  include/shoal/base.h include/shoal/bmi.h include/shoal/checkpoint.h include/shoal/command.h \
+  include/shoal/component.h include/shoal/driver.h include/shoal/edge.h include/shoal/field.h include/shoal/flux.h \
+  include/shoal/frames.h include/shoal/grid.h include/shoal/kernel.h include/shoal/model.h include/shoal/raster.h \
+  include/shoal/shore.h include/shoal/solver.h include/shoal/sweep.h include/shoal/test.h include/shoal/value.h \
+  include/shoal/vector.h include/shoal/water.h
 
 include core/core.am
 include components/components.am
+include install/install.am
 include tests/tests.am
-
-# libshoal looks for components in the folder shoal-components beside itself. Links make one in the build tree too.
-all-local: $(component_LTLIBRARIES)
-	$(AM_V_at)rm -rf .libs/shoal-components && $(MKDIR_P) .libs/shoal-components/core
-	$(AM_V_at)$(LN_S) $(addprefix $(abs_srcdir)/,$(dist_component_DATA)) \
-	  $(foreach module,$^,$(abs_builddir)/$(dir $(module)).libs/$(notdir $(module:.la=.so))) .libs/shoal-components/
-	$(AM_V_at)$(LN_S) $(addprefix $(abs_srcdir)/,$(dist_corefiles_DATA)) .libs/shoal-components/core/
 
 .PHONY: reference
 reference: all

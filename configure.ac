@@ -35,7 +35,7 @@ cat <<END
 
 Shoal $VERSION will be built with:
   compiler   $CC $CFLAGS
-  kernels    $shoal_kernels
+  kernels    baseline $SHOAL_KERNELS
   tests      $have_criterion
   prefix     $prefix
 

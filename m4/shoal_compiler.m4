@@ -14,7 +14,9 @@ AC_DEFUN([SHOAL_COMPILER], [
   AS_IF([test "$enable_werror" = yes], [SHOAL_WARNINGS="$SHOAL_WARNINGS -Werror"])
   AC_SUBST([SHOAL_WARNINGS])
 
-  AS_IF([test "$host_cpu" = x86_64], [shoal_kernels="baseline avx2 avx512"], [shoal_kernels=baseline])
+  AS_IF([test "$host_cpu" = x86_64], [AC_SUBST([SHOAL_KERNELS], ["avx2 avx512"])])
+  AC_SUBST([SHOAL_AVX2_CFLAGS], ["-DSHOAL_FOR_AVX2 -mavx2 -mfma"])
+  AC_SUBST([SHOAL_AVX512_CFLAGS], ["-DSHOAL_FOR_AVX512 -mavx512f -mavx512dq -mfma"])
   AM_CONDITIONAL([X86_64], [test "$host_cpu" = x86_64])
 ])
 

@@ -46,11 +46,17 @@ shoal_isa shoal_instance_isa(const shoal_instance *self)
     return self->model->isa;
 }
 
+/* A model that only serves has no run file to point into. */
+static const shoal_value *place_of(const shoal_instance *self, const shoal_value *option)
+{
+    return option || !shoal_grid_count(self) ? option : self->options;
+}
+
 shoal_status shoal_refuse(const shoal_instance *self, const shoal_value *option, const char *format, ...)
 {
     va_list arguments;
     va_start(arguments, format);
-    context_vreport(&self->model->ctx, SHOAL_ERROR, option ? option : self->options, format, arguments);
+    context_vreport(&self->model->ctx, SHOAL_ERROR, place_of(self, option), format, arguments);
     va_end(arguments);
     return SHOAL_BAD_INPUT;
 }
@@ -59,7 +65,7 @@ void shoal_warn(const shoal_instance *self, const shoal_value *option, const cha
 {
     va_list arguments;
     va_start(arguments, format);
-    context_vreport(&self->model->ctx, SHOAL_WARNING, option ? option : self->options, format, arguments);
+    context_vreport(&self->model->ctx, SHOAL_WARNING, place_of(self, option), format, arguments);
     va_end(arguments);
 }
 

@@ -47,6 +47,22 @@ static void set_step(shoal_model *model, double start, double end)
         step->final || context_interrupted(&model->ctx) || shoal_clock_wall() - model->born >= model->wall_limit;
 }
 
+static double end_of_step(double start, double stable, double until)
+{
+    return shoal_clock_reached(start + stable, until) ? until : start + stable;
+}
+
+shoal_status shoal_model_next_step(shoal_model *model, double *dt)
+{
+    *dt = 0;
+    if (model->progress.running) {
+        SHOAL_TRY(wake_tiles(model));
+        const double now = model->step.end;
+        *dt = end_of_step(now, model->cfl * grid_slowest_tile(&model->root)->limit, next_landing(model)) - now;
+    }
+    return SHOAL_OK;
+}
+
 /* Runs the groups before `solve`, and chooses the step's length. */
 static shoal_status open_step(shoal_model *model, double start, double until)
 {
@@ -68,7 +84,7 @@ static shoal_status open_step(shoal_model *model, double start, double until)
                     "run would never end; check the inputs there, or shorten time.end",
                     start, stable, grid_place(&model->ctx.memory, &root->shown, slowest->shown.i, slowest->shown.j));
     }
-    set_step(model, start, shoal_clock_reached(start + stable, until) ? until : start + stable);
+    set_step(model, start, end_of_step(start, stable, until));
     return SHOAL_OK;
 }
 

@@ -5,8 +5,9 @@
 #include <shoal/base.h>
 
 enum {
-    SHOAL_GHOSTS = 2,     /* layers of ghost cells around a tile */
-    SHOAL_ALIGNMENT = 16, /* in elements: cell 0 of every row is aligned to this */
+    SHOAL_GHOSTS = 2,             /* layers of ghost cells around a tile */
+    SHOAL_ALIGNMENT = 16,         /* in elements: cell 0 of every row is aligned to this */
+    SHOAL_WIDEST_TILE = 4096 + 1, /* cells along either side */
 };
 
 typedef enum { SHOAL_WEST, SHOAL_EAST, SHOAL_SOUTH, SHOAL_NORTH, SHOAL_SIDES } shoal_side;

@@ -96,6 +96,9 @@ SHOAL_EXPORT shoal_status shoal_model_finish(shoal_model *model);
 /* At any time. Each call brings the model's one copy up to date. */
 SHOAL_EXPORT const shoal_progress *shoal_model_progress(shoal_model *model);
 
+/* Between steps: how long the next will be, or 0 if none is due. A driver may choose otherwise. */
+SHOAL_EXPORT shoal_status shoal_model_next_step(shoal_model *model, double *dt);
+
 /* The least time that a signal takes across a cell, as last measured. A step is time.cfl times this. */
 SHOAL_EXPORT double shoal_model_crossing_time(const shoal_model *model);
 

@@ -40,6 +40,12 @@ const char *shoal(int status, const char *arguments, ...)
     return printed;
 }
 
+void use_this_build(void)
+{
+    setenv("PATH", format("%s:%s", BUILD_DIR, getenv("PATH")), 1);
+    setenv("PKG_CONFIG_PATH", BUILD_DIR "/.libs/pkgconfig", 1);
+}
+
 shoal_rig *rig_of(const char *component, const char *settings)
 {
     shoal_rig *rig = shoal_rig_new(component);

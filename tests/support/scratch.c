@@ -25,6 +25,8 @@ void enter_scratch(void)
     cr_assert(mkdtemp(folder) && chdir(folder) == 0 && setenv("TMPDIR", folder, 1) == 0);
     unsetenv("SHOAL_COMPONENTS");
     unsetenv("SHOAL_ISA");
+    unsetenv("MAKEFLAGS");
+    setenv("CC", "cc", 0);
 }
 
 void leave_scratch(void)

@@ -42,6 +42,9 @@ void add_probe(const char *name, const char *manifest);
 const char *shell(int status, const char *command, ...) SHOAL_PRINTF(2, 3);
 const char *shoal(int status, const char *arguments, ...) SHOAL_PRINTF(2, 3);
 
+/* Puts this build's command and pkg-config files where a user's installed ones would be found. */
+void use_this_build(void);
+
 /* Opens a rig, and asserts that it opened. */
 shoal_rig *rig_of(const char *component, const char *settings);
 void call(shoal_rig *rig, const char *group, double dt);

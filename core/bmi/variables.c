@@ -1,0 +1,228 @@
+/* The Basic Model Interface: fields as variables. */
+#include "coupling.h"
+
+#include <stdlib.h>
+
+static bool is_input(const shoal_field *field)
+{
+    return field->levels == 1 && (field->kind == SHOAL_EVOLVING || field->kind == SHOAL_FIXED);
+}
+
+static bool is_output(const shoal_field *field)
+{
+    return field->levels == 1;
+}
+
+static const shoal_field *find(const Bmi *self, const char *name, bool (*wanted)(const shoal_field *field))
+{
+    const coupling *link = coupling_of(self);
+    const shoal_field *field = NULL;
+    if (link && shoal_field_lookup(link->handle, NULL, name, &field) == SHOAL_OK && !wanted(field)) {
+        shoal_fail(link->handle, "%s is computed from other fields, or has levels; use one that BMI lists", name);
+        return NULL;
+    }
+    return field;
+}
+
+/* Gives their count, their names or both. */
+static int list(const Bmi *self, bool (*wanted)(const shoal_field *field), int *count, char **names)
+{
+    const coupling *link = coupling_of(self);
+    *count = 0;
+    for (int k = 0; link && k < shoal_field_count(link->handle); k++) {
+        const shoal_field *field = shoal_field_at(link->handle, k);
+        if (wanted(field) && names) {
+            give_text(names[*count], field->name);
+        }
+        *count += wanted(field);
+    }
+    return link ? BMI_SUCCESS : BMI_FAILURE;
+}
+
+static int get_input_item_count(Bmi *self, int *count)
+{
+    return list(self, is_input, count, NULL);
+}
+
+static int get_input_var_names(Bmi *self, char **names)
+{
+    return list(self, is_input, &(int){0}, names);
+}
+
+static int get_output_item_count(Bmi *self, int *count)
+{
+    return list(self, is_output, count, NULL);
+}
+
+static int get_output_var_names(Bmi *self, char **names)
+{
+    return list(self, is_output, &(int){0}, names);
+}
+
+static int tell_number(const Bmi *self, const char *name, int number, int *to)
+{
+    *to = number;
+    return find(self, name, is_output) ? BMI_SUCCESS : BMI_FAILURE;
+}
+
+static int get_var_grid(Bmi *self, const char *name, int *grid)
+{
+    return tell_number(self, name, 0, grid);
+}
+
+static int get_var_itemsize(Bmi *self, const char *name, int *size)
+{
+    return tell_number(self, name, sizeof(double), size);
+}
+
+static int get_var_nbytes(Bmi *self, const char *name, int *nbytes)
+{
+    return tell_number(self, name, coupling_of(self) ? coupling_of(self)->cells * (int)sizeof(double) : 0, nbytes);
+}
+
+static int get_var_type(Bmi *self, const char *name, char *type)
+{
+    return find(self, name, is_output) ? give_text(type, "double") : BMI_FAILURE;
+}
+
+static int get_var_location(Bmi *self, const char *name, char *location)
+{
+    return find(self, name, is_output) ? give_text(location, "node") : BMI_FAILURE;
+}
+
+static int get_var_units(Bmi *self, const char *name, char *units)
+{
+    const shoal_field *field = find(self, name, is_output);
+    return field ? give_text(units, field->unit) : BMI_FAILURE;
+}
+
+static shoal_window whole(const coupling *link)
+{
+    return (shoal_window){0, 0, link->grid->x.cells, link->grid->y.cells};
+}
+
+/* An input comes as it is stored, so that it can be set again; the rest as writers show it. */
+static void fetch(const coupling *link, const shoal_field *field, shoal_window window, double *values)
+{
+    (is_input(field) ? shoal_field_get : shoal_field_view)(link->grid, field, 0, window, values);
+}
+
+shoal_status mirrors_push(coupling *link)
+{
+    for (int k = 0; k < shoal_field_count(link->handle); k++) {
+        const shoal_field *field = shoal_field_at(link->handle, k);
+        if (link->mirrors[k] && is_input(field)) {
+            SHOAL_TRY(shoal_model_write(link->model, field->name, 0, NULL, link->mirrors[k]));
+        }
+    }
+    return SHOAL_OK;
+}
+
+void mirrors_pull(coupling *link)
+{
+    for (int k = 0; k < shoal_field_count(link->handle); k++) {
+        if (link->mirrors[k]) {
+            fetch(link, shoal_field_at(link->handle, k), whole(link), link->mirrors[k]);
+        }
+    }
+}
+
+/* For calls that touch values, which must see what was written through a pointer. */
+static const shoal_field *find_current(const Bmi *self, const char *name, bool (*wanted)(const shoal_field *field))
+{
+    const shoal_field *field = find(self, name, wanted);
+    return field && mirrors_push(self->data) == SHOAL_OK ? field : NULL;
+}
+
+static int get_value(Bmi *self, const char *name, void *dest)
+{
+    const shoal_field *field = find_current(self, name, is_output);
+    if (field) {
+        fetch(self->data, field, whole(self->data), dest);
+    }
+    return field ? BMI_SUCCESS : BMI_FAILURE;
+}
+
+static int get_value_ptr(Bmi *self, const char *name, void **dest_ptr)
+{
+    coupling *link = self->data;
+    const shoal_field *field = find_current(self, name, is_output);
+    if (!field) {
+        return BMI_FAILURE;
+    }
+    int k = 0;
+    while (shoal_field_at(link->handle, k) != field) {
+        k++;
+    }
+    link->mirrors[k] = link->mirrors[k] ? link->mirrors[k] : malloc((size_t)link->cells * sizeof(double));
+    *dest_ptr = link->mirrors[k];
+    return conclude(link, *dest_ptr ? SHOAL_OK : shoal_fail(link->handle, "out of memory"));
+}
+
+static bool are_cells(const coupling *link, const int *indices, int count)
+{
+    for (int k = 0; k < count; k++) {
+        if (indices[k] < 0 || indices[k] >= link->cells) {
+            shoal_fail(link->handle, "there is no index %d; give one from 0 to %d", indices[k], link->cells - 1);
+            return false;
+        }
+    }
+    return true;
+}
+
+static shoal_window cell_at(const coupling *link, int index)
+{
+    return (shoal_window){index % link->grid->x.cells, index / link->grid->x.cells, 1, 1};
+}
+
+static int get_value_at_indices(Bmi *self, const char *name, void *dest, int *inds, int count)
+{
+    const shoal_field *field = find_current(self, name, is_output);
+    if (!field || !are_cells(self->data, inds, count)) {
+        return BMI_FAILURE;
+    }
+    for (int k = 0; k < count; k++) {
+        fetch(self->data, field, cell_at(self->data, inds[k]), (double *)dest + k);
+    }
+    return BMI_SUCCESS;
+}
+
+static int set_value(Bmi *self, const char *name, void *src)
+{
+    coupling *link = self->data;
+    return find_current(self, name, is_input) ? conclude(link, shoal_model_write(link->model, name, 0, NULL, src))
+                                              : BMI_FAILURE;
+}
+
+static int set_value_at_indices(Bmi *self, const char *name, int *inds, int count, void *src)
+{
+    coupling *link = self->data;
+    if (!find_current(self, name, is_input) || !are_cells(link, inds, count)) {
+        return BMI_FAILURE;
+    }
+    shoal_status status = SHOAL_OK;
+    for (int k = 0; k < count && status == SHOAL_OK; k++) {
+        const shoal_window cell = cell_at(link, inds[k]);
+        status = shoal_model_write(link->model, name, 0, &cell, (const double *)src + k);
+    }
+    return conclude(link, status);
+}
+
+void offer_variables(Bmi *self)
+{
+    self->get_input_item_count = get_input_item_count;
+    self->get_output_item_count = get_output_item_count;
+    self->get_input_var_names = get_input_var_names;
+    self->get_output_var_names = get_output_var_names;
+    self->get_var_grid = get_var_grid;
+    self->get_var_type = get_var_type;
+    self->get_var_units = get_var_units;
+    self->get_var_itemsize = get_var_itemsize;
+    self->get_var_nbytes = get_var_nbytes;
+    self->get_var_location = get_var_location;
+    self->get_value = get_value;
+    self->get_value_ptr = get_value_ptr;
+    self->get_value_at_indices = get_value_at_indices;
+    self->set_value = set_value;
+    self->set_value_at_indices = set_value_at_indices;
+}

@@ -1,0 +1,60 @@
+/* Components built against the frozen headers run on today's core. */
+#include "support.h"
+
+SUITE(abi);
+
+#define FROZEN "'" SOURCE_DIR "/tests/kit/frozen'"
+#define LIBRARY "'" BUILD_DIR "/.libs/libshoal.so'"
+
+static void build_old(const char *name, const char *headers)
+{
+    shell(0,
+          "cp " FROZEN "/%s.cfg . && chmod +w *.cfg && variable() { pkg-config --variable=$1 shoal; } &&"
+          "compile() { $CC -O1 -fPIC -c $(variable component_cflags) -I%s " FROZEN
+          "/%s.c \"$@\"; } && compile -o plain.o &&"
+          "if grep -q SHOAL_SOLVER " FROZEN "/%s.c; then"
+          "  for set in $(variable kernels); do compile $(variable ${set}_cflags) -o $set.o; done; fi &&"
+          "$CC -shared *.o $(pkg-config --libs shoal) -lm -o %s.so && rm *.o",
+          name, headers, name, name, name);
+}
+
+Test(abi, old_components_run_together)
+{
+    use_this_build();
+    build_old("old_solver", FROZEN);
+    build_old("old_source", FROZEN);
+    build_old("old_output", FROZEN);
+    write_file("old.cfg", "groups = { solve = [\"old_solver\", \"old_source\"]; output = [\"old_output\"]; };"
+                          "time = { end = 0.25; }; old_source = { rate = 0.04; }; old_output = { every = 0.125; };");
+    shoal(0, "run '%s/configs/dam_break.cfg' old.cfg --components . --out out --set time.end=0.125", SOURCE_DIR);
+    shoal(0, "resume out --components . --set time.end=0.25");
+    const values eta = read_column("out/old_output/snapshot_00002.csv", 3);
+    assert_near(eta.at[0], 10.01, 2e-4);
+    assert_near(eta.at[260], 7.269 + 0.01, 0.005);
+}
+
+Test(abi, a_module_or_manifest_that_needs_a_newer_one_is_refused_with_both_versions)
+{
+    const char *both = format("old_source needs ABI 99, but this Shoal has ABI %d", SHOAL_ABI);
+    use_this_build();
+    shell(0, "cp -r " FROZEN
+             " newer && chmod -R +w newer && sed -i 's/define SHOAL_ABI .*/define SHOAL_ABI 99/' newer/shoal/base.h");
+    build_old("old_source", "newer");
+    assert_holds(shoal(2,
+                       "run '%s/configs/dam_break.cfg' --components . --set 'groups.solve=[\"fwave\", \"old_source\"]'",
+                       SOURCE_DIR),
+                 both);
+    write_file("old_source.cfg", "abi = 99; something_new = true;");
+    assert_holds(shoal(2, "components --components . old_source"), both);
+}
+
+Test(abi, the_library_exports_what_the_headers_declare_and_all_that_it_ever_did)
+{
+    shell(0, "nm -D --defined-only " LIBRARY " | grep -o ' shoal_[a-z_]*' | tr -d ' ' | sort >exported");
+    cr_assert_gt(strlen(read_file("exported")), 1000);
+    shell(0,
+          "cd '%s/include/shoal' && grep -h '^SHOAL_EXPORT' $(ls | grep -v -e test.h -e bmi.h) | grep -o "
+          "'shoal_[a-z_]*(' | tr -d '(' | sort | diff - \"$OLDPWD/exported\"",
+          SOURCE_DIR);
+    cr_assert_str_eq(shell(0, "grep -o 'shoal_[a-z_]*' " FROZEN "/libshoal.map | sort | comm -23 - exported"), "");
+}

@@ -1,0 +1,45 @@
+/* What every other header needs: the ABI's version, statuses and the export marker.
+ *
+ * Each call in these headers states when it may be made:
+ *   [create]  only in the `create` hook.
+ *   [main]    on the main thread: hooks, and callbacks that run once or serially.
+ *   [any]     in any hook or callback, on any thread.
+ * Unless a call says otherwise, the model owns what it returns, which lives until the model is closed.
+ * Structs that the core hands out grow at the end: never copy, allocate or index arrays of them.
+ */
+#ifndef SHOAL_BASE_H
+#define SHOAL_BASE_H
+
+#include <stdbool.h>
+#include <stddef.h>
+#include <stdint.h>
+
+/* A manifest's `abi` names the version that its module needs. */
+#define SHOAL_ABI 1
+
+/* Marks a symbol that a manifest names, or that libshoal offers. */
+#define SHOAL_EXPORT __attribute__((visibility("default")))
+
+#define SHOAL_PRINTF(text, first) __attribute__((format(printf, text, first)))
+
+/* The values are the command's exit statuses. */
+typedef enum {
+    SHOAL_OK = 0,
+    SHOAL_FAILED = 1,
+    SHOAL_BAD_INPUT = 2,
+    SHOAL_STOPPED = 75,
+} shoal_status;
+
+/* Hands a failure up to the caller. Whoever failed first has left the message. */
+#define SHOAL_TRY(call)                                                                                                \
+    do {                                                                                                               \
+        const shoal_status tried_ = (call);                                                                            \
+        if (tried_ != SHOAL_OK) {                                                                                      \
+            return tried_;                                                                                             \
+        }                                                                                                              \
+    } while (0)
+
+/* One block of a run file: a component with its options and state. */
+typedef struct shoal_instance shoal_instance;
+
+#endif

@@ -1,0 +1,157 @@
+/* What a component is made of, and what it may ask of the core.
+ *
+ * A component is a module, NAME.so, and a manifest, NAME.cfg, that names the module's symbols.
+ * An instance lives through these calls, all optional:
+ *
+ *   create     read options, find fields and services, claim output files
+ *   open       read input files. Skipped by `shoal resume`, so keep what matters through `save`
+ *   (the callbacks of the group `setup`, then those of `prepare`)
+ *   verify     refuse what set-up found wrong. Up to here, write nothing
+ *   restore    only when a run resumes: take back what `save` stored
+ *   start      open output files
+ *   (the groups after `solve` once, on the initial state; then every group, step after step)
+ *   save       whenever a checkpoint is taken
+ *   finish     the run has ended or stopped: complete the output
+ *   destroy    always, even if `create` failed after making the state
+ */
+#ifndef SHOAL_COMPONENT_H
+#define SHOAL_COMPONENT_H
+
+#include <shoal/field.h>
+
+/* Every module carries the ABI of the headers that it was compiled with, so that an older Shoal can refuse it. */
+SHOAL_EXPORT extern const int shoal_module_abi;
+__attribute__((weak)) const int shoal_module_abi = SHOAL_ABI; /* NOLINT(misc-definitions-in-headers) */
+
+/* The step being taken. In groups before `solve`, its length is not yet known: dt is 0. */
+typedef struct {
+    int64_t index; /* from 1; 0 in set-up and for the initial state */
+    double start, dt, end;
+    bool final; /* it reaches time.end */
+    bool last;  /* it is final, or the run stops after it */
+} shoal_step;
+
+/* Numbers and text that an instance keeps in a checkpoint. */
+typedef struct shoal_record shoal_record;
+
+/* Declare each symbol with its type, as in `SHOAL_EXPORT shoal_hook rain_create;`. Tile callbacks run
+ * on many threads at once: they may change their own tile, but not the instance's state. */
+typedef shoal_status shoal_hook(shoal_instance *self);
+typedef shoal_status shoal_record_hook(shoal_instance *self, shoal_record *record);
+typedef shoal_status shoal_once_callback(shoal_instance *self, const shoal_step *step);
+typedef shoal_status shoal_tile_callback(shoal_instance *self, const shoal_tile *tile, const shoal_step *step);
+
+/* ---- The instance ---- */
+
+/* [create] Gives the instance its state, zeroed. [any] shoal_instance_state returns it. */
+SHOAL_EXPORT void *shoal_instance_new_state(shoal_instance *self, size_t size);
+SHOAL_EXPORT void *shoal_instance_state(const shoal_instance *self);
+
+/* [any] The instance's name in the run file, and the folder that its component was found in. */
+SHOAL_EXPORT const char *shoal_instance_name(const shoal_instance *self);
+SHOAL_EXPORT const char *shoal_instance_folder(const shoal_instance *self);
+
+/* [main] Zeroed memory, and formatted text, that live as long as the model. They are for bookkeeping and
+ * never return NULL; take memory that grows with the grid's area from malloc, and check it. */
+SHOAL_EXPORT void *shoal_instance_allocate(shoal_instance *self, size_t count, size_t size);
+SHOAL_EXPORT char *shoal_instance_format(shoal_instance *self, const char *format, ...) SHOAL_PRINTF(2, 3);
+
+/* ---- Messages, all [any]. Word them as "what is wrong; what to do". ---- */
+
+/* Bad input, placed at the file and line of an option (NULL: the instance's block). */
+SHOAL_EXPORT shoal_status shoal_refuse(const shoal_instance *self, const shoal_value *option, const char *format, ...)
+    SHOAL_PRINTF(3, 4);
+/* Any other failure. */
+SHOAL_EXPORT shoal_status shoal_fail(const shoal_instance *self, const char *format, ...) SHOAL_PRINTF(2, 3);
+SHOAL_EXPORT void shoal_warn(const shoal_instance *self, const shoal_value *option, const char *format, ...)
+    SHOAL_PRINTF(3, 4);
+/* A line for the user to read. */
+SHOAL_EXPORT void shoal_say(const shoal_instance *self, const char *format, ...) SHOAL_PRINTF(2, 3);
+
+/* [main] Sets section.key in run.json. */
+SHOAL_EXPORT void shoal_summary_put(shoal_instance *self, const char *section, const char *key, double value);
+
+/* ---- Services: tables of functions that another instance provides ---- */
+
+/* Every table starts with its size, and grows only at the end. Pass the provider to its functions. */
+typedef struct {
+    shoal_instance *provider;
+    const void *table;
+} shoal_service;
+
+/* [any] A service that the manifest `requires`. Its provider was created first. */
+SHOAL_EXPORT shoal_service shoal_service_find(const shoal_instance *self, const char *name);
+
+/* [create] The service of the instance that an option names. */
+SHOAL_EXPORT shoal_status shoal_service_lookup(shoal_instance *self, const shoal_value *option, const char *name,
+                                               shoal_service *service);
+
+/* ---- The clock ---- */
+
+/* [main] Makes a step end exactly at this time, in place of the instance's earlier wish. This changes
+ * the steps and so the results' last bits: it is for frames. */
+SHOAL_EXPORT void shoal_clock_land_on(shoal_instance *self, double time);
+
+/* [any] time.end. A run may later be continued past it, so let no result depend on it. */
+SHOAL_EXPORT double shoal_clock_end(const shoal_instance *self);
+
+/* [any] The date of time 0, as "2011-03-11 05:46:24" in UTC, or NULL. */
+SHOAL_EXPORT const char *shoal_clock_date(const shoal_instance *self);
+
+/* [any] Seconds on a monotonic wall clock. */
+SHOAL_EXPORT double shoal_clock_wall(void);
+
+/* Whether `now` is at or past `time`, forgiving the rounding of a multiple such as 3 * 0.1. */
+static inline bool shoal_clock_reached(double now, double time)
+{
+    return now >= time * (1 - 1e-12);
+}
+
+/* ---- Threads ---- */
+
+typedef shoal_status shoal_task(void *job, int64_t index);
+
+/* [main] Runs the tasks 0 to count - 1 on the model's threads, and charges their time to the instance. */
+SHOAL_EXPORT shoal_status shoal_parallel_for(shoal_instance *self, int64_t count, shoal_task *task, void *job);
+
+typedef enum { SHOAL_BASELINE, SHOAL_AVX2, SHOAL_AVX512 } shoal_isa;
+
+/* [any] The instruction set whose kernels this model runs. */
+SHOAL_EXPORT shoal_isa shoal_instance_isa(const shoal_instance *self);
+
+/* ---- Inputs and outputs ---- */
+
+/* [any] Adds what was read through a path option to the case's fingerprint: `count` items of `size` bytes,
+ * numbered from `place`, which may be a cell's index. Neither the calls' order nor their grouping matters. */
+SHOAL_EXPORT void shoal_input_fingerprint(const shoal_value *path, int64_t place, const void *items, size_t size,
+                                          size_t count);
+
+/* [create, open, restore] Claims a file in the output folder, by a name such as "stations/a.csv", and gives
+ * its path. The core makes its folder before `start`, and `--fresh` removes it. `option` is where the user
+ * chose the name; without one, a `*` in it claims a series. A second claim of a name is refused. */
+SHOAL_EXPORT shoal_status shoal_output_claim(shoal_instance *self, const shoal_value *option, const char *name,
+                                             const char **path);
+
+/* [main] Converts a value between units as UDUNITS writes them. False if either is unknown, or of another kind. */
+SHOAL_EXPORT bool shoal_unit_convert(shoal_instance *self, const char *from, const char *to, double *value);
+
+/* A file is replaced whole by writing it to its path plus this suffix, and then publishing it. */
+#define SHOAL_DRAFT ".part"
+
+/* [main] Syncs the draft of `path`, renames it to `path`, and syncs the folder. */
+SHOAL_EXPORT shoal_status shoal_output_publish(shoal_instance *self, const char *path);
+
+/* [main] Waits until what was written to a file is on the disk. */
+SHOAL_EXPORT shoal_status shoal_output_sync(shoal_instance *self, const char *path);
+
+/* ---- Records, in `save` and `restore`. A record copies what is put in it. ---- */
+
+/* Numbers come back with the same bits, except that all which are not finite come back as NaN. */
+SHOAL_EXPORT void shoal_record_put(shoal_record *record, const char *key, const double *values, int64_t count);
+SHOAL_EXPORT shoal_status shoal_record_get(shoal_record *record, const char *key, double *values, int64_t count);
+
+/* Text must be UTF-8. The model owns the text that comes back. */
+SHOAL_EXPORT void shoal_record_put_text(shoal_record *record, const char *key, const char *text);
+SHOAL_EXPORT shoal_status shoal_record_get_text(shoal_record *record, const char *key, const char **text);
+
+#endif

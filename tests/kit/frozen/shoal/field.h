@@ -1,0 +1,90 @@
+/* Fields: the values that components keep for each cell. A manifest registers them by name.
+ *
+ * A tile stores a field only once it differs from the field's value at rest. Components need not know:
+ * reading gives the value at rest, and what a callback declares that it writes is stored before it runs.
+ */
+#ifndef SHOAL_FIELD_H
+#define SHOAL_FIELD_H
+
+#include <shoal/grid.h>
+#include <shoal/value.h>
+
+typedef enum {
+    SHOAL_EVOLVING, /* changes every step, has ghost cells, must stay finite, keeps its tile awake */
+    SHOAL_FIXED,    /* has ghost cells and must be finite, but is stored whether its tile sleeps or not */
+    SHOAL_RECORD,   /* a component's notes on each cell */
+    SHOAL_DERIVED,  /* not stored: it has only a view */
+} shoal_field_kind;
+
+/* An edge field holds the value on each cell's west or south edge. */
+typedef enum { SHOAL_AT_CELL, SHOAL_AT_WEST_EDGE, SHOAL_AT_SOUTH_EDGE } shoal_location;
+
+typedef struct shoal_field {
+    const char *name, *unit, *long_name;
+    const char *standard_name; /* CF's, or NULL */
+    shoal_field_kind kind;
+    shoal_location location;
+    size_t element_size; /* of float or double */
+    int levels;
+    double rest; /* NaN if it has none */
+} shoal_field;
+
+/* How writers see a field: fills `count` values from cell (i, j) of the tile eastward, with NaN where
+ * the field has no meaning, as for the water level on dry land. Called on any thread. */
+typedef void shoal_view(const shoal_instance *self, const shoal_tile *tile, int i, int j, int count, double *values);
+
+/* [any] Fields in the order registered. A name that no component registered gives NULL. */
+SHOAL_EXPORT int shoal_field_count(const shoal_instance *self);
+SHOAL_EXPORT const shoal_field *shoal_field_at(const shoal_instance *self, int index);
+SHOAL_EXPORT const shoal_field *shoal_field_find(const shoal_instance *self, const char *name);
+
+/* [main] Finds a field that the user named, or refuses the option with the nearest name. */
+SHOAL_EXPORT shoal_status shoal_field_lookup(shoal_instance *self, const shoal_value *option, const char *name,
+                                             const shoal_field **field);
+
+/* [create] For a field of the instance's own whose value at rest, or levels, depend on options. */
+SHOAL_EXPORT void shoal_field_set_rest(const shoal_field *field, double rest);
+SHOAL_EXPORT void shoal_field_set_levels(const shoal_field *field, int levels);
+
+/* [create] Adds to what each of the instance's callbacks reads or writes, where options decide that. */
+SHOAL_EXPORT void shoal_field_declare_read(shoal_instance *self, const shoal_field *field);
+SHOAL_EXPORT void shoal_field_declare_write(shoal_instance *self, const shoal_field *field);
+
+/* [any, after every `create`] Whether a callback declares that it writes the field during the steps. */
+SHOAL_EXPORT bool shoal_field_changes(const shoal_field *field);
+
+/* [the tile's callback, or a view] Cell (0, 0) of level 0, valid until the callback returns. The
+ * callback must have declared the access; a field that it writes, it may also read. No tile holds a derived field. */
+SHOAL_EXPORT const void *shoal_tile_read(const shoal_tile *tile, const shoal_field *field);
+SHOAL_EXPORT void *shoal_tile_write(const shoal_tile *tile, const shoal_field *field);
+
+/* [the tile's callback, in the halo group] Whether this step needs the field's ghost cells filled. */
+SHOAL_EXPORT bool shoal_tile_ghosts_stale(const shoal_tile *tile, const shoal_field *field);
+
+/* [main, or in shoal_parallel_for] Copies a window of one level across tiles: as it is stored, or as
+ * the field's view shows it. The window must lie within the grid, and a callback must declare the field. */
+SHOAL_EXPORT void shoal_field_get(const shoal_grid *grid, const shoal_field *field, int level, shoal_window window,
+                                  double *values);
+SHOAL_EXPORT void shoal_field_view(const shoal_grid *grid, const shoal_field *field, int level, shoal_window window,
+                                   double *values);
+
+/* [main] Stores a window of one level, waking its tiles before the next step. Fails if memory is short. */
+SHOAL_EXPORT shoal_status shoal_field_put(const shoal_grid *grid, const shoal_field *field, int level,
+                                          shoal_window window, const double *values);
+
+/* An element of a tile's field, whether that holds floats or doubles. */
+static inline double shoal_field_element(const shoal_field *field, const void *cells, ptrdiff_t index)
+{
+    return field->element_size == sizeof(float) ? ((const float *)cells)[index] : ((const double *)cells)[index];
+}
+
+static inline void shoal_field_set_element(const shoal_field *field, void *cells, ptrdiff_t index, double value)
+{
+    if (field->element_size == sizeof(float)) {
+        ((float *)cells)[index] = (float)value;
+    } else {
+        ((double *)cells)[index] = value;
+    }
+}
+
+#endif

@@ -1,0 +1,96 @@
+/* Grids, and the tiles that they are cut into. */
+#ifndef SHOAL_GRID_H
+#define SHOAL_GRID_H
+
+#include <shoal/base.h>
+
+enum {
+    SHOAL_GHOSTS = 2,             /* layers of ghost cells around a tile */
+    SHOAL_ALIGNMENT = 16,         /* in elements: cell 0 of every row is aligned to this */
+    SHOAL_WIDEST_TILE = 4096 + 1, /* cells along either side */
+};
+
+typedef enum { SHOAL_WEST, SHOAL_EAST, SHOAL_SOUTH, SHOAL_NORTH, SHOAL_SIDES } shoal_side;
+
+/* Evenly spaced cells along one axis, in metres or degrees. */
+typedef struct {
+    int64_t cells;
+    double origin; /* the outer edge of cell 0 */
+    double spacing;
+} shoal_axis;
+
+/* A rectangle of cells, by their indices in a grid. Its values are stored row by row, without gaps. */
+typedef struct {
+    int64_t i, j, nx, ny;
+} shoal_window;
+
+typedef struct shoal_grid {
+    const char *name;                /* "" for the root */
+    const struct shoal_grid *parent; /* NULL for the root */
+    int dimensions;                  /* a 1D grid has one row, 1 m wide, centred on y = 0 */
+    bool spherical;                  /* x is longitude and y latitude, in degrees */
+    bool periodic[2];                /* along x and y */
+    double radius;                   /* of the sphere, m */
+    shoal_axis x, y;
+
+    /* The metric, by row. Ghost rows can be indexed too, and mirror the rows inside. An edge between
+     * rows is south_edge[j] times as long as it would be on the equator, and per_area[j] is that
+     * equatorial length over the cell's area. */
+    const double *area;      /* m2 */
+    const float *per_width;  /* a cell's west edge over its area, 1/m */
+    const float *south_edge; /* 1 on a plane */
+    const float *per_area;   /* 1/m */
+    const float *curvature;  /* tan(latitude) / radius, 1/m; 0 on a plane */
+    float per_height;        /* 1/m */
+} shoal_grid;
+
+/* Cell (i, j) of a field is at [j * stride + i], for 0 <= i < nx and 0 <= j < ny. Ghost cells lie at
+ * the SHOAL_GHOSTS indices beyond, along y only in 2D. Reading up to 2 * SHOAL_ALIGNMENT elements past
+ * either end of a row is safe. */
+typedef struct shoal_tile {
+    const shoal_grid *grid;
+    int64_t i, j; /* cell (0, 0)'s indices in the grid */
+    int nx, ny;
+    ptrdiff_t stride;
+    ptrdiff_t level_stride;
+    bool outer[SHOAL_SIDES]; /* this side lies on the grid's rim */
+    int rank;                /* the process that holds it */
+    int device;              /* where its fields are: 0 is the host's memory */
+} shoal_tile;
+
+/* [any] Grid 0 is the root. */
+SHOAL_EXPORT int shoal_grid_count(const shoal_instance *self);
+SHOAL_EXPORT const shoal_grid *shoal_grid_at(const shoal_instance *self, int index);
+
+/* [create] Joins the root's opposite sides along an axis: 0 for x, 1 for y. */
+SHOAL_EXPORT void shoal_grid_wrap(shoal_instance *self, int axis);
+
+/* [main] The tile that holds a cell of the grid. */
+SHOAL_EXPORT const shoal_tile *shoal_grid_tile_at(const shoal_grid *grid, int64_t i, int64_t j);
+
+/* [any] The tile east by di and north by dj (each -1, 0 or 1), or NULL beyond a side that is not periodic.
+ * Only a callback whose manifest says `neighbours = true` may read its fields. */
+SHOAL_EXPORT const shoal_tile *shoal_tile_neighbour(const shoal_tile *tile, int di, int dj);
+
+/* [the tile's callback] Keeps the next step's Courant number on this tile below time.cfl: `seconds` is
+ * the time that the fastest signal takes to cross a cell. NaN says that a field is not finite. */
+SHOAL_EXPORT void shoal_tile_limit_step(const shoal_tile *tile, double seconds);
+
+static inline double shoal_axis_centre(shoal_axis axis, int64_t index)
+{
+    return axis.origin + ((double)index + 0.5) * axis.spacing;
+}
+
+static inline double shoal_axis_end(shoal_axis axis)
+{
+    return axis.origin + (double)axis.cells * axis.spacing;
+}
+
+/* The part of a window that starts at cell (i, j) of it and spans at most nx by ny cells. */
+static inline shoal_window shoal_window_part(shoal_window whole, int64_t i, int64_t j, int64_t nx, int64_t ny)
+{
+    return (shoal_window){whole.i + i, whole.j + j, whole.nx - i < nx ? whole.nx - i : nx,
+                          whole.ny - j < ny ? whole.ny - j : ny};
+}
+
+#endif

@@ -1,0 +1,121 @@
+/* Running a case from a program, as the command `shoal` does.
+ *
+ * Any number of models can be open in a process. Use them from one thread at a time, since libltdl, UDUNITS and netCDF
+ * are not safe for more; each step still runs on many. A model copies every string that it is given.
+ */
+#ifndef SHOAL_MODEL_H
+#define SHOAL_MODEL_H
+
+#include <shoal/component.h>
+#include <stdio.h>
+
+typedef struct shoal_model shoal_model;
+
+typedef enum { SHOAL_NOTE, SHOAL_WARNING, SHOAL_ERROR } shoal_severity;
+
+/* What the program around a model lends it. The library itself prints nothing and never exits. */
+typedef struct {
+    size_t size;
+    void *context;
+    /* Optional. Called by one thread at a time; the text has no final newline. */
+    void (*message)(void *context, shoal_severity severity, const char *text);
+    /* Optional. Polled between steps and during set-up; true stops the run cleanly. */
+    bool (*interrupted)(void *context);
+} shoal_host;
+
+typedef struct {
+    double time, end;
+    double start_time;    /* where this process took the run up */
+    double loop_seconds;  /* wall time that this process has spent in steps */
+    int64_t cell_updates; /* computed by this process */
+    int64_t steps, cells;
+    int threads;
+    const char *isa;
+    const char *folder;
+    bool running;      /* another step is due */
+    bool already_done; /* the folder held the finished run, and nothing was touched */
+    bool resumable;    /* the run takes checkpoints */
+} shoal_progress;
+
+/* At any time, on any thread. */
+SHOAL_EXPORT const char *shoal_version(void);
+
+/* The host is copied, and may be NULL. The caller closes the model. */
+SHOAL_EXPORT shoal_model *shoal_model_new(const shoal_host *host);
+
+/* At any time: why the last call that failed did, or "". It lasts until the next call on the model. */
+SHOAL_EXPORT const char *shoal_model_error(const shoal_model *model);
+
+/* ---- Before it is opened. Layers and overrides apply in the order given. ---- */
+
+/* Folders come before any layer. */
+SHOAL_EXPORT shoal_status shoal_model_add_components(shoal_model *model, const char *folder);
+SHOAL_EXPORT shoal_status shoal_model_add_file(shoal_model *model, const char *path);
+/* A layer from memory. Messages call it `name`, and its paths are relative to the current folder. */
+SHOAL_EXPORT shoal_status shoal_model_add_text(shoal_model *model, const char *name, const char *text);
+SHOAL_EXPORT shoal_status shoal_model_set(shoal_model *model, const char *assignment);
+SHOAL_EXPORT shoal_status shoal_model_unset(shoal_model *model, const char *key);
+SHOAL_EXPORT void shoal_model_set_threads(shoal_model *model, int threads);
+
+/* The program itself provides a service, in place of any component. The table must outlive the model, and its
+ * functions get the model's handle as their provider. */
+SHOAL_EXPORT void shoal_model_lend(shoal_model *model, const char *service, const void *table);
+
+/* Takes the case from the checkpoint in a folder, as the first layer. Opening the model in that folder then
+ * needs no input file. */
+SHOAL_EXPORT shoal_status shoal_model_add_checkpoint(shoal_model *model, const char *folder);
+
+/* Prints the list of components, or with a name the reference of that one. Markdown with no name is the
+ * whole reference. */
+SHOAL_EXPORT shoal_status shoal_model_describe(shoal_model *model, const char *name, bool markdown, FILE *out);
+
+/* ---- Running. A model is opened once; if that fails, close it and make another. ---- */
+
+/* Checks the case and sets it up, then starts or resumes it in the folder. `fresh` first removes what
+ * Shoal wrote there. */
+SHOAL_EXPORT shoal_status shoal_model_open(shoal_model *model, const char *folder, bool fresh);
+
+/* Takes one step, while shoal_progress.running. After the last it completes the output, and returns
+ * SHOAL_STOPPED if that was before the end. */
+SHOAL_EXPORT shoal_status shoal_model_step(shoal_model *model);
+
+/* Steps up to a time. The last step is shortened to land on it, as for a frame. */
+SHOAL_EXPORT shoal_status shoal_model_advance(shoal_model *model, double time);
+
+/* Between steps, and after the last: copy one level of a field as it is stored, row by row from the south-west. A NULL
+ * window is the whole grid. The caller owns the values. What is written is no part of the case, or of the volume
+ * balance. */
+SHOAL_EXPORT shoal_status shoal_model_read(shoal_model *model, const char *name, int level, const shoal_window *window,
+                                           double *values);
+SHOAL_EXPORT shoal_status shoal_model_write(shoal_model *model, const char *name, int level, const shoal_window *window,
+                                            const double *values);
+
+/* Ends a running model where it stands, and completes its output. It takes no checkpoint. */
+SHOAL_EXPORT shoal_status shoal_model_finish(shoal_model *model);
+
+/* At any time. Each call brings the model's one copy up to date. */
+SHOAL_EXPORT const shoal_progress *shoal_model_progress(shoal_model *model);
+
+/* Between steps: how long the next will be, or 0 if none is due. A driver may choose otherwise. */
+SHOAL_EXPORT shoal_status shoal_model_next_step(shoal_model *model, double *dt);
+
+/* The least time that a signal takes across a cell, as last measured. A step is time.cfl times this. */
+SHOAL_EXPORT double shoal_model_crossing_time(const shoal_model *model);
+
+/* Stands for the program in the calls of grid.h and field.h, between steps. */
+SHOAL_EXPORT shoal_instance *shoal_model_handle(shoal_model *model);
+
+/* Finishes the model if it is still running, and frees all that it owns. NULL is fine. */
+SHOAL_EXPORT void shoal_model_close(shoal_model *model);
+
+/* ---- One component alone, which shoal/test.h is built on ---- */
+
+/* In place of shoal_model_open: creates the component, the providers of the services that it requires, and those
+ * that have a block. `groups` is ignored. */
+SHOAL_EXPORT shoal_status shoal_model_open_alone(shoal_model *model, const char *name, const char *folder);
+
+/* Runs the component's callbacks in one group, for a step of dt; 0 stays at the present time. What comes earlier
+ * in its life and has not run yet, runs first. "setup" is `open`, set-up and `verify`, once; "finish" is that hook. */
+SHOAL_EXPORT shoal_status shoal_model_call(shoal_model *model, const char *group, double dt);
+
+#endif

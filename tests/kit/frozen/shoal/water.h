@@ -1,0 +1,41 @@
+/* The service "water": the constants and fields that shallow-water components share.
+ *
+ * The surface `eta` is stored, not the depth, so that single precision resolves a millimetre wave over
+ * 4 km of water. A cell is wet where eta - bed exceeds dry_depth. Land that water has never reached has
+ * eta below its bed, and at the sea level if it can, so that land and calm sea are both at rest.
+ */
+#ifndef SHOAL_WATER_H
+#define SHOAL_WATER_H
+
+#include <shoal/component.h>
+
+typedef struct {
+    float gravity, sea_level, dry_depth;
+    bool shore_is_wall; /* cells with eta below the bed reflect, and never flood */
+    const shoal_field *bed, *eta, *hu, *hv;
+    const shoal_field *bed_initial; /* the bed before it first moved; NaN where it has not */
+} shoal_water;
+
+typedef struct {
+    size_t size;
+    const shoal_water *(*describe)(const shoal_instance *provider);
+    /* [the tile's callback] Enters in the volume balance the m3 that came in through a side of the grid,
+     * at the tile's row or column `index`. */
+    void (*add_inflow)(shoal_instance *provider, const shoal_tile *tile, shoal_side side, int index, double volume);
+    /* [the tile's callback] Lifts row j's bed and the water on it; dry land stays dry. The callback must
+     * write bed, bed_initial and eta. */
+    void (*lift_row)(const shoal_instance *provider, const shoal_tile *tile, int j, const double *uplift);
+    /* [the tile's callback] Adds depth[i] metres of water to each cell of row j, on land too unless that is a wall, and
+     * enters it in the volume balance. A negative depth takes no more than is there. The level is a float: 1 km above
+     * the datum it moves in steps of 0.06 mm. The callback must read bed, and write eta, hu and hv. */
+    void (*pour_row)(shoal_instance *provider, const shoal_tile *tile, int j, const double *depth);
+} shoal_water_service;
+
+/* [any] For a component whose manifest requires "water". */
+static inline const shoal_water *shoal_water_find(const shoal_instance *self)
+{
+    const shoal_service water = shoal_service_find(self, "water");
+    return ((const shoal_water_service *)water.table)->describe(water.provider);
+}
+
+#endif
