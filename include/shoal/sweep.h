@@ -261,7 +261,9 @@ SHOAL_INLINE void shoal_sweep_lines(const shoal_scheme *scheme, const shoal_tile
                                         water->shore_is_wall};
         vreal ends[2] = {0};
         shoal_march(line, kind, rules, ends);
-        const double scale = grid->area[row] * dt * (kind.along_x ? grid->per_width[row] : grid->per_area[row]);
+        /* Along y any row gives the same length, but only one row gives every tile the same bits. */
+        const double scale =
+            dt * (kind.along_x ? grid->area[row] * grid->per_width[row] : grid->area[0] * grid->per_area[0]);
         for (int lane = index < 0 ? -index : 0; on_rim && lane < pace && index + lane < lines; lane++) {
             shoal_sweep_account(scheme, tile, low, index + lane, lane, ends, scale);
         }

@@ -41,7 +41,7 @@ shoal_status faulty_count(shoal_instance *self, const shoal_step *step)
     }
     if (has("shared")) { /* state that is the process's, though it is no global of this module */
         const char *last = getenv("FAULTY_STEP");
-        *steps += last && strtol(last, NULL, 10) == step->index;
+        *steps += last && step->index > 0 && strtol(last, NULL, 10) > step->index;
         setenv("FAULTY_STEP", shoal_instance_format(self, "%d", (int)step->index), 1);
     }
     ++*steps;
@@ -57,12 +57,13 @@ shoal_status faulty_damp(shoal_instance *self, const shoal_tile *tile, const sho
     if (has("read")) {
         shoal_tile_read(tile, water->bed);
     }
-    if (has("cast")) {
-        ((float *)shoal_tile_read(tile, water->hv))[0] += tile->i + tile->j == 0 ? 1e-3F : 0;
-    }
+    float *hv = (float *)shoal_tile_read(tile, water->hv);
     for (int j = 0; j < tile->ny; j++) {
         for (int i = has("tiles"); i < tile->nx; i++) {
             hu[j * tile->stride + i] = hu[j * tile->stride + i] * kept + (has("restless") ? 1e-4F : 0);
+            if (has("cast")) {
+                hv[j * tile->stride + i] *= kept;
+            }
         }
     }
     return SHOAL_OK;

@@ -26,6 +26,7 @@ void enter_scratch(void)
     unsetenv("SHOAL_COMPONENTS");
     unsetenv("SHOAL_ISA");
     unsetenv("MAKEFLAGS");
+    unsetenv("BXFI_MAP"); /* a Criterion program that a test starts would take itself for that test */
     setenv("CC", "cc", 0);
 }
 

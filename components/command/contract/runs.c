@@ -85,15 +85,15 @@ shoal_status runs_on_any_tiles(const subject *tried)
     return SHOAL_OK;
 }
 
-/* The other model has other tiles and shorter steps, is created later, and is closed earlier. */
+/* The other model has other tiles, takes two steps to its one, is created later, and is closed earlier. */
 shoal_status runs_beside_another(const subject *tried)
 {
-    enum { SHARED_STEPS = 30 };
+    enum { TURNS = 90 };
     trial pair[2];
     SHOAL_TRY(begin(&pair[0], tried, "first", PLAIN, 1));
     SHOAL_TRY(begin(&pair[1], tried, "second", "grid = { tile = [16, 8]; }; time = { cfl = 0.4; };", 1));
-    for (int turn = 0; turn < 2 * SHARED_STEPS; turn++) {
-        shoal_model *model = pair[turn % 2].model;
+    for (int turn = 0; turn < TURNS; turn++) {
+        shoal_model *model = pair[turn % 3 > 0].model;
         SHOAL_TRY(shoal_model_progress(model)->running ? shoal_model_step(model) : SHOAL_OK);
     }
     shoal_model_close(pair[1].model);
