@@ -41,7 +41,7 @@ shoal_status faulty_count(shoal_instance *self, const shoal_step *step)
     }
     if (has("shared")) { /* state that is the process's, though it is no global of this module */
         const char *last = getenv("FAULTY_STEP");
-        *steps += last && step->index > 0 && strtol(last, NULL, 10) > step->index;
+        *steps += last && step->index > 1 && strtol(last, NULL, 10) > step->index;
         setenv("FAULTY_STEP", shoal_instance_format(self, "%d", (int)step->index), 1);
     }
     ++*steps;
