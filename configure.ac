@@ -23,6 +23,8 @@ SHOAL_PACKAGE([LIBCONFIG], [libconfig >= 1.5], [libconfig-dev])
 SHOAL_PACKAGE([JANSSON], [jansson >= 2.11], [libjansson-dev])
 SHOAL_LIBRARY([UDUNITS], [udunits2.h], [udunits2], [ut_read_xml], [libudunits2-dev])
 SHOAL_PACKAGE([NETCDF], [netcdf >= 4.6], [libnetcdf-dev])
+SHOAL_PACKAGE([HDF5], [hdf5 >= 1.10.3], [libhdf5-dev])
+SHOAL_PACKAGE([LIBDEFLATE], [libdeflate], [libdeflate-dev])
 SHOAL_PACKAGE([MUPARSER], [muparser], [libmuparser-dev])
 
 PKG_CHECK_MODULES([CRITERION], [criterion], [have_criterion=yes], [have_criterion="no (install libcriterion-dev)"])

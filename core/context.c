@@ -17,7 +17,7 @@ void context_vreport(context *ctx, shoal_severity severity, const shoal_value *w
     } else if (severity == SHOAL_WARNING) {
         text = arena_format(&scratch, "warning: %s", text);
     }
-#pragma omp critical(shoal_message)
+    pthread_mutex_lock(&ctx->speaking);
     if (severity != SHOAL_ERROR || !(ctx->failed || ctx->quiet)) {
         if (severity == SHOAL_ERROR) {
             ctx->failed = ctx->busy;
@@ -28,6 +28,7 @@ void context_vreport(context *ctx, shoal_severity severity, const shoal_value *w
             ctx->host.message(ctx->host.context, severity, text);
         }
     }
+    pthread_mutex_unlock(&ctx->speaking);
     arena_free(&scratch);
 }
 

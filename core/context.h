@@ -4,15 +4,17 @@
 
 #include "arena.h"
 
+#include <pthread.h>
 #include <shoal/model.h>
 
 typedef struct {
     arena memory;
     shoal_host host;
-    bool busy;   /* in a call of the host's that runs components */
-    bool failed; /* that call has reported an error; later ones only follow from it */
-    bool quiet;  /* errors are expected, and dropped */
-    char *error; /* the last one, from malloc */
+    pthread_mutex_t speaking; /* one message at a time */
+    bool busy;                /* in a call of the host's that runs components */
+    bool failed;              /* that call has reported an error; later ones only follow from it */
+    bool quiet;               /* errors are expected, and dropped */
+    char *error;              /* the last one, from malloc */
 } context;
 
 /* The message starts with the value's file, line and key, if there is a value. Safe on any thread. */

@@ -29,7 +29,7 @@ shoal_model *shoal_model_new(const shoal_host *host)
 {
     arena memory = {0};
     shoal_model *model = arena_allocate(&memory, 1, sizeof *model);
-    model->ctx.memory = memory;
+    model->ctx = (context){.memory = memory, .speaking = PTHREAD_MUTEX_INITIALIZER};
     if (host) {
         memcpy(&model->ctx.host, host, host->size < sizeof *host ? host->size : sizeof *host);
     }
@@ -196,6 +196,7 @@ static shoal_status open_run(shoal_model *model, const char *folder, bool fresh)
     SHOAL_TRY(setup_tiles(model));
     model->progress.resumable = shoal_service_find(&model->handle, "checkpoint").table != NULL;
     const shoal_status status = conclude(model, start_run(model, fresh));
+    model->start_seconds = shoal_clock_wall() - model->born;
     model->ready = status == SHOAL_OK && !model->progress.already_done;
     return status;
 }
@@ -222,6 +223,10 @@ shoal_status shoal_model_step(shoal_model *model)
 
 shoal_status shoal_model_advance(shoal_model *model, double time)
 {
+    if (model->progress.already_done) {
+        return FAIL(&model->ctx, "%s holds this run, finished; to repeat it, open the model with `fresh`",
+                    model->folder.name);
+    }
     if (!model->ready || !shoal_clock_reached(time, model->step.end) || !shoal_clock_reached(model->end, time)) {
         return FAIL(&model->ctx,
                     "cannot advance to %g s; open the model, and name a time from the present, %g s, to "

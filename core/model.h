@@ -3,6 +3,7 @@
 #define SHOAL_CORE_MODEL_H
 
 #include "plugin/instance.h"
+#include "run/deadline.h"
 #include "run/folder.h"
 #include "run/plan.h"
 #include "run/threads.h"
@@ -19,6 +20,7 @@ struct shoal_model {
     shoal_value *settings;    /* resolved */
     bool opened;              /* or tried to be, which uses the case up */
     bool ready;               /* it was opened, and holds a run's state */
+    bool set_up;              /* its set-up has run */
     bool audit;               /* run/invoke.c checks every access */
     bool from_checkpoint;     /* the case came from one, so no input is read */
 
@@ -43,8 +45,10 @@ struct shoal_model {
 
     /* The clock: run/loop.c */
     shoal_step step;
-    double end, cfl, wall_limit;
-    double born; /* on the wall clock */
+    double end, cfl;
+    double born;          /* on the wall clock */
+    double start_seconds; /* from then until it was ready for its first step */
+    deadline wall;        /* run/deadline.c */
     int64_t cell_updates;
     const char *group_running; /* of the callback that runs once, now */
     shoal_progress progress;

@@ -1,6 +1,7 @@
-/* Fields in CF netCDF-4 files. They pass through in bands, so no array of the whole grid exists.
+/* Fields in CF netCDF-4 files. The netCDF library lays a file out; the fields then pass through HDF5's direct chunk
+ * calls, packed by all threads, so no array of the whole grid exists. Only drafts are ever written to.
  *
- * After the first error every call does nothing, so a caller asks once, with grid_file_status.
+ * After the first error every call does nothing, so a caller asks once, with grid_file_status or grid_file_publish.
  */
 #ifndef SHOAL_LIB_GRID_FILE_H
 #define SHOAL_LIB_GRID_FILE_H
@@ -8,40 +9,97 @@
 #include <shoal/frames.h>
 
 typedef struct {
+    /* The caller sets these. */
     shoal_instance *self;
     const shoal_grid *grid;
     shoal_service source; /* the service "frames", or none for the grid's own cells */
-    bool raw;             /* values as stored, with checksums, and with what is at rest left unwritten */
-    const char *path;
-    shoal_axis x, y;
-    int id;
-    bool is_open;
-    int error; /* netCDF's */
+    bool raw;             /* values as stored, with what is at rest left unwritten */
+    int compression;      /* deflate's level, or 0 */
+    int digits;           /* the significant ones that fields in time keep, or 0 for all */
+
+    char path[4352]; /* as published */
+    enum { GRID_FILE_CLOSED, GRID_FILE_LAYOUT, GRID_FILE_DATA } stage;
+    bool is_draft;
+    int layout;      /* netCDF's id */
+    int64_t data;    /* HDF5's */
+    char error[100]; /* the first, or "" */
 } grid_file;
 
-/* The caller sets self, grid, source and raw. The file is made as a draft of `path`, with its axes. */
-void grid_file_create(grid_file *file, const char *path, const char *title);
-void grid_file_open(grid_file *file, const char *path, bool writable);
+/* Bytes a second, which estimates assume. */
+#define GRID_FILE_SLOW_DISK 100e6
 
-/* Keeps the result of a netCDF call, unless one has failed before. Returns whether all is still well. */
+/* What was last written of each chunk of a field, so that one whose cells have not changed is copied, not packed. */
+typedef struct {
+    struct chunk_note *notes;
+} chunk_memory;
+
+/* ---- grid_file.c: a file's life ---- */
+
+/* Makes a draft of `path`, with its axes, to be laid out. */
+void grid_file_create(grid_file *file, const char *path, const char *title);
+
+/* Ends the layout. Writing a field does so too. */
+void grid_file_begin_data(grid_file *file);
+
+/* Makes a draft that is a copy of the published file, for more data. */
+void grid_file_redraft(grid_file *file, const char *path);
+
+/* Opens a published file for reading. */
+void grid_file_open(grid_file *file, const char *path);
+
+/* Keep the first error, from a netCDF call's result, an HDF5 call's, or in words. They return whether all is well. */
 bool grid_file_check(grid_file *file, int result);
+bool grid_file_check_data(grid_file *file, int64_t result);
+bool grid_file_fail(grid_file *file, const char *reason);
+
+/* In bytes: of the draft while that is open, and else as published. */
+int64_t grid_file_size(const grid_file *file);
+
+/* Leaves a draft where it is. */
+void grid_file_close(grid_file *file);
+
+/* Reports a failure to write, and then removes the draft. */
+shoal_status grid_file_status(grid_file *file);
+
+/* Closes the draft, and publishes it if all went well. */
+shoal_status grid_file_publish(grid_file *file);
+
+/* ---- grid_layout.c: dimensions, variables and attributes ---- */
+
+void grid_file_define_axes(grid_file *file);
 void grid_file_put_text(grid_file *file, int variable, const char *name, const char *text);
 
 /* Adds the unlimited dimension `time` and its variable. */
 void grid_file_define_time(grid_file *file);
 void grid_file_define(grid_file *file, const shoal_field *field, bool in_time);
 
-/* `frame` is -1 for a field that is not in time. */
-void grid_file_write(grid_file *file, const shoal_field *field, int64_t frame);
-/* Puts a raw field back. */
-void grid_file_read(grid_file *file, const shoal_field *field);
+/* All of the file's cells, and those of its first chunk. */
+shoal_window grid_file_cells(const grid_file *file);
+shoal_window grid_file_chunk(const grid_file *file);
 
-void grid_file_close(grid_file *file);
+double grid_file_fill(const grid_file *file, const shoal_field *field);
 
-/* Reports a failure to write. */
-shoal_status grid_file_status(const grid_file *file);
+/* ---- grid_write.c and grid_read.c: the fields ---- */
 
-/* Closes the draft, and publishes it if all went well. */
-shoal_status grid_file_publish(grid_file *file);
+/* `frame` is -1 for a field that is not in time. With a memory, unchanged chunks come from the frame before, or else
+ * from the file `earlier`; both may be NULL. */
+void grid_file_write(grid_file *file, const shoal_field *field, int64_t frame, chunk_memory *memory,
+                     grid_file *earlier);
+
+/* The seconds that writing a field would take, judged by packing a sample of it. The file need not exist. */
+double grid_file_estimate(grid_file *file, const shoal_field *field);
+
+/* Puts a raw field back, into cells that are at rest. It fails only if memory is short; damage is the file's error. */
+shoal_status grid_file_read(grid_file *file, const shoal_field *field, chunk_memory *memory);
+
+/* ---- grid_frames.c: the dimension `time` ---- */
+
+/* -1 if the variable cannot be read. */
+int64_t grid_file_count_frames(grid_file *file, const char *variable);
+
+/* Drops or adds frames of a variable. */
+void grid_file_resize(grid_file *file, const char *variable, int64_t frames);
+
+void grid_file_put_time(grid_file *file, int64_t frame, double time);
 
 #endif

@@ -2,6 +2,7 @@
 
 #include <math.h>
 #include <stdlib.h>
+#include <string.h>
 
 enum { BLOCK_VALUES = 1 << 20 }; /* read at a time */
 
@@ -63,27 +64,32 @@ static double weight_of(const stencil *span, int64_t index)
     return index == span->first ? span->first_weight : index == span->last ? span->last_weight : span->inner;
 }
 
-/* Fills the stencils of `count` cells, and returns the one that spans them all. */
-static stencil fill_stencils(const mapping *map, int64_t first, int count, stencil *spans)
+/* Fills the stencils of `count` cells, unless they are NULL, and returns the one that spans them all. */
+static stencil fill_stencils(const mapping *map, int64_t first, int64_t count, stencil *spans)
 {
     stencil all = {INT64_MAX, INT64_MIN, 0, 0, 0};
-    for (int k = 0; k < count; k++) {
-        spans[k] = stencil_of(map, first + k);
-        if (spans[k].first <= spans[k].last) {
-            all.first = spans[k].first < all.first ? spans[k].first : all.first;
-            all.last = spans[k].last > all.last ? spans[k].last : all.last;
+    for (int64_t k = 0; k < count; k++) {
+        const stencil span = stencil_of(map, first + k);
+        if (span.first <= span.last) {
+            all.first = span.first < all.first ? span.first : all.first;
+            all.last = span.last > all.last ? span.last : all.last;
+        }
+        if (spans) {
+            spans[k] = span;
         }
     }
     return all;
 }
 
-/* The work on one tile. */
+/* The work on one tile; or, without samples, on the fingerprint of all that the grid draws on. */
 typedef struct {
     const raster_source *source;
+    const shoal_grid *grid;
     const shoal_tile *tile;
     stencil *columns, *rows;
     raster_sample *line; /* one raster row, on the tile's columns */
     raster_sample *samples;
+    bool *touched; /* the samples have been cleared, for a raster that reaches the tile */
 } sampling;
 
 /* Adds one raster row. `part` is its place, with columns counted on past the seam of a global raster. */
@@ -110,6 +116,7 @@ static void add_row(const sampling *work, shoal_window part, const double *value
         }
         const double weight = weight_of(&work->rows[j], part.j);
         raster_sample *out = work->samples + (ptrdiff_t)j * nx;
+#pragma omp simd
         for (int i = 0; i < nx; i++) {
             out[i].sum += weight * work->line[i].sum;
             out[i].valid += weight * work->line[i].valid;
@@ -131,7 +138,12 @@ static shoal_status add_window(const sampling *work, shoal_window window, int64_
         status = reader->read(source->reader.provider, source->raster,
                               (shoal_window){first_column, block.j, block.nx, block.ny}, values);
         for (int64_t row = 0; row < block.ny && status == SHOAL_OK; row++) {
-            add_row(work, (shoal_window){block.i, block.j + row, block.nx, 1}, values + row * block.nx);
+            if (work->samples) {
+                add_row(work, (shoal_window){block.i, block.j + row, block.nx, 1}, values + row * block.nx);
+            } else {
+                shoal_input_fingerprint(source->file, (block.j + row) * source->raster->x.cells + first_column,
+                                        values + row * block.nx, sizeof *values, (size_t)block.nx);
+            }
         }
     }
     free(values);
@@ -143,19 +155,25 @@ static shoal_status add_shifted(const sampling *work, double shift, int64_t peri
 {
     const shoal_tile *tile = work->tile;
     const shoal_raster *raster = work->source->raster;
-    const mapping x = map_axis(tile->grid->x, raster->x, shift, period);
-    mapping y = map_axis(tile->grid->y, raster->y, 0, 0);
-    if (tile->grid->dimensions == 1) {
+    const shoal_window cells = tile ? (shoal_window){tile->i, tile->j, tile->nx, tile->ny}
+                                    : (shoal_window){0, 0, work->grid->x.cells, work->grid->y.cells};
+    const mapping x = map_axis(work->grid->x, raster->x, shift, period);
+    mapping y = map_axis(work->grid->y, raster->y, 0, 0);
+    if (work->grid->dimensions == 1) {
         /* The section along y = 0: a sliver of a raster cell, which is interpolated. */
         y.spacing = 1.0 / 1024;
         y.origin = -raster->y.origin / raster->y.spacing - y.spacing / 2;
     }
-    const stencil columns = fill_stencils(&x, tile->i, tile->nx, work->columns);
-    const stencil rows = fill_stencils(&y, tile->j, tile->ny, work->rows);
+    const stencil columns = fill_stencils(&x, cells.i, cells.nx, work->columns);
+    const stencil rows = fill_stencils(&y, cells.j, cells.ny, work->rows);
     for (int64_t i = columns.first; i <= columns.last && rows.first <= rows.last;) {
         const int64_t in_file = period ? (i % period + period) % period : i;
         const int64_t wanted = columns.last + 1 - i;
         const int64_t count = period && wanted > period - in_file ? period - in_file : wanted;
+        if (work->samples && !*work->touched) {
+            memset(work->samples, 0, (size_t)(cells.nx * cells.ny) * sizeof *work->samples);
+        }
+        *work->touched = true;
         SHOAL_TRY(add_window(work, (shoal_window){i, rows.first, count, rows.last + 1 - rows.first}, in_file));
         i += count;
     }
@@ -164,9 +182,9 @@ static shoal_status add_shifted(const sampling *work, double shift, int64_t peri
 
 static shoal_status add_raster(const sampling *work)
 {
-    const shoal_axis model = work->tile->grid->x;
+    const shoal_axis model = work->grid->x;
     const shoal_axis raster = work->source->raster->x;
-    if (!work->tile->grid->spherical) {
+    if (!work->grid->spherical) {
         return add_shifted(work, 0, 0);
     }
     const double period = round(360 / raster.spacing);
@@ -181,22 +199,22 @@ static shoal_status add_raster(const sampling *work)
     return SHOAL_OK;
 }
 
-shoal_status raster_source_sample(const raster_source *source, const shoal_tile *tile, raster_sample *samples)
+shoal_status raster_source_sample(const raster_source *source, const shoal_tile *tile, raster_sample *samples,
+                                  bool *touched)
 {
     const size_t nx = (size_t)tile->nx;
     const size_t ny = (size_t)tile->ny;
-    const sampling work = {
-        source, tile, malloc(nx * sizeof(stencil)), malloc(ny * sizeof(stencil)), malloc(nx * sizeof(raster_sample)),
-        samples};
-    for (size_t k = 0; k < nx * ny; k++) {
-        samples[k] = (raster_sample){0};
-    }
+    const sampling work = {source,
+                           tile->grid,
+                           tile,
+                           malloc(nx * sizeof(stencil)),
+                           malloc(ny * sizeof(stencil)),
+                           malloc(nx * sizeof(raster_sample)),
+                           samples,
+                           touched};
+    *touched = false;
     const shoal_status status =
         work.columns && work.rows && work.line ? add_raster(&work) : shoal_fail(source->user, "out of memory");
-    for (size_t j = 0; j < ny; j++) {
-        shoal_input_fingerprint(source->file, (tile->j + (int64_t)j) * tile->grid->x.cells + tile->i, samples + j * nx,
-                                sizeof *samples, nx);
-    }
     free(work.columns);
     free(work.rows);
     free(work.line);
@@ -205,7 +223,8 @@ shoal_status raster_source_sample(const raster_source *source, const shoal_tile 
 
 shoal_status raster_source_open(shoal_instance *self, const shoal_value *options, raster_source *source)
 {
-    *source = (raster_source){self, shoal_value_member(options, "file"), shoal_service_find(self, "raster"), NULL};
+    *source =
+        (raster_source){self, shoal_value_member(options, "file"), shoal_service_find(self, "raster"), NULL, false};
     const shoal_raster_service *reader = source->reader.table;
     SHOAL_TRY(
         reader->open(source->reader.provider, source->file, shoal_value_member(options, "variable"), &source->raster));
@@ -220,9 +239,10 @@ shoal_status raster_source_open(shoal_instance *self, const shoal_value *options
                             shoal_value_text(source->file, NULL), spherical ? "metres" : "degrees",
                             spherical ? "degrees" : "metres");
     }
-    const int64_t sign = raster->positive_down;
-    shoal_input_fingerprint(source->file, -1, &sign, sizeof sign, 1);
-    return SHOAL_OK;
+    const double frame[] = {raster->x.origin, raster->x.spacing, raster->y.origin, raster->y.spacing,
+                            raster->positive_down};
+    shoal_input_fingerprint(source->file, -1, frame, sizeof frame, 1);
+    return add_raster(&(sampling){.source = source, .grid = shoal_grid_at(self, 0), .touched = &source->reaches_grid});
 }
 
 void raster_source_close(raster_source *source)
@@ -241,10 +261,19 @@ const char *describe_extent(shoal_instance *self, shoal_axis x, shoal_axis y)
 
 void cell_tally_add(cell_tally *tally, const shoal_tile *tile, int i, int j)
 {
-    const double x = shoal_axis_centre(tile->grid->x, tile->i + i);
-    const double y = shoal_axis_centre(tile->grid->y, tile->j + j);
-    if (tally->count++ == 0 || y < tally->y || (y == tally->y && x < tally->x)) {
-        tally->x = x;
-        tally->y = y;
+    const int64_t from_end = INT64_MAX - ((tile->j + j) * tile->grid->x.cells + tile->i + i);
+    int64_t seen = __atomic_load_n(&tally->first_from_end, __ATOMIC_RELAXED);
+    while (from_end > seen && !__atomic_compare_exchange_n(&tally->first_from_end, &seen, from_end, false,
+                                                           __ATOMIC_RELAXED, __ATOMIC_RELAXED)) {
     }
+    __atomic_fetch_add(&tally->count, 1, __ATOMIC_RELAXED);
+}
+
+const char *describe_tally(shoal_instance *self, cell_tally tally)
+{
+    const shoal_grid *grid = shoal_grid_at(self, 0);
+    const int64_t first = INT64_MAX - tally.first_from_end;
+    return shoal_instance_format(self, "%lld cells, the first at x = %.8g, y = %.8g", (long long)tally.count,
+                                 shoal_axis_centre(grid->x, first % grid->x.cells),
+                                 shoal_axis_centre(grid->y, first / grid->x.cells));
 }

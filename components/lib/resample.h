@@ -14,6 +14,7 @@ typedef struct {
     const shoal_value *file;
     shoal_service reader;
     shoal_raster *raster;
+    bool reaches_grid;
 } raster_source;
 
 /* What the raster holds for one cell. Shares are of the cell's area. */
@@ -23,12 +24,14 @@ typedef struct {
     double missing; /* the share in the raster's holes */
 } raster_sample;
 
-/* `options` is a group with `file` and, optionally, `variable`. */
+/* `options` is a group with `file` and, optionally, `variable`. All that the grid draws on is read once here, for the
+ * fingerprint, so a run that resumes need not resample it. */
 shoal_status raster_source_open(shoal_instance *self, const shoal_value *options, raster_source *source);
 void raster_source_close(raster_source *source);
 
-/* Fills nx * ny samples, row by row, and adds them to the file's fingerprint. */
-shoal_status raster_source_sample(const raster_source *source, const shoal_tile *tile, raster_sample *samples);
+/* On any thread. Fills nx * ny samples, row by row, unless the raster does not reach the tile. */
+shoal_status raster_source_sample(const raster_source *source, const shoal_tile *tile, raster_sample *samples,
+                                  bool *touched);
 
 /* "x = 130 to 170, y = 20 to 55" */
 const char *describe_extent(shoal_instance *self, shoal_axis x, shoal_axis y);
@@ -36,9 +39,13 @@ const char *describe_extent(shoal_instance *self, shoal_axis x, shoal_axis y);
 /* Cells that an input leaves without a value, and the first of them in the grid's order. */
 typedef struct {
     int64_t count;
-    double x, y;
+    int64_t first_from_end; /* counted back from INT64_MAX, so that a tally starts as zeros */
 } cell_tally;
 
+/* On any thread. */
 void cell_tally_add(cell_tally *tally, const shoal_tile *tile, int i, int j);
+
+/* "12 cells, the first at x = 3, y = 4" */
+const char *describe_tally(shoal_instance *self, cell_tally tally);
 
 #endif

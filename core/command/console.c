@@ -1,5 +1,7 @@
 #include "command/console.h"
 
+#include <execinfo.h>
+#include <string.h>
 #include <unistd.h>
 
 enum { BAR_WIDTH = 30 };
@@ -30,8 +32,35 @@ static bool is_signalled(void *context)
     return sigtimedwait(&screen->stops, NULL, &(struct timespec){0}) > 0;
 }
 
+/* The process is lost, so a call that is not safe in a handler can cost nothing more. */
+static void report_crash(int number)
+{
+    enum { FRAMES = 8 };
+    void *frames[FRAMES];
+    const int count = backtrace(frames, FRAMES);
+    dprintf(STDERR_FILENO,
+            "shoal: %s; if a component of yours is in these calls, compare its code with its manifest, and try `shoal "
+            "components --test`:\n",
+            strsignal(number));
+    backtrace_symbols_fd(frames + 1, count - 1, STDERR_FILENO);
+    raise(number);
+}
+
+/* Unless a sanitiser is there to do it better. */
+static void explain_crashes(void)
+{
+    static const int fatal[] = {SIGSEGV, SIGBUS, SIGFPE, SIGILL};
+    for (size_t k = 0; k < sizeof fatal / sizeof *fatal; k++) {
+        struct sigaction present;
+        if (sigaction(fatal[k], NULL, &present) == 0 && present.sa_handler == SIG_DFL) {
+            sigaction(fatal[k], &(struct sigaction){.sa_handler = report_crash, .sa_flags = (int)SA_RESETHAND}, NULL);
+        }
+    }
+}
+
 shoal_host console_open(console *screen)
 {
+    explain_crashes();
     *screen = (console){.terminal = isatty(STDOUT_FILENO), .shown_at = shoal_clock_wall()};
     sigemptyset(&screen->stops);
     return (shoal_host){sizeof(shoal_host), screen, print_message, is_signalled};
@@ -43,6 +72,7 @@ void console_hold_signals(console *screen)
     sigaddset(&screen->stops, SIGINT);
     sigaddset(&screen->stops, SIGUSR1);
     sigprocmask(SIG_BLOCK, &screen->stops, NULL);
+    signal(SIGXFSZ, SIG_IGN); /* past a limit on files' size, the write fails and says so */
     signal(SIGPIPE, SIG_IGN); /* a closed pipe must not cost the run */
 }
 

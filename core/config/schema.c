@@ -171,6 +171,8 @@ shoal_status schema_resolve_group(schema *rules, const shoal_value *members, con
         }
     }
     *resolved = value_new(memory, VALUE_GROUP, typed->origin);
+    (*resolved)->declared = members;
+    (*resolved)->stray = others ? NULL : rules->stray;
     VALUE_EACH (declared, members) {
         SHOAL_TRY(resolve_member(rules, declared, typed, *resolved));
     }

@@ -12,6 +12,7 @@ typedef struct {
     const char *grid_unit;    /* what the unit "grid" stands for */
     const shoal_value *types; /* the declarations that `like` can name */
     bool partial;             /* required keys may be missing */
+    stray_key *stray;         /* for the groups that are resolved; may be NULL */
 } schema;
 
 shoal_status schema_resolve(schema *rules, const shoal_value *declared, const shoal_value *typed,

@@ -104,6 +104,11 @@ const char *value_place(arena *memory, const shoal_value *value)
 
 const shoal_value *shoal_value_member(const shoal_value *group, const char *key)
 {
+    if (key && group && group->stray && !value_member(group->declared, key) &&
+        !__atomic_exchange_n(&group->stray->found, true, __ATOMIC_RELAXED)) {
+        snprintf(group->stray->key, sizeof group->stray->key, "%s", key);
+        group->stray->declared = group->declared;
+    }
     return key ? value_member(group, key) : group;
 }
 

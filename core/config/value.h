@@ -16,6 +16,13 @@ typedef struct {
     int line;           /* 0 if it has no lines */
 } value_origin;
 
+/* The first key that a component has asked for, though its manifest does not declare it. */
+typedef struct {
+    bool found;
+    char key[64];
+    const shoal_value *declared; /* the keys that it could have meant */
+} stray_key;
+
 struct shoal_value {
     value_kind kind;
     const char *key; /* NULL in a list */
@@ -29,7 +36,9 @@ struct shoal_value {
 
     bool incidental; /* no part of the case: changing it changes no result */
     bool is_path;
-    uint64_t fingerprint; /* of what was read through the path */
+    const shoal_value *declared; /* in options: a group's members, as the manifest has them */
+    stray_key *stray;            /* NULL if the group takes any key */
+    uint64_t fingerprint;        /* of what was read through the path */
 };
 
 shoal_value *value_new(arena *memory, value_kind kind, value_origin origin);

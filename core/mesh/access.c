@@ -36,9 +36,18 @@ static void audit(const tile *piece, const field *which, bool writes)
     }
 }
 
+static void *no_field(const tile *piece)
+{
+    note(piece->visitor, NULL, ACCESS_NO_FIELD);
+    return piece->grid->nowhere + piece->grid->first_cell;
+}
+
 const void *shoal_tile_read(const shoal_tile *shown, const shoal_field *which)
 {
     const tile *piece = tile_of(shown);
+    if (!which) {
+        return no_field(piece);
+    }
     if (which->kind == SHOAL_DERIVED) {
         note(piece->visitor, field_of(which), ACCESS_DERIVED);
     }
@@ -49,10 +58,16 @@ const void *shoal_tile_read(const shoal_tile *shown, const shoal_field *which)
 void *shoal_tile_write(const shoal_tile *shown, const shoal_field *which)
 {
     tile *piece = tile_of(shown);
+    if (!which) {
+        return no_field(piece);
+    }
     if (which->kind == SHOAL_DERIVED) {
         note(piece->visitor, field_of(which), ACCESS_DERIVED);
     }
     visit_check(piece->visitor, field_of(which), true);
     audit(piece, field_of(which), true);
+    if (!piece->visitor) { /* outside a pass, which would have counted it */
+        tile_note_change(piece, field_of(which));
+    }
     return tile_store(piece, field_of(which)) == SHOAL_OK ? piece->planes[field_of(which)->index] : NULL;
 }

@@ -19,7 +19,15 @@ typedef struct {
     int count;
 } field_list;
 
-typedef enum { ACCESS_SOUND, ACCESS_READ, ACCESS_WRITE, ACCESS_DERIVED, ACCESS_OTHER_TILE, ACCESS_CELLS } access_fault;
+typedef enum {
+    ACCESS_SOUND,
+    ACCESS_READ,
+    ACCESS_WRITE,
+    ACCESS_DERIVED,
+    ACCESS_NO_FIELD,
+    ACCESS_OTHER_TILE,
+    ACCESS_CELLS
+} access_fault;
 
 /* One call of a callback: what it has declared, and the first thing that it has touched beyond that. */
 typedef struct {
@@ -33,6 +41,7 @@ typedef struct tile {
     shoal_tile shown;
     struct grid *grid;
     char **planes;              /* by field: cell (0, 0), or NULL while the field is at rest */
+    uint64_t *versions;         /* by field: the grid's count of changes when its cells were last written */
     struct tile *neighbours[9]; /* at 3 * (dj + 1) + di + 1 */
     visit *visitor;             /* the callback that has the tile now */
     double limit;               /* seconds that the fastest signal takes across a cell */
@@ -55,9 +64,11 @@ typedef struct grid {
     ptrdiff_t stride, level_stride, first_cell; /* the same in every tile, in elements */
     tile_list tiles, awake;
     char **rest_planes; /* by field: stands in for every plane that is not stored */
+    double *nowhere;    /* a plane for a callback that asks for no field, until its fault is reported */
     pool storage;
-    visit *audited; /* in an audit, which has one thread: the callback that runs now */
-    bool unsettled; /* fields were changed from outside the steps */
+    visit *audited;   /* in an audit, which has one thread: the callback that runs now */
+    uint64_t changes; /* counts the passes and puts that wrote cells */
+    bool unsettled;   /* fields were changed from outside the steps */
 } grid;
 
 static inline field *field_of(const shoal_field *shown)
@@ -99,7 +110,7 @@ const tile *grid_slowest_tile(const grid *mesh);
 size_t grid_plane_bytes(const grid *mesh, const field *which);
 void grid_clear(grid *mesh);
 
-/* Gives the tile a plane of its own, at rest, unless it has one. */
+/* Gives the tile a plane of its own, at rest, unless it has one. Threads may race to do so. */
 shoal_status tile_store(tile *piece, const field *which);
 /* Gives the plane back if every cell is at rest. */
 void tile_trim(tile *piece, const field *which);
@@ -112,6 +123,12 @@ bool tile_find_fault(const tile *piece, const field *which, int *i, int *j);
 static inline const void *tile_plane(const tile *piece, const field *which)
 {
     return piece->planes[which->index] ? piece->planes[which->index] : piece->grid->rest_planes[which->index];
+}
+
+static inline void tile_note_change(tile *piece, const field *which)
+{
+    __atomic_store_n(&piece->versions[which->index], __atomic_add_fetch(&piece->grid->changes, 1, __ATOMIC_RELAXED),
+                     __ATOMIC_RELAXED);
 }
 
 /* ---- access.c ---- */

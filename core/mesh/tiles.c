@@ -129,16 +129,19 @@ shoal_status grid_cut(grid *mesh, const field_list *fields, size_t memory_budget
     const size_t planes_each = (size_t)fields->count;
     tile *pieces = arena_allocate(memory, count, sizeof *pieces);
     char **planes = arena_allocate(memory, count * planes_each, sizeof *planes);
+    uint64_t *versions = arena_allocate(memory, count * planes_each, sizeof *versions);
     mesh->fields = fields;
     mesh->tiles = (tile_list){arena_allocate(memory, count, sizeof(tile *)), (int)count};
     mesh->awake = (tile_list){arena_allocate(memory, count, sizeof(tile *)), 0};
     for (size_t k = 0; k < count; k++) {
         mesh->tiles.items[k] = &pieces[k];
         pieces[k].planes = planes + k * planes_each;
+        pieces[k].versions = versions + k * planes_each;
     }
     for (int k = 0; k < mesh->tiles.count; k++) {
         place_tile(mesh, k % mesh->columns, k / mesh->columns);
     }
+    mesh->nowhere = arena_allocate(memory, (size_t)(mesh->level_stride + PADDING + PADDING), sizeof(double));
     pool_init(&mesh->storage, memory, fields->count, memory_budget);
     mesh->rest_planes = arena_allocate(memory, planes_each, sizeof *planes);
     for (int k = 0; k < fields->count; k++) { /* derived ones too, so that a mistaken read meets no null */
@@ -171,12 +174,16 @@ const tile *grid_slowest_tile(const grid *mesh)
 
 shoal_status tile_store(tile *piece, const field *which)
 {
-    if (!piece->planes[which->index]) {
+    if (!__atomic_load_n(&piece->planes[which->index], __ATOMIC_ACQUIRE)) {
         grid *mesh = piece->grid;
         char *plane = NULL;
         SHOAL_TRY(take_plane(mesh, which, &plane));
         memcpy(plane, mesh->rest_planes[which->index] - first_byte(mesh, which), grid_plane_bytes(mesh, which));
-        piece->planes[which->index] = plane + first_byte(mesh, which);
+        char *none = NULL;
+        if (!__atomic_compare_exchange_n(&piece->planes[which->index], &none, plane + first_byte(mesh, which), false,
+                                         __ATOMIC_RELEASE, __ATOMIC_ACQUIRE)) {
+            pool_give(&mesh->storage, which->index, plane);
+        }
     }
     return SHOAL_OK;
 }
@@ -191,8 +198,10 @@ static void release(tile *piece, const field *which)
 
 void grid_clear(grid *mesh)
 {
+    mesh->changes++;
     for (int t = 0; t < mesh->tiles.count; t++) {
         for (int k = 0; k < mesh->fields->count; k++) {
+            mesh->tiles.items[t]->versions[k] = mesh->changes;
             release(mesh->tiles.items[t], mesh->fields->items[k]);
         }
     }
@@ -222,6 +231,16 @@ void tile_trim(tile *piece, const field *which)
     }
 }
 
+static bool are_finite(const float *cells, int count)
+{
+    int faults = 0;
+#pragma omp simd reduction(| : faults)
+    for (int k = 0; k < count; k++) {
+        faults |= cells[k] * 0 != 0;
+    }
+    return !faults;
+}
+
 bool tile_find_fault(const tile *piece, const field *which, int *i, int *j)
 {
     const shoal_tile *shown = &piece->shown;
@@ -231,6 +250,9 @@ bool tile_find_fault(const tile *piece, const field *which, int *i, int *j)
     const void *plane = tile_plane(piece, which);
     for (int row = 0; row < shown->ny * which->shown.levels; row++) {
         const ptrdiff_t first = row / shown->ny * shown->level_stride + row % shown->ny * shown->stride;
+        if (which->shown.element_size == sizeof(float) && are_finite((const float *)plane + first, shown->nx)) {
+            continue;
+        }
         for (int column = 0; column < shown->nx; column++) {
             if (!isfinite(shoal_field_element(&which->shown, plane, first + column))) {
                 *i = column;

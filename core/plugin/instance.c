@@ -7,7 +7,7 @@
 #include <math.h>
 #include <string.h>
 
-static const char *const HOOK_NAMES[HOOKS] = {"create", "open", "verify", "start", "finish", "destroy"};
+static const char *const HOOK_NAMES[HOOKS] = {"create", "open", "verify", "start", "reserve", "finish", "destroy"};
 
 const void *instance_find_loan(const shoal_model *model, const char *service)
 {
@@ -47,8 +47,26 @@ shoal_instance *instance_find_provider(const shoal_model *model, const char *ser
     return NULL;
 }
 
-shoal_status instance_checked(const shoal_instance *self, const char *what, shoal_status status)
+/* A run only warns: code that several components share may ask for an option that one of them lacks. */
+static shoal_status tell_of_stray(shoal_instance *self)
 {
+    if (!__atomic_load_n(&self->stray.found, __ATOMIC_RELAXED) || threads_index() != 0 || self->stray_told) {
+        return SHOAL_OK;
+    }
+    arena scratch = {0};
+    self->stray_told = true;
+    context_report(&self->model->ctx, self->model->audit ? SHOAL_ERROR : SHOAL_WARNING, NULL,
+                   "%s asks for the option \"%s\", which %s.cfg does not declare, so it is never set; %s", self->name,
+                   self->stray.key, self->type->name,
+                   self->stray.declared ? suggest_from(&scratch, self->stray.key, self->stray.declared) : "declare it");
+    arena_free(&scratch);
+    return self->model->audit ? SHOAL_FAILED : SHOAL_OK;
+}
+
+shoal_status instance_checked(shoal_instance *self, const char *what, shoal_status status)
+{
+    SHOAL_TRY(tell_of_stray(self));
+    status = __atomic_load_n(&self->overreached, __ATOMIC_RELAXED) ? SHOAL_FAILED : status;
     if (status == SHOAL_OK || status == SHOAL_BAD_INPUT) {
         return status == SHOAL_OK ? status
                                   : shoal_refuse(self, NULL,
@@ -157,8 +175,23 @@ static shoal_service service_of(shoal_instance *provider, const char *name)
     return (shoal_service){NULL, NULL};
 }
 
+static bool is_required(const component *type, const char *service)
+{
+    VALUE_EACH (need, value_member(type->manifest, "requires")) {
+        if (shoal_value_is(need, "service", service)) {
+            return true;
+        }
+    }
+    return component_provision(type, service) != NULL;
+}
+
 shoal_service shoal_service_find(const shoal_instance *self, const char *name)
 {
+    if (self->type && !is_required(self->type, name)) {
+        __atomic_store_n(&((shoal_instance *)self)->overreached, true, __ATOMIC_RELAXED);
+        shoal_fail(self, "asks for the service \"%s\", which it does not require; add it to `requires` in %s/%s.cfg",
+                   name, self->type->folder, self->type->name);
+    }
     const void *lent = instance_find_loan(self->model, name);
     return lent ? (shoal_service){&self->model->handle, lent}
                 : service_of(instance_find_provider(self->model, name), name);

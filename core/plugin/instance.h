@@ -5,7 +5,16 @@
 #include "mesh/mesh.h"
 #include "plugin/registry.h"
 
-typedef enum { HOOK_CREATE, HOOK_OPEN, HOOK_VERIFY, HOOK_START, HOOK_FINISH, HOOK_DESTROY, HOOKS } hook_kind;
+typedef enum {
+    HOOK_CREATE,
+    HOOK_OPEN,
+    HOOK_VERIFY,
+    HOOK_START,
+    HOOK_RESERVE,
+    HOOK_FINISH,
+    HOOK_DESTROY,
+    HOOKS
+} hook_kind;
 
 struct shoal_instance {
     shoal_model *model;
@@ -23,6 +32,9 @@ struct shoal_instance {
     field_list reads, writes; /* declared in `create`, beyond the manifest */
     double landing;           /* the time on which it wants a step to end */
     double seconds;
+    stray_key stray;
+    bool stray_told;
+    bool overreached; /* it has asked for a service that it does not require */
 };
 
 typedef struct {
@@ -55,7 +67,7 @@ shoal_status instances_call(shoal_model *model, hook_kind hook);
 void instances_destroy(shoal_model *model);
 
 /* Passes on what a component returned, with a message if it failed without one. */
-shoal_status instance_checked(const shoal_instance *self, const char *what, shoal_status status);
+shoal_status instance_checked(shoal_instance *self, const char *what, shoal_status status);
 
 /* ---- fields.c ---- */
 

@@ -7,6 +7,7 @@
 #include <link.h>
 #include <ltdl.h>
 #include <string.h>
+#include <sys/stat.h>
 #include <unistd.h>
 
 /* libltdl binds lazily, and calls most faults "file not found". This finds them now, with the true reason, and keeps
@@ -38,6 +39,13 @@ static shoal_status probe(context *ctx, const component *entry, const char *path
                : SHOAL_OK;
 }
 
+static bool is_same_file(const char *path, const char *other)
+{
+    struct stat about[2];
+    return strcmp(path, other) == 0 || (stat(path, &about[0]) == 0 && stat(other, &about[1]) == 0 &&
+                                        about[0].st_dev == about[1].st_dev && about[0].st_ino == about[1].st_ino);
+}
+
 static shoal_status check_symbol(context *ctx, const component *entry, const shoal_value *name, bool is_function)
 {
     void *symbol = name ? lt_dlsym(entry->module, name->text) : NULL;
@@ -49,6 +57,10 @@ static shoal_status check_symbol(context *ctx, const component *entry, const sho
     Dl_info place;
     void *found = NULL;
     const ElfW(Sym) *about = symbol && dladdr1(symbol, &place, &found, RTLD_DL_SYMENT) ? found : NULL;
+    if (about && !is_same_file(place.dli_fname, lt_dlgetinfo(entry->module)->filename)) {
+        return REFUSE(ctx, name, "%s is in %s, not in the module of %s; correct the manifest", name->text,
+                      place.dli_fname, entry->name);
+    }
     if (about && (ELF64_ST_TYPE(about->st_info) == STT_OBJECT) == is_function) {
         return REFUSE(ctx, name, "in the module of %s, %s is not a %s; correct the manifest", entry->name, name->text,
                       is_function ? "function" : "table");
@@ -72,11 +84,26 @@ static shoal_status check_symbols(context *ctx, const component *entry)
     return SHOAL_OK;
 }
 
+/* FNV-1a. */
+static const char *checksum_of(arena *memory, const char *path)
+{
+    unsigned long long hash = 0xcbf29ce484222325U;
+    FILE *file = fopen(path, "rbe");
+    for (int byte = 0; file && (byte = getc_unlocked(file)) != EOF;) {
+        hash = (hash ^ (unsigned)byte) * 0x100000001b3U;
+    }
+    if (file) {
+        fclose(file);
+    }
+    return arena_format(memory, "%016llx", hash);
+}
+
 shoal_status loader_open(context *ctx, component *entry, const shoal_value *where)
 {
     const char *path = arena_format(&ctx->memory, "%s/%s.so", entry->folder, entry->name);
     if (!entry->module) {
         SHOAL_TRY(probe(ctx, entry, path, where));
+        entry->checksum = strcmp(entry->origin, "installed") == 0 ? NULL : checksum_of(&ctx->memory, path);
         entry->module = lt_dlinit() == 0 ? lt_dlopen(path) : NULL;
     }
     return entry->module ? check_symbols(ctx, entry) : FAIL(ctx, "libltdl cannot open %s: %s", path, lt_dlerror());

@@ -25,12 +25,13 @@ static void add_entry(registry *known, const char *name, const char *folder, con
 /* Run files end in .cfg too, and may lie beside a component. One whose module is not built yet still counts. */
 static bool is_manifest(registry *known, const char *folder, const char *name)
 {
-    context quiet = {.quiet = true};
+    context quiet = {.quiet = true, .speaking = PTHREAD_MUTEX_INITIALIZER};
     shoal_value *typed = NULL;
     const char *stem = arena_format(&known->ctx->memory, "%s/%s", folder, name);
     const bool found = access(arena_format(&quiet.memory, "%s.so", stem), F_OK) == 0 ||
-                       (parse_file(&quiet, arena_format(&quiet.memory, "%s.cfg", stem), &typed) == SHOAL_OK &&
-                        value_member(typed, "abi"));
+                       (parse_file(&quiet, arena_format(&quiet.memory, "%s.cfg", stem), &typed) == SHOAL_OK
+                            ? value_member(typed, "abi") != NULL
+                            : access(arena_format(&quiet.memory, "%s.c", stem), F_OK) == 0);
     arena_free(&quiet.memory);
     return found;
 }

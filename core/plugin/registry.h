@@ -10,6 +10,7 @@ typedef struct {
     const char *origin;          /* why its folder is searched */
     const shoal_value *manifest; /* NULL until it is read */
     void *module;                /* NULL until it is loaded */
+    const char *checksum;        /* of a loaded module that is not an installed one */
 } component;
 
 typedef struct {

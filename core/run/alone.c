@@ -74,6 +74,9 @@ static shoal_status call_group(shoal_model *model, const char *group, double dt)
     if (model->alone.stage == ALONE_CLOSED) {
         return FAIL(&model->ctx, "no component is open alone; open one, and make no call after \"finish\"");
     }
+    if (!(dt >= 0 && isfinite(dt))) {
+        return FAIL(&model->ctx, "a step of %g s cannot be taken; give a finite one, of 0 or more", dt);
+    }
     if (model->alone.stage == ALONE_OPEN) {
         SHOAL_TRY(set_up(model));
     }

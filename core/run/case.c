@@ -87,6 +87,7 @@ static shoal_status resolve_instances(shoal_model *model, schema *rules)
             typed = value_put(memory, model->typed, self->name, value_new(memory, VALUE_GROUP, self->listed->origin));
         }
         shoal_value *named = value_member(typed, "component");
+        rules->stray = &self->stray;
         SHOAL_TRY(resolve_block(rules, self->type, typed, &resolved));
         value_put(memory, model->settings, self->name, resolved);
         /* `component` is part of the case, but no option: it comes last, and the instance sees a shorter group. */
@@ -156,7 +157,7 @@ static shoal_status resolve_frame(shoal_model *model, schema *rules)
     const shoal_value *time = value_member(model->settings, "time");
     model->end = shoal_value_number(time, "end");
     model->cfl = shoal_value_number(time, "cfl");
-    model->wall_limit = fmin(shoal_value_number(time, "wall_limit"), INFINITY);
+    model->wall.limit = fmin(shoal_value_number(time, "wall_limit"), INFINITY);
     return grid_define(&model->ctx, value_member(model->settings, "grid"), &model->root);
 }
 

@@ -25,14 +25,6 @@ static const char *parent_of(arena *memory, const char *path)
     return dirname(arena_format(memory, "%s", path));
 }
 
-static shoal_status fail_on(shoal_model *model, const char *verb, const char *path)
-{
-    return FAIL(&model->ctx,
-                "cannot %s %s: %s; check the disk's space and the folder's permissions, then run the same "
-                "command again",
-                verb, path, strerror(errno));
-}
-
 /* Relative, and with no way out of the folder. */
 static bool is_safe(const char *name)
 {
@@ -172,7 +164,7 @@ shoal_status folder_remove(shoal_model *model, const json_t *claims)
         const char **files = is_safe(claim) ? list_files(model, claim, &count) : NULL;
         for (int f = 0; f < count; f++) {
             if (unlink(files[f]) != 0) {
-                return fail_on(model, "remove", files[f]);
+                return disk_fail(model, "remove", files[f]);
             }
         }
         if (is_safe(claim) && strchr(claim, '/')) {
@@ -189,7 +181,9 @@ static shoal_status make_parents(shoal_model *model, const char *path)
         return SHOAL_OK;
     }
     SHOAL_TRY(make_parents(model, parent));
-    return mkdir(parent, 0777) == 0 || errno == EEXIST ? SHOAL_OK : fail_on(model, "make the folder", parent);
+    return mkdir(parent, 0777) == 0 || errno == EEXIST
+               ? shoal_output_sync(&model->handle, parent_of(&model->ctx.memory, parent))
+               : disk_fail(model, "make the folder", parent);
 }
 
 shoal_status folder_make(shoal_model *model)
@@ -201,43 +195,27 @@ shoal_status folder_make(shoal_model *model)
     return folder_lock(model);
 }
 
-shoal_status shoal_output_sync(shoal_instance *self, const char *path)
+shoal_status folder_sync(shoal_model *model)
 {
-    const int descriptor = open(path, O_RDONLY | O_CLOEXEC);
-    const shoal_status status =
-        descriptor >= 0 && fsync(descriptor) == 0 ? SHOAL_OK : fail_on(self->model, "sync", path);
-    if (descriptor >= 0) {
-        close(descriptor);
+    const char *synced = model->folder.path;
+    SHOAL_TRY(shoal_output_sync(&model->handle, synced));
+    for (size_t k = 0; k < json_array_size(model->folder.claims); k++) {
+        const char *claim = json_string_value(json_array_get(model->folder.claims, k));
+        const char *parent = parent_of(&model->ctx.memory, inside(&model->ctx.memory, model, claim));
+        if (strchr(claim, '/') && strcmp(parent, synced) != 0) {
+            SHOAL_TRY(shoal_output_sync(&model->handle, synced = parent));
+        }
     }
-    return status;
-}
-
-static shoal_status publish(shoal_instance *self, arena *scratch, const char *path)
-{
-    const char *draft = arena_format(scratch, "%s" SHOAL_DRAFT, path);
-    SHOAL_TRY(shoal_output_sync(self, draft));
-    if (rename(draft, path) != 0) {
-        return fail_on(self->model, "replace", path);
-    }
-    return shoal_output_sync(self, parent_of(scratch, path));
-}
-
-shoal_status shoal_output_publish(shoal_instance *self, const char *path)
-{
-    arena scratch = {0};
-    const shoal_status status = publish(self, &scratch, path);
-    arena_free(&scratch);
-    return status;
+    return SHOAL_OK;
 }
 
 shoal_status folder_write(shoal_model *model, const char *name, const char *text)
 {
     arena scratch = {0};
     const char *path = inside(&scratch, model, name);
-    FILE *file = fopen(arena_format(&scratch, "%s" SHOAL_DRAFT, path), "w");
-    bool written = file && fprintf(file, "%s\n", text) >= 0;
-    written = file && fclose(file) == 0 && written;
-    const shoal_status status = written ? publish(&model->handle, &scratch, path) : fail_on(model, "write", path);
+    shoal_status status = shoal_output_write(&model->handle, arena_format(&scratch, "%s" SHOAL_DRAFT, path), 0,
+                                             arena_format(&scratch, "%s\n", text), strlen(text) + 1);
+    status = status == SHOAL_OK ? shoal_output_publish(&model->handle, path) : status;
     arena_free(&scratch);
     return status;
 }

@@ -31,9 +31,17 @@ shoal_status folder_remove(shoal_model *model, const json_t *claims);
 /* Makes the folder and the claims' subfolders, and locks it. */
 shoal_status folder_make(shoal_model *model);
 
+/* Makes the names of the files that exist so far outlast a loss of power. */
+shoal_status folder_sync(shoal_model *model);
+
 /* Replaces a file in the folder whole. */
 shoal_status folder_write(shoal_model *model, const char *name, const char *text);
 
 void folder_close(output_folder *folder);
+
+/* ---- disk.c ---- */
+
+/* Reports errno. */
+shoal_status disk_fail(shoal_model *model, const char *verb, const char *path);
 
 #endif

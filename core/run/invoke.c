@@ -58,6 +58,11 @@ static shoal_status report(const call *entry, const visit *current)
         [ACCESS_OTHER_TILE] = {"touches", "in another tile; only to read it, set neighbours = true"},
         [ACCESS_CELLS] = {"changes cells of", "but declares ghosts_only; take that out"},
     };
+    if (current->fault == ACCESS_NO_FIELD) {
+        return shoal_fail(entry->owner,
+                          "%s asks its tile for a field that is NULL; check the name given to shoal_field_find",
+                          entry->symbol);
+    }
     return shoal_fail(entry->owner, "%s %s the field %s, %s in %s/%s.cfg", entry->symbol, words[current->fault][0],
                       current->touched->shown.name, words[current->fault][1], entry->owner->type->folder,
                       entry->owner->type->name);

@@ -43,8 +43,7 @@ static void set_step(shoal_model *model, double start, double end)
     step->dt = end - start;
     step->end = end;
     step->final = end >= model->end;
-    step->last =
-        step->final || context_interrupted(&model->ctx) || shoal_clock_wall() - model->born >= model->wall_limit;
+    step->last = step->final || context_interrupted(&model->ctx) || deadline_is_near(model);
 }
 
 static double end_of_step(double start, double stable, double until)
@@ -112,6 +111,7 @@ shoal_status loop_step(shoal_model *model)
     const plan *schedule = &model->schedule;
     const double start = model->step.end;
     const double until = next_landing(model);
+    SHOAL_TRY(deadline_update(model));
     if (schedule->driver.table) {
         SHOAL_TRY(drive(model, start, until));
         return pass_run(model, schedule->after);
@@ -133,6 +133,7 @@ shoal_status loop_begin(shoal_model *model, call_range remaining)
 {
     model->root.unsettled = true;
     model->step.final = model->step.last = model->step.end >= model->end;
+    model->wall.looked = shoal_clock_wall();
     SHOAL_TRY(wake_tiles(model));
     return pass_run(model, remaining);
 }

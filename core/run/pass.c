@@ -47,6 +47,9 @@ static shoal_status run_tile(void *job, int64_t index)
         }
         for (int f = 0; f < entry->writes.count; f++) {
             SHOAL_TRY(tile_store(piece, entry->writes.items[f]));
+            if (!entry->ghosts_only) {
+                piece->versions[entry->writes.items[f]->index] = model->root.changes;
+            }
         }
         SHOAL_TRY(call_invoke(model, entry, piece));
         const double before = clock;
@@ -65,6 +68,7 @@ static shoal_status run_tile(void *job, int64_t index)
 static shoal_status run_pass(pass *trip)
 {
     const double start = shoal_clock_wall();
+    trip->model->root.changes++;
     const shoal_status status =
         threads_run(trip->calls->serial ? 1 : trip->model->threads, trip->tiles.count, run_tile, trip);
     const double wall = shoal_clock_wall() - start;

@@ -9,7 +9,7 @@ enum { MOST_TILES = 1 << 24, SAMPLED_TILES = 509 };
 /* The bytes of a tile that is awake, or of one that sleeps. */
 static double tile_bytes(const shoal_model *model, bool awake)
 {
-    size_t bytes = sizeof(tile) + sizeof(void *) * (size_t)(model->fields.count + 2);
+    size_t bytes = sizeof(tile) + sizeof(void *) * (size_t)(2 * model->fields.count + 2);
     for (int k = 0; k < model->fields.count; k++) {
         const field *which = model->fields.items[k];
         const bool stored = field_has_ghosts(which) ? awake || isnan(which->shown.rest) : awake && which->changes;
@@ -83,7 +83,6 @@ static shoal_status run_with_sample(shoal_model *model)
 
 shoal_status setup_fields(shoal_model *model)
 {
-    SHOAL_TRY(instances_call(model, HOOK_OPEN));
     SHOAL_TRY(needs_sample(model) ? run_with_sample(model)
                                   : pass_run_on(model, model->schedule.setup, model->root.tiles, true));
     return instances_call(model, HOOK_VERIFY);

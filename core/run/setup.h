@@ -6,7 +6,7 @@
 
 shoal_status setup_tiles(shoal_model *model);
 
-/* Opens the inputs, and runs the groups `setup` and `prepare`. */
+/* Runs the groups `setup` and `prepare`, and the hooks `verify`. The inputs are open. */
 shoal_status setup_fields(shoal_model *model);
 
 #endif

@@ -18,7 +18,16 @@ static void identify(shoal_model *model)
     model->identity = identity_of(model->settings);
 }
 
-/* Settings are compared before set-up, which may take long; the inputs' fingerprints come from it. */
+static shoal_status set_up(shoal_model *model, const json_t *earlier_case)
+{
+    SHOAL_TRY(setup_fields(model));
+    model->set_up = true;
+    identify(model);
+    return earlier_case ? identity_compare(model, earlier_case, "inputs") : SHOAL_OK;
+}
+
+/* Set-up may take long, so it waits if the settings and fingerprints show without it that the case is the earlier one.
+ */
 static shoal_status read_inputs(shoal_model *model, const json_t *earlier_case)
 {
     identify(model);
@@ -28,9 +37,9 @@ static shoal_status read_inputs(shoal_model *model, const json_t *earlier_case)
     if (model->from_checkpoint) {
         return SHOAL_OK;
     }
-    SHOAL_TRY(setup_fields(model));
+    SHOAL_TRY(instances_call(model, HOOK_OPEN));
     identify(model);
-    return earlier_case ? identity_compare(model, earlier_case, "inputs") : SHOAL_OK;
+    return json_equal(model->identity, earlier_case) ? SHOAL_OK : set_up(model, earlier_case);
 }
 
 static bool is_done(shoal_model *model, double reached)
@@ -56,6 +65,7 @@ static shoal_status begin(shoal_model *model, call_range remaining)
                            arena_format(memory, "# Every setting of this run, as Shoal %s resolved it.\n%s",
                                         shoal_version(), print_settings(memory, model->settings))));
     SHOAL_TRY(instances_call(model, HOOK_START));
+    SHOAL_TRY(folder_sync(model));
     return loop_begin(model, remaining);
 }
 
@@ -73,11 +83,29 @@ static shoal_status resume(shoal_model *model, const json_t *earlier)
     return begin(model, remaining);
 }
 
+/* A rebuilt module may well compute the same, so this is no other case. */
+static void warn_of_rebuilt(shoal_model *model, const json_t *earlier)
+{
+    for (int k = 0; k < model->instances.count; k++) {
+        const shoal_instance *self = model->instances.items[k];
+        const char *was = json_string_value(
+            json_object_get(json_object_get(json_object_get(earlier, "components"), self->name), "module"));
+        if (self->type->checksum && (!was || strcmp(was, self->type->checksum) != 0)) {
+            context_report(&model->ctx, SHOAL_WARNING, NULL,
+                           "%s/%s.so is not the module that wrote %s; to see what it does now, start over with --fresh",
+                           self->type->folder, self->type->name, model->folder.name);
+        }
+    }
+}
+
 static shoal_status start_or_resume(shoal_model *model, const json_t *earlier, bool fresh)
 {
     const bool continues = earlier && !fresh;
     const char *status = json_string_value(json_object_get(earlier, "status"));
     SHOAL_TRY(read_inputs(model, continues ? json_object_get(earlier, "case") : NULL));
+    if (continues) {
+        warn_of_rebuilt(model, earlier);
+    }
     if (continues && status && strcmp(status, "finished") == 0 &&
         is_done(model, json_number_value(json_object_get(earlier, "time")))) {
         folder_warn_of_missing(model);
@@ -101,6 +129,7 @@ static shoal_status start_or_resume(shoal_model *model, const json_t *earlier, b
     if (continues) {
         NOTE(model, "%s has no checkpoint to go on from, so the run starts over", model->folder.name);
     }
+    SHOAL_TRY(model->set_up ? SHOAL_OK : set_up(model, json_object_get(earlier, "case")));
     SHOAL_TRY(folder_check_strangers(model, json_object_get(earlier, "files")));
     SHOAL_TRY(folder_remove(model, json_object_get(earlier, "files")));
     return begin(model, model->schedule.after);

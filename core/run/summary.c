@@ -22,9 +22,19 @@ static json_t *timings(const shoal_model *model)
     for (int k = 0; k < model->instances.count; k++) {
         const shoal_instance *self = model->instances.items[k];
         json_object_set_new(all, self->name,
-                            json_pack("{ss sf}", "component", self->type->name, "seconds", self->seconds));
+                            json_pack("{ss sf ss*}", "component", self->type->name, "seconds", self->seconds, "module",
+                                      self->type->checksum));
     }
     return all;
+}
+
+static int64_t cells_awake(const grid *mesh)
+{
+    int64_t cells = 0;
+    for (int k = 0; k < mesh->awake.count; k++) {
+        cells += (int64_t)mesh->awake.items[k]->shown.nx * mesh->awake.items[k]->shown.ny;
+    }
+    return cells;
 }
 
 shoal_status summary_write(shoal_model *model, const char *status)
@@ -53,8 +63,10 @@ shoal_status summary_write(shoal_model *model, const char *status)
         {"tile", json_pack("[ii]", model->root.tile_nx, model->root.tile_ny)},
         {"tiles", json_integer(model->root.tiles.count)},
         {"tiles_awake", json_integer(model->root.awake.count)},
+        {"cells_awake", json_integer(cells_awake(&model->root))},
         {"wall_seconds", json_real(model->summarised - model->born)},
         {"loop_seconds", json_real(progress->loop_seconds)},
+        {"start_seconds", json_real(model->start_seconds)},
         {"peak_memory", json_integer(usage.ru_maxrss * 1024)},
         {"components", timings(model)},
     };

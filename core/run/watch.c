@@ -52,7 +52,9 @@ shoal_status watch_result(shoal_instance *self, const shoal_tile *shown, const s
     }
     shoal_status status = SHOAL_OK;
     if (fault) {
-        status = FAIL(&self->model->ctx, "at %.8g s (step %lld), %s; check the inputs there, or lower time.cfl",
+        status = FAIL(&self->model->ctx,
+                      "at %.8g s (step %lld), %s; check the inputs there and any code of your own in groups.solve, or "
+                      "lower time.cfl",
                       step->end, (long long)step->index, fault);
     }
     arena_free(&scratch);

@@ -10,10 +10,10 @@
 
 typedef struct {
     size_t size;
-    /* Sets *snapshot to that of the newest sound checkpoint, or NULL if there is no checkpoint. The model
-     * may have no grid yet. The caller frees it. */
+    /* [main, after `create`] Sets *snapshot to that of the newest sound checkpoint, or NULL if there is no checkpoint.
+     * The model may have no grid yet. The caller frees it. */
     shoal_status (*peek)(shoal_instance *provider, char **snapshot);
-    /* Loads the newest sound checkpoint, with shoal_snapshot_load and then shoal_field_put.
+    /* [main, before `restore`] Loads the newest sound checkpoint, with shoal_snapshot_load and then shoal_field_put.
      * If there is no checkpoint, does nothing. */
     shoal_status (*load)(shoal_instance *provider);
 } shoal_checkpoint_service;

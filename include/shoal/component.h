@@ -10,6 +10,7 @@
  *   restore    only when a run resumes: take back what `save` stored
  *   start      open output files
  *   (the groups after `solve` once, on the initial state; then every group, step after step)
+ *   reserve    now and then, under a wall limit: say how long a stop would take
  *   save       whenever a checkpoint is taken
  *   finish     the run has ended or stopped: complete the output
  *   destroy    always, even if `create` failed after making the state
@@ -20,7 +21,7 @@
 #include <shoal/field.h>
 
 /* Every module carries the ABI of the headers that it was compiled with, so that an older Shoal can refuse it. */
-SHOAL_EXPORT extern const int shoal_module_abi;
+extern __attribute__((visibility("default"))) const int shoal_module_abi;
 __attribute__((weak)) const int shoal_module_abi = SHOAL_ABI; /* NOLINT(misc-definitions-in-headers) */
 
 /* The step being taken. In groups before `solve`, its length is not yet known: dt is 0. */
@@ -79,7 +80,7 @@ typedef struct {
     const void *table;
 } shoal_service;
 
-/* [any] A service that the manifest `requires`. Its provider was created first. */
+/* [any] A service that the manifest `requires`; asking for another fails the run. Its provider was created first. */
 SHOAL_EXPORT shoal_service shoal_service_find(const shoal_instance *self, const char *name);
 
 /* [create] The service of the instance that an option names. */
@@ -91,6 +92,9 @@ SHOAL_EXPORT shoal_status shoal_service_lookup(shoal_instance *self, const shoal
 /* [main] Makes a step end exactly at this time, in place of the instance's earlier wish. This changes
  * the steps and so the results' last bits: it is for frames. */
 SHOAL_EXPORT void shoal_clock_land_on(shoal_instance *self, double time);
+
+/* [reserve] The seconds that the instance would need if the run stopped now, as for its last files. */
+SHOAL_EXPORT void shoal_clock_reserve(shoal_instance *self, double seconds);
 
 /* [any] time.end. A run may later be continued past it, so let no result depend on it. */
 SHOAL_EXPORT double shoal_clock_end(const shoal_instance *self);
@@ -122,7 +126,8 @@ SHOAL_EXPORT shoal_isa shoal_instance_isa(const shoal_instance *self);
 /* ---- Inputs and outputs ---- */
 
 /* [any] Adds what was read through a path option to the case's fingerprint: `count` items of `size` bytes,
- * numbered from `place`, which may be a cell's index. Neither the calls' order nor their grouping matters. */
+ * numbered from `place`, which may be a cell's index. Neither the calls' order nor their grouping matters. If every
+ * fingerprint is complete after `open`, a run that resumes skips set-up. */
 SHOAL_EXPORT void shoal_input_fingerprint(const shoal_value *path, int64_t place, const void *items, size_t size,
                                           size_t count);
 
@@ -141,7 +146,11 @@ SHOAL_EXPORT bool shoal_unit_convert(shoal_instance *self, const char *from, con
 /* [main] Syncs the draft of `path`, renames it to `path`, and syncs the folder. */
 SHOAL_EXPORT shoal_status shoal_output_publish(shoal_instance *self, const char *path);
 
-/* [main] Waits until what was written to a file is on the disk. */
+/* [main] Writes bytes at an offset of a file, which it makes if need be. The file then ends there. */
+SHOAL_EXPORT shoal_status shoal_output_write(shoal_instance *self, const char *path, int64_t offset, const void *bytes,
+                                             size_t size);
+
+/* [main] Waits until what was written to a file, or the names in a folder, are on the disk. */
 SHOAL_EXPORT shoal_status shoal_output_sync(shoal_instance *self, const char *path);
 
 /* ---- Records, in `save` and `restore`. A record copies what is put in it. ---- */

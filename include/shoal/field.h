@@ -30,7 +30,8 @@ typedef struct shoal_field {
 } shoal_field;
 
 /* How writers see a field: fills `count` values from cell (i, j) of the tile eastward, with NaN where
- * the field has no meaning, as for the water level on dry land. Called on any thread. */
+ * the field has no meaning, as for the water level on dry land. Called on any thread. The values may depend only on
+ * those cells' stored fields and on options, since writers do not ask again about cells that have not changed. */
 typedef void shoal_view(const shoal_instance *self, const shoal_tile *tile, int i, int j, int count, double *values);
 
 /* [any] Fields in the order registered. A name that no component registered gives NULL. */
@@ -68,9 +69,20 @@ SHOAL_EXPORT void shoal_field_get(const shoal_grid *grid, const shoal_field *fie
 SHOAL_EXPORT void shoal_field_view(const shoal_grid *grid, const shoal_field *field, int level, shoal_window window,
                                    double *values);
 
-/* [main] Stores a window of one level, waking its tiles before the next step. Fails if memory is short. */
+/* [main, or in shoal_parallel_for on windows that do not overlap] Stores a window of one level, waking its tiles before
+ * the next step. Fails if memory is short. */
 SHOAL_EXPORT shoal_status shoal_field_put(const shoal_grid *grid, const shoal_field *field, int level,
                                           shoal_window window, const double *values);
+
+/* As shoal_field_get and shoal_field_put, in the stored field's own elements, with rows `stride` of them apart. */
+SHOAL_EXPORT void shoal_field_get_elements(const shoal_grid *grid, const shoal_field *field, int level,
+                                           shoal_window window, void *elements, ptrdiff_t stride);
+SHOAL_EXPORT shoal_status shoal_field_put_elements(const shoal_grid *grid, const shoal_field *field, int level,
+                                                   shoal_window window, const void *elements, ptrdiff_t stride);
+
+/* [main, or in shoal_parallel_for] A number that grows whenever a window of the field may have changed. For NULL, that
+ * is any field, and so any view. */
+SHOAL_EXPORT uint64_t shoal_field_version(const shoal_grid *grid, const shoal_field *field, shoal_window window);
 
 /* An element of a tile's field, whether that holds floats or doubles. */
 static inline double shoal_field_element(const shoal_field *field, const void *cells, ptrdiff_t index)

@@ -89,8 +89,9 @@ static inline double shoal_axis_end(shoal_axis axis)
 /* The part of a window that starts at cell (i, j) of it and spans at most nx by ny cells. */
 static inline shoal_window shoal_window_part(shoal_window whole, int64_t i, int64_t j, int64_t nx, int64_t ny)
 {
-    return (shoal_window){whole.i + i, whole.j + j, whole.nx - i < nx ? whole.nx - i : nx,
-                          whole.ny - j < ny ? whole.ny - j : ny};
+    const shoal_window part = {whole.i + i, whole.j + j, whole.nx - i < nx ? whole.nx - i : nx,
+                               whole.ny - j < ny ? whole.ny - j : ny};
+    return part;
 }
 
 #endif

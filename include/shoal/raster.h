@@ -1,4 +1,4 @@
-/* The service "raster": reads windows of an elevation grid from a file. All calls are [main]. */
+/* The service "raster": reads windows of an elevation grid from a file. `open` and `close` are [main]. */
 #ifndef SHOAL_RASTER_H
 #define SHOAL_RASTER_H
 
@@ -21,7 +21,7 @@ typedef struct {
      * only one grid. */
     shoal_status (*open)(shoal_instance *provider, const shoal_value *file, const shoal_value *variable,
                          shoal_raster **raster);
-    /* Values are in metres, with the file's sign, and NaN where it marks them as missing. */
+    /* [any] Values are in metres, with the file's sign, and NaN where it marks them as missing. */
     shoal_status (*read)(shoal_instance *provider, shoal_raster *raster, shoal_window window, double *values);
     void (*close)(shoal_instance *provider, shoal_raster *raster);
 } shoal_raster_service;

@@ -2,7 +2,8 @@
  * defaults filled in and paths made absolute. A value remembers the file and line that it came from.
  *
  * All calls are [any]. Where a call takes a key, it reads that member of a group, or the value itself
- * if the key is NULL. An option that is not set is NULL, and every call accepts NULL.
+ * if the key is NULL. An option that is not set is NULL, and every call accepts NULL. Asking
+ * for a key that the manifest does not declare draws a warning, and breaks the contract.
  */
 #ifndef SHOAL_VALUE_H
 #define SHOAL_VALUE_H

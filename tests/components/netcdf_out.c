@@ -1,5 +1,7 @@
 #include "support.h"
 
+#include <stdlib.h>
+
 SUITE(netcdf_out);
 
 #define GRID "grid = { coordinates = \"spherical\"; x = [140, 143]; y = [30, 32]; cell_size = 1; }; water = {};"
@@ -51,4 +53,59 @@ Test(netcdf_out, refuses_unknown_fields_sources_and_names_outside_the_folder)
     for (size_t k = 0; k < COUNT(mistakes); k++) {
         assert_holds(refusal_of("netcdf_out", format(GRID "netcdf_out = { %s };", mistakes[k][0])), mistakes[k][1]);
     }
+}
+
+static double waves(double x, double y)
+{
+    return x < 300 ? 0 : 3 * sin(x / 7) * exp(-y / 30);
+}
+
+/* Uniform chunks, plain ones and padded ones; then a frame in which one cell of one chunk has changed. */
+static const char *write_waves(const char *name, const char *options)
+{
+    shoal_rig *rig =
+        rig_of("netcdf_out", format("grid = { x = [0, 601]; y = [0, 259]; cell_size = 1; tile = 64; }; water = {};"
+                                    "netcdf_out = { every = 1; fields = \"hu\"; constants = []; %s };",
+                                    options));
+    shoal_rig_fill(rig, "bed", -5);
+    shoal_rig_shape(rig, "hu", waves);
+    cr_assert_eq(shoal_model_call(shoal_rig_model(rig), "output", 0), SHOAL_OK);
+    shoal_rig_set(rig, "hu", 10, 200, 4);
+    cr_assert_eq(shoal_model_call(shoal_rig_model(rig), "output", 1), SHOAL_OK);
+    call(rig, "finish", 0);
+    shell(0, "cp '%s' %s", shoal_rig_path(rig, "fields.nc"), name);
+    shoal_rig_close(rig);
+    return name;
+}
+
+static void assert_waves(const char *path, double tolerance)
+{
+    for (int frame = 0; frame < 2; frame++) {
+        const values hu = read_frame(path, "hu", frame);
+        double wrong = 0;
+        for (int j = 0; j < 259; j++) {
+            for (int i = 0; i < 601; i++) {
+                const double wanted = frame && i == 10 && j == 200 ? 4 : (float)waves(i + 0.5, j + 0.5);
+                wrong += !(fabs(hu.at[j * 601 + i] - wanted) <= tolerance * fabs(wanted));
+            }
+        }
+        assert_near(wrong, 0, 0);
+    }
+}
+
+static double size_of(const char *path)
+{
+    return strtod(shell(0, "wc -c <%s", path), NULL);
+}
+
+Test(netcdf_out, compression_loses_nothing_and_digits_no_more_than_is_asked)
+{
+    assert_waves(write_waves("plain.nc", "compression = 0;"), 0);
+    assert_waves(write_waves("packed.nc", ""), 0);
+    assert_waves(write_waves("tight.nc", "compression = 9;"), 0);
+    assert_waves(write_waves("rounded.nc", "significant_digits = 3;"), 5e-4);
+    cr_assert_gt(size_of("plain.nc"), 2 * 601 * 259 * 4);
+    cr_assert_lt(size_of("packed.nc"), size_of("plain.nc") / 2);
+    cr_assert_lt(size_of("tight.nc"), size_of("packed.nc"));
+    cr_assert_lt(size_of("rounded.nc"), size_of("packed.nc") * 0.6);
 }

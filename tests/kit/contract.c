@@ -40,6 +40,10 @@ Test(contract, each_fault_breaks_its_own_rule_and_no_other)
         {"-DWITH_GLOBAL", "the module has no writable globals", "calls is a writable"},
         {"-s", "the module has no writable globals", "is stripped"},
         {"-DFAULT='\"crash\"'", "it runs in a small case", "faulty crashed"},
+        {"-DFAULT='\"exit\"'", "it runs in a small case", "ended the process"},
+        {"-DFAULT='\"field\"'", "it runs in a small case", "a field that is NULL"},
+        {"-DFAULT='\"service\"'", "it runs in a small case", "add it to `requires`"},
+        {"-DFAULT='\"option\"'", "it touches only", "asks for the option \"dept\""},
         {"-DFAULT='\"read\"'", "it touches only", "faulty_damp reads the field bed"},
         {"-DFAULT='\"cast\"'", "it touches only", "faulty_damp writes the field hv"},
         {"-DFAULT='\"forgetful\"'", "save and restore", "differs after a stop"},
@@ -58,9 +62,21 @@ Test(contract, each_fault_breaks_its_own_rule_and_no_other)
     }
 }
 
+Test(contract, a_run_warns_of_a_module_that_was_rebuilt)
+{
+    const char *run =
+        "run '" SOURCE_DIR "/configs/dam_break.cfg' --components . --set 'groups.solve=[\"fwave\", \"faulty\"]'";
+    build_faulty("");
+    shoal(0, "%s", run);
+    cr_assert_null(strstr(shoal(0, "%s", run), "warning"));
+    build_faulty("-DFAULT='\"tiles\"'");
+    assert_holds(shoal(0, "%s", run), "faulty.so is not the module that wrote out/dam_break");
+}
+
 Test(contract, takes_the_users_settings)
 {
     assert_holds(shoal(0, "components --test fwave --set fwave.order=1 --set time.end=300"), "keeps the contract");
     assert_holds(shoal(1, "components --test fwave --set fwave.order=3"), "3 is out of range");
+    assert_holds(shoal(1, "components --test fwave --set time.end=1"), "ends before it can be stopped");
     assert_holds(shoal(2, "components --test fwav"), "did you mean");
 }

@@ -66,6 +66,19 @@ Test(embedding, the_c_example_runs_and_the_library_prints_nothing)
     assert_holds(shell(2, "./embed absent.cfg"), "absent.cfg: No such file");
 }
 
+Test(embedding, a_program_in_cpp_links)
+{
+    use_this_build();
+    write_file("host.cpp",
+               "#include <shoal/bmi.h>\n#include <shoal/command.h>\n#include <shoal/test.h>\n#include <shoal/water.h>\n"
+               "int main() { Bmi table; shoal_rig_close(nullptr); puts(shoal_version()); return "
+               "!register_bmi_shoal(&table); }");
+    cr_assert_str_eq(
+        shell(0,
+              "c++ -Wall -Wpedantic host.cpp $(pkg-config --cflags --libs shoal-bmi shoal-test) $LDFLAGS && ./a.out"),
+        PACKAGE_VERSION "\n");
+}
+
 /* No wave has reached a side by then, so the mean level is that of the dam, plus the rain. */
 Test(embedding, the_python_example_runs)
 {

@@ -39,6 +39,15 @@ shoal_status faulty_count(shoal_instance *self, const shoal_step *step)
     if (has("crash") && step->index == 5) {
         abort();
     }
+    if (has("exit")) {
+        exit(0);
+    }
+    if (has("option")) {
+        shoal_value_number(shoal_instance_options(self), "dept");
+    }
+    if (has("service")) {
+        shoal_service_find(self, "checkpoint");
+    }
     if (has("shared")) { /* state that is the process's, though it is no global of this module */
         const char *last = getenv("FAULTY_STEP");
         *steps += last && step->index > 1 && strtol(last, NULL, 10) > step->index;
@@ -54,6 +63,9 @@ shoal_status faulty_damp(shoal_instance *self, const shoal_tile *tile, const sho
     const shoal_water *water = shoal_water_find(self);
     const float kept = (float)(1 - 1e-4 * *(const double *)shoal_instance_state(self));
     float *hu = shoal_tile_write(tile, water->hu);
+    if (has("field")) {
+        ((float *)shoal_tile_write(tile, shoal_field_find(self, "etta")))[0] = 1;
+    }
     if (has("read")) {
         shoal_tile_read(tile, water->bed);
     }

@@ -41,6 +41,7 @@ Test(finding, each_fault_names_the_component_and_the_mend)
     static const char *const faults[][2] = {
         {"groups = \"output\"; callbacks = { group = \"slove\"; symbol = \"probe_spoil\"; };",
          "odd has a callback in the unknown group \"slove\""},
+        {"groups = \"output\"; hooks = { finish = \"puts\"; };", "not in the module of odd"},
         {"groups = \"output\"; provides = \"solver\";", "fwave and odd both provide \"solver\""},
         {"groups = \"output\"; hooks = { create = \"probe_driver\"; };", "probe_driver is not a function"},
         {"groups = \"output\"; requires = \"b\"; provides = \"a\";", "odd requires even, which requires odd"},

@@ -1,7 +1,9 @@
 /* Stopping, resuming, and running into a folder that holds a run. */
 #include "support.h"
 
+#include <netcdf.h>
 #include <signal.h>
+#include <stdlib.h>
 
 SUITE(restart);
 
@@ -85,7 +87,7 @@ Test(restart, a_damaged_checkpoint_is_named_and_the_one_before_is_used)
     shoal(0, ISLAND " --out whole");
     run_in_part("broken", 10, true);
     run_in_part("broken", 10, true);
-    shell(0, "truncate -s 50000 broken/checkpoints/checkpoint_000000000020.nc");
+    shell(0, "truncate -s 5000 broken/checkpoints/checkpoint_000000000020.nc");
     assert_holds(shoal(0, ISLAND " --out broken"), "checkpoint_000000000020.nc is damaged");
     assert_same_results("whole", "broken");
 }
@@ -123,4 +125,64 @@ Test(restart, a_strangers_file_is_not_overwritten)
     shell(0, "mkdir out && echo mine >out/fields.nc");
     assert_holds(shoal(2, ISLAND " --out out --fresh"), "would be overwritten");
     cr_assert_str_eq(read_file("out/fields.nc"), "mine\n");
+}
+
+Test(restart, damage_to_any_byte_is_found_and_nothing_is_deleted)
+{
+    const char *path = "out/checkpoints/checkpoint_000000000010.nc";
+    uint64_t seed = 5;
+    run_in_part("out", 10, true);
+    const double size = strtod(shell(0, "cp %s sound && wc -c <sound", path), NULL);
+    const char *before = shell(0, "find out -type f | sort");
+    for (int k = 0; k < 8; k++) {
+        const int at = k ? (int)draw(&seed, 0, size) : 0;
+        shell(0, "cp sound %s && printf spoilt | dd of=%s bs=1 seek=%d conv=notrunc", path, path, at);
+        const char *message = k % 2 ? shoal(2, "resume out") : shoal(2, ISLAND " --out out");
+        assert_holds(message, "checkpoint_000000000010.nc is damaged");
+        assert_holds(message, "no checkpoint in");
+    }
+    cr_assert_str_eq(shell(0, "find out -type f | sort"), before);
+}
+
+Test(restart, a_newer_format_is_refused_by_its_version)
+{
+    run_in_part("out", 10, true);
+    run_in_part("out", 10, true);
+    shell(0, "LC_ALL=C sed -i 's/checkpoint format 0001/checkpoint format 0012/' out/checkpoints/*20.nc");
+    assert_holds(shoal(2, "resume out"), "has checkpoint format 12, and this Shoal reads up to 1");
+}
+
+Test(restart, a_damaged_checkpoint_does_not_push_out_a_sound_one)
+{
+    run_in_part("out", 10, true);
+    run_in_part("out", 10, true);
+    shell(0, "truncate -s 100 out/checkpoints/*20.nc");
+    run_in_part("out", 15, true);
+    cr_assert(exists("out/checkpoints/checkpoint_000000000010.nc"));
+    run_in_part("out", 5, true);
+    cr_assert_str_eq(shell(0, "ls out/checkpoints"), "checkpoint_000000000025.nc\ncheckpoint_000000000030.nc\n");
+}
+
+Test(restart, frames_past_an_earlier_end_are_dropped)
+{
+    shoal(0, ISLAND " --out whole --set time.end=70");
+    shoal(0, ISLAND " --out out --set time.end=70");
+    run_in_part("out", 60, false);
+    cr_assert_gt(read_variable("out/fields.nc", "time").count, 3);
+    shoal(0, ISLAND " --out out --set time.end=70");
+    assert_same_results("whole", "out");
+}
+
+Test(restart, a_changed_relief_is_another_case_unless_the_grid_does_not_draw_on_the_change)
+{
+    const char *run = "run tohoku.cfg --set grid.cell_size=0.25 --out out --set time.end";
+    shell(0, "cp '%s/configs/tohoku.cfg' '%s/configs/etopo5_japan.nc' . && chmod +w *", SOURCE_DIR, SOURCE_DIR);
+    shoal(0, "%s=300", run);
+    for (size_t cell = 0; cell <= 200; cell += 200) {
+        int file = 0;
+        cr_assert_eq(nc_open("etopo5_japan.nc", NC_WRITE, &file), NC_NOERR);
+        cr_assert_eq(nc_put_var1_short(file, 2, (size_t[]){cell, cell}, &(short){-7}), NC_NOERR);
+        nc_close(file);
+        assert_holds(shoal(cell ? 2 : 0, "%s=600", run), cell ? "read other data than" : "resuming from 300 s");
+    }
 }

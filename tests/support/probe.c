@@ -2,7 +2,7 @@
 #include <math.h>
 #include <shoal/driver.h>
 
-SHOAL_EXPORT shoal_hook probe_mute_failure, probe_count_create, probe_count_finish, probe_wrap;
+SHOAL_EXPORT shoal_hook probe_mute_failure, probe_count_create, probe_count_finish, probe_wrap, probe_reserve_an_hour;
 SHOAL_EXPORT shoal_record_hook probe_count_save, probe_count_restore;
 SHOAL_EXPORT shoal_once_callback probe_announce, probe_count;
 SHOAL_EXPORT shoal_tile_callback probe_heat_setup, probe_heat_step, probe_heat_limit, probe_spoil;
@@ -11,6 +11,12 @@ shoal_status probe_mute_failure(shoal_instance *self)
 {
     (void)self;
     return SHOAL_FAILED;
+}
+
+shoal_status probe_reserve_an_hour(shoal_instance *self)
+{
+    shoal_clock_reserve(self, 3600);
+    return SHOAL_OK;
 }
 
 shoal_status probe_announce(shoal_instance *self, const shoal_step *step)

@@ -1,36 +1,40 @@
-/* Saves the run on a wall-clock schedule, at a stop and at the end, and loads it again.
- *
- * A checkpoint is a netCDF-4 file with every stored field on the whole grid, so it does not depend on the
- * tiles, and the core's snapshot in the variable `snapshot`. It names no component's data.
- */
-#include "lib/grid_file.h"
+/* Saves the run on a wall-clock schedule, at a stop and at the end; keeps the newest few; and loads one again. */
+#include "contents.h"
+#include "seal.h"
 
 #include <dirent.h>
 #include <fnmatch.h>
-#include <netcdf.h>
+#include <math.h>
 #include <shoal/checkpoint.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
 #include <unistd.h>
 
-enum { FORMAT = 1, LONGEST_SNAPSHOT = 1 << 30, PATH_SIZE = 4352 };
 #define SERIES "checkpoint_*.nc"
 
 typedef struct {
+    archive store;
     const char *folder;
     double every;
     int keep;
+    const char **damaged; /* the names of those that were passed over */
+    int damaged_count;
     double written_at;
+    double slowest; /* the most seconds that one has taken */
 } checkpoint;
 
-/* The checkpoints that exist. Their names hold the step, so they sort from the oldest. */
+/* Names hold the step, so they sort from the oldest. */
 typedef struct {
     struct dirent **files;
     int count;
 } listing;
 
-SHOAL_EXPORT shoal_hook checkpoint_create, checkpoint_start;
+typedef struct {
+    char text[sizeof((archive *)0)->last];
+} file_path;
+
+SHOAL_EXPORT shoal_hook checkpoint_create, checkpoint_start, checkpoint_reserve;
 SHOAL_EXPORT shoal_once_callback checkpoint_write;
 
 shoal_status checkpoint_create(shoal_instance *self)
@@ -42,14 +46,10 @@ shoal_status checkpoint_create(shoal_instance *self)
     }
     const char *series = NULL;
     SHOAL_TRY(shoal_output_claim(self, NULL, "checkpoints/" SERIES, &series));
-    *state = (checkpoint){shoal_instance_format(self, "%.*s", (int)(strrchr(series, '/') - series), series),
-                          shoal_value_number(options, "every"), (int)shoal_value_number(options, "keep"), 0};
-    return SHOAL_OK;
-}
-
-shoal_status checkpoint_start(shoal_instance *self)
-{
-    ((checkpoint *)shoal_instance_state(self))->written_at = shoal_clock_wall();
+    *state = (checkpoint){.store = archive_new(self),
+                          .folder = shoal_instance_format(self, "%.*s", (int)(strrchr(series, '/') - series), series),
+                          .every = shoal_value_number(options, "every"),
+                          .keep = (int)shoal_value_number(options, "keep")};
     return SHOAL_OK;
 }
 
@@ -58,10 +58,15 @@ static int is_checkpoint(const struct dirent *entry)
     return fnmatch(SERIES, entry->d_name, 0) == 0;
 }
 
-static listing list(const checkpoint *state)
+static int is_draft(const struct dirent *entry)
+{
+    return fnmatch(SERIES SHOAL_DRAFT, entry->d_name, 0) == 0;
+}
+
+static listing list(const checkpoint *state, int (*wanted)(const struct dirent *entry))
 {
     listing found = {0};
-    found.count = scandir(state->folder, &found.files, is_checkpoint, alphasort);
+    found.count = scandir(state->folder, &found.files, wanted, alphasort);
     return found;
 }
 
@@ -73,143 +78,141 @@ static void release(listing found)
     free((void *)found.files);
 }
 
-/* Any that sort after the newest could not be loaded, or the run would have started from them. */
+static file_path path_of(const checkpoint *state, const char *name)
+{
+    file_path path;
+    snprintf(path.text, sizeof path.text, "%s/%s", state->folder, name);
+    return path;
+}
+
+/* A killed run may have left a draft, as large as a checkpoint. */
+shoal_status checkpoint_start(shoal_instance *self)
+{
+    checkpoint *state = shoal_instance_state(self);
+    const listing drafts = list(state, is_draft);
+    for (int k = 0; k < drafts.count; k++) {
+        unlink(path_of(state, drafts.files[k]->d_name).text);
+    }
+    release(drafts);
+    state->written_at = shoal_clock_wall();
+    return SHOAL_OK;
+}
+
+shoal_status checkpoint_reserve(shoal_instance *self)
+{
+    const checkpoint *state = shoal_instance_state(self);
+    shoal_clock_reserve(self, fmax(archive_estimate(&state->store), state->slowest));
+    return SHOAL_OK;
+}
+
+static const char **find_damaged(const checkpoint *state, const char *name)
+{
+    for (int k = 0; k < state->damaged_count; k++) {
+        if (strcmp(state->damaged[k], name) == 0) {
+            return &state->damaged[k];
+        }
+    }
+    return NULL;
+}
+
+/* Damaged ones do not count among those kept. */
 static void prune(const checkpoint *state, const char *newest)
 {
-    const listing found = list(state);
+    const char **replaced = find_damaged(state, newest);
+    if (replaced) {
+        *replaced = "";
+    }
+    const listing found = list(state, is_checkpoint);
     int kept = 0;
     for (int k = found.count - 1; k >= 0; k--) {
-        char path[PATH_SIZE];
-        snprintf(path, sizeof path, "%s/%s", state->folder, found.files[k]->d_name);
-        if (strcmp(path, newest) <= 0 && ++kept > state->keep) {
-            unlink(path);
+        const char *name = found.files[k]->d_name;
+        if (kept == state->keep) {
+            unlink(path_of(state, name).text);
+        } else {
+            kept += strcmp(name, newest) <= 0 && !find_damaged(state, name);
         }
     }
     release(found);
-}
-
-static void put_snapshot(grid_file *file, const shoal_step *step, const char *snapshot)
-{
-    const int format = FORMAT;
-    const size_t length = strlen(snapshot);
-    int dimension = 0;
-    int variable = 0;
-    if (!file->error) {
-        grid_file_check(file, nc_put_att_int(file->id, NC_GLOBAL, "checkpoint_format", NC_INT, 1, &format));
-        grid_file_check(file, nc_put_att_double(file->id, NC_GLOBAL, "time", NC_DOUBLE, 1, &step->end));
-        grid_file_check(file, nc_def_dim(file->id, "snapshot_length", length, &dimension));
-        grid_file_check(file, nc_def_var(file->id, "snapshot", NC_CHAR, 1, &dimension, &variable));
-        grid_file_check(file, nc_def_var_chunking(file->id, variable, NC_CHUNKED, &length));
-        grid_file_check(file, nc_def_var_fletcher32(file->id, variable, NC_FLETCHER32));
-        grid_file_check(file, nc_put_var_text(file->id, variable, snapshot));
-    }
 }
 
 shoal_status checkpoint_write(shoal_instance *self, const shoal_step *step)
 {
     checkpoint *state = shoal_instance_state(self);
-    if (!step->last && shoal_clock_wall() - state->written_at < state->every) {
+    const double start = shoal_clock_wall();
+    if (!step->last && start - state->written_at < state->every) {
         return SHOAL_OK;
     }
+    char name[64];
     char *snapshot = NULL;
+    snprintf(name, sizeof name, "checkpoint_%012lld.nc", (long long)step->index);
     SHOAL_TRY(shoal_snapshot_take(self, &snapshot));
-    char path[PATH_SIZE];
-    snprintf(path, sizeof path, "%s/checkpoint_%012lld.nc", state->folder, (long long)step->index);
-    grid_file file = {.self = self, .grid = shoal_grid_at(self, 0), .raw = true};
-    grid_file_create(&file, path, "A checkpoint of a Shoal run");
-    put_snapshot(&file, step, snapshot);
+    const shoal_status status = archive_write(&state->store, path_of(state, name).text, step->end, snapshot);
     free(snapshot);
-    for (int k = 0; k < shoal_field_count(self); k++) {
-        if (shoal_field_at(self, k)->kind != SHOAL_DERIVED) {
-            grid_file_define(&file, shoal_field_at(self, k), false);
-            grid_file_write(&file, shoal_field_at(self, k), -1);
-        }
-    }
-    SHOAL_TRY(grid_file_publish(&file));
-    prune(state, path);
+    SHOAL_TRY(status);
+    prune(state, name);
     state->written_at = shoal_clock_wall();
+    state->slowest = fmax(state->slowest, state->written_at - start);
     return SHOAL_OK;
 }
 
-/* Damage shows as file->error, and anything else that is wrong as the status. */
-static shoal_status get_snapshot(grid_file *file, char **snapshot)
+/* Sets `path` to the newest sound checkpoint's, or leaves it empty if there is no checkpoint. */
+static shoal_status choose(shoal_instance *self, listing found, bool warn, file_path *path)
 {
-    int format = 0;
-    int dimension = 0;
-    int variable = 0;
-    size_t length = 0;
-    if (file->error || !grid_file_check(file, nc_inq_attlen(file->id, NC_GLOBAL, "checkpoint_format", &length)) ||
-        !grid_file_check(file,
-                         length == 1 ? nc_get_att_int(file->id, NC_GLOBAL, "checkpoint_format", &format) : NC_EINVAL)) {
-        return SHOAL_OK;
-    }
-    if (format > FORMAT) {
-        shoal_fail(file->self, "%s has checkpoint format %d, and this Shoal reads up to %d; resume with a newer Shoal",
-                   file->path, format, FORMAT);
-        return SHOAL_BAD_INPUT;
-    }
-    if (grid_file_check(file, nc_inq_dimid(file->id, "snapshot_length", &dimension)) &&
-        grid_file_check(file, nc_inq_dimlen(file->id, dimension, &length)) &&
-        grid_file_check(file, nc_inq_varid(file->id, "snapshot", &variable))) {
-        *snapshot = length < LONGEST_SNAPSHOT ? calloc(length + 1, 1) : NULL;
-        grid_file_check(file,
-                        *snapshot ? nc_get_vara_text(file->id, variable, &(size_t){0}, &length, *snapshot) : NC_ENOMEM);
-    }
-    return SHOAL_OK;
-}
-
-static shoal_status get_fields(grid_file *file, const char *snapshot)
-{
-    SHOAL_TRY(shoal_snapshot_load(file->self, snapshot));
-    for (int k = 0; k < shoal_field_count(file->self); k++) {
-        if (shoal_field_at(file->self, k)->kind != SHOAL_DERIVED) {
-            grid_file_read(file, shoal_field_at(file->self, k));
+    checkpoint *state = shoal_instance_state(self);
+    const char *faults = "";
+    state->damaged = shoal_instance_allocate(self, found.count > 0 ? (size_t)found.count : 0, sizeof *state->damaged);
+    state->damaged_count = 0;
+    for (int k = found.count - 1; k >= 0; k--) {
+        int format = 0;
+        *path = path_of(state, found.files[k]->d_name);
+        const char *fault = seal_check(path->text, &format);
+        if (format > CHECKPOINT_FORMAT) {
+            return shoal_refuse(self, NULL,
+                                "%s has checkpoint format %d, and this Shoal reads up to %d; resume with a newer Shoal",
+                                path->text, format, CHECKPOINT_FORMAT);
         }
+        if (!fault) {
+            if (warn && *faults) {
+                shoal_warn(self, NULL, "%sgoing back to %s", faults, path->text);
+            }
+            return SHOAL_OK;
+        }
+        state->damaged[state->damaged_count++] = shoal_instance_format(self, "%s", found.files[k]->d_name);
+        faults = shoal_instance_format(self, "%s%s is damaged (%s); ", faults, found.files[k]->d_name, fault);
     }
-    return file->error == NC_ENOMEM ? shoal_fail(file->self, "out of memory") : SHOAL_OK;
+    return *faults ? shoal_refuse(self, NULL,
+                                  "%sso no checkpoint in %s is sound. Nothing was deleted; put one back from a copy, "
+                                  "or start over with --fresh",
+                                  faults, state->folder)
+                   : SHOAL_OK;
 }
 
-/* Tries the checkpoints from the newest, until one is sound. */
-static shoal_status read_newest(shoal_instance *self, bool with_fields, char **snapshot)
+static shoal_status read_newest(shoal_instance *self, bool warn, file_path *path, char **snapshot)
 {
     const checkpoint *state = shoal_instance_state(self);
-    const listing found = list(state);
-    shoal_status status = SHOAL_OK;
-    *snapshot = NULL;
-    for (int k = found.count - 1; k >= 0 && !*snapshot && status == SHOAL_OK; k--) {
-        grid_file file = {.self = self, .grid = shoal_grid_at(self, 0), .raw = true};
-        grid_file_open(&file, shoal_instance_format(self, "%s/%s", state->folder, found.files[k]->d_name), false);
-        status = get_snapshot(&file, snapshot);
-        if (with_fields && status == SHOAL_OK && !file.error) {
-            status = get_fields(&file, *snapshot);
-        }
-        grid_file_close(&file);
-        if (file.error && status == SHOAL_OK) {
-            free(*snapshot);
-            *snapshot = NULL;
-            if (with_fields || k == 0) {
-                shoal_warn(self, NULL, "%s is damaged (%s), and is passed over", file.path, nc_strerror(file.error));
-            }
-        }
-    }
-    if (status == SHOAL_OK && found.count > 0 && !*snapshot) {
-        status = shoal_refuse(self, NULL,
-                              "no checkpoint in %s is sound; put one back from a copy, or start over with --fresh",
-                              state->folder);
-    }
+    const listing found = list(state, is_checkpoint);
+    const shoal_status status = choose(self, found, warn, path);
     release(found);
-    return status;
+    *snapshot = NULL;
+    return status == SHOAL_OK && *path->text ? archive_read_snapshot(&state->store, path->text, snapshot) : status;
 }
 
+/* `load` follows, and warns. */
 static shoal_status peek(shoal_instance *self, char **snapshot)
 {
-    return read_newest(self, false, snapshot);
+    return read_newest(self, false, &(file_path){""}, snapshot);
 }
 
 static shoal_status load(shoal_instance *self)
 {
+    checkpoint *state = shoal_instance_state(self);
+    file_path path = {""};
     char *snapshot = NULL;
-    const shoal_status status = read_newest(self, true, &snapshot);
+    shoal_status status = read_newest(self, true, &path, &snapshot);
+    if (status == SHOAL_OK && snapshot) {
+        status = shoal_snapshot_load(self, snapshot);
+        status = status == SHOAL_OK ? archive_read_fields(&state->store, path.text) : status;
+    }
     free(snapshot);
     return status;
 }

@@ -13,6 +13,9 @@
 
 enum { SECONDS_A_RULE = 120, OPEN_FOLDERS = 8 };
 
+/* Exit statuses that a component is unlikely to use itself. */
+enum { HOLDS = 86, BROKEN = 87 };
+
 static const struct {
     const char *title;
     rule *check;
@@ -60,12 +63,12 @@ static bool holds(const subject *tried, const char *title, rule *check)
         alarm(SECONDS_A_RULE);
         const bool sound = freopen(reasons, "w", stdout) && check(tried) == SHOAL_OK;
         fflush(NULL);
-        _exit(!sound);
+        _exit(sound ? HOLDS : BROKEN);
     }
     int ending = 0;
     const bool ended = child > 0 && waitpid(child, &ending, 0) == child;
     const int error = errno;
-    const bool sound = ended && ending == 0;
+    const bool sound = ended && WIFEXITED(ending) && WEXITSTATUS(ending) == HOLDS;
     printf("%-7s %s\n", sound ? "ok" : "FAILED", title);
     if (!sound) {
         relay(reasons);
@@ -78,6 +81,9 @@ static bool holds(const subject *tried, const char *title, rule *check)
     } else if (WIFSIGNALED(ending)) {
         breach("%s crashed (%s); build it with CFLAGS='-g -fsanitize=address', or run it in a debugger", tried->name,
                strsignal(WTERMSIG(ending)));
+    } else if (!sound && WEXITSTATUS(ending) != BROKEN) {
+        breach("%s ended the process, with status %d; return shoal_fail(...) instead", tried->name,
+               WEXITSTATUS(ending));
     }
     return sound;
 }

@@ -55,6 +55,9 @@ shoal_status runs_across_restarts(const subject *tried)
         SHOAL_TRY(trial_open(&one, 1));
         one.stop_at = stops[leg];
         status = trial_complete(&one);
+        if (leg == 0 && status == SHOAL_OK) {
+            return breach("the case ends before it can be stopped; give it a later time.end");
+        }
     }
     SHOAL_TRY(status);
     return expect_plain_results(tried, "stopped", "after a stop and a restart",

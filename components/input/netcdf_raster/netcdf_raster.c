@@ -5,6 +5,7 @@
 #include <errno.h>
 #include <math.h>
 #include <netcdf.h>
+#include <pthread.h>
 #include <stdlib.h>
 #include <string.h>
 #include <sys/stat.h>
@@ -21,6 +22,15 @@ typedef struct {
     double markers[MOST_MARKERS + 1];
     size_t marker_count;
 } reader;
+
+SHOAL_EXPORT shoal_hook netcdf_raster_create;
+
+/* The state is a lock, since netCDF takes one thread at a time. */
+shoal_status netcdf_raster_create(shoal_instance *self)
+{
+    pthread_mutex_init(shoal_instance_new_state(self, sizeof(pthread_mutex_t)), NULL);
+    return SHOAL_OK;
+}
 
 /* Finds the variable's two dimensions that are longer than 1, and whether both have coordinates. */
 static bool is_grid(int id, int variable, int positions[2], int coordinates[2])
@@ -197,7 +207,9 @@ static shoal_status read_window(shoal_instance *self, shoal_raster *raster, shoa
     count[from->x_position] = (size_t)window.nx;
     count[from->y_position] = (size_t)window.ny;
     double *stored = malloc((size_t)(window.nx * window.ny) * sizeof *stored);
+    pthread_mutex_lock(shoal_instance_state(self));
     const int error = stored ? nc_get_vara_double(from->file.id, from->variable, start, count, stored) : NC_ENOMEM;
+    pthread_mutex_unlock(shoal_instance_state(self));
     const bool x_fastest = from->x_position > from->y_position;
     for (int64_t j = 0; j < window.ny && error == NC_NOERR; j++) {
         const int64_t row = from->y.descends ? window.ny - 1 - j : j;

@@ -10,14 +10,6 @@ typedef struct {
     bool drop;
 } coarse_avg;
 
-typedef struct {
-    const shoal_grid *grid;
-    const shoal_field *field;
-    int level, k;
-    shoal_window window;
-    double *means;
-} request;
-
 SHOAL_EXPORT shoal_hook coarse_avg_create;
 
 static shoal_axis coarsen(const coarse_avg *state, shoal_axis fine)
@@ -48,48 +40,58 @@ shoal_status coarse_avg_create(shoal_instance *self)
     return SHOAL_OK;
 }
 
-/* Cells are added in the grid's order, whatever the tiles. Those without a value, such as dry ones, are left out. */
-static void average_blocks(const request *asked, shoal_window fine, double *means)
+/* The grid's cells under a window of blocks. */
+static shoal_window refine(const shoal_grid *grid, shoal_window blocks, int k)
 {
-    double values[SEGMENT];
-    int counts[SEGMENT];
-    const int k = asked->k;
-    const int blocks = (int)(fine.nx + k - 1) / k;
-    memset(means, 0, (size_t)blocks * sizeof *means);
-    memset(counts, 0, (size_t)blocks * sizeof *counts);
-    for (int64_t row = 0; row < fine.ny; row++) {
-        shoal_field_view(asked->grid, asked->field, asked->level, shoal_window_part(fine, 0, row, fine.nx, 1), values);
-        for (int block = 0; block < blocks; block++) {
-            for (int i = block * k; i < (block + 1) * k && i < fine.nx; i++) {
-                means[block] += isnan(values[i]) ? 0 : values[i];
-                counts[block] += !isnan(values[i]);
-            }
-        }
-    }
-    for (int block = 0; block < blocks; block++) {
-        means[block] = counts[block] ? means[block] / counts[block] : NAN;
-    }
+    const shoal_window whole = {0, 0, grid->x.cells, grid->y.cells};
+    return shoal_window_part(whole, blocks.i * k, blocks.j * k, blocks.nx * k, blocks.ny * k);
 }
 
-static shoal_status average_row(void *job, int64_t row)
+/* Averages one row of blocks, in the first-level cache: down each column, and then across the columns, whatever the
+ * tiles. Cells without a value, such as dry ones, are left out. */
+static void average_blocks(const shoal_grid *grid, const shoal_field *field, int level, shoal_window fine, int k,
+                           double *means)
 {
-    const request *asked = job;
-    const int k = asked->k;
-    const shoal_window whole = {0, 0, asked->grid->x.cells, asked->grid->y.cells};
-    for (int64_t i = 0; i < asked->window.nx; i += SEGMENT / k) {
-        const shoal_window blocks = shoal_window_part(asked->window, i, row, SEGMENT / k, 1);
-        average_blocks(asked, shoal_window_part(whole, blocks.i * k, blocks.j * k, blocks.nx * k, k),
-                       asked->means + row * asked->window.nx + i);
+    double values[SEGMENT];
+    double sums[SEGMENT];
+    double counts[SEGMENT];
+    memset(sums, 0, (size_t)fine.nx * sizeof *sums);
+    memset(counts, 0, (size_t)fine.nx * sizeof *counts);
+    for (int64_t row = 0; row < fine.ny; row++) {
+        shoal_field_view(grid, field, level, shoal_window_part(fine, 0, row, fine.nx, 1), values);
+#pragma omp simd
+        for (int64_t i = 0; i < fine.nx; i++) {
+            sums[i] += isnan(values[i]) ? 0 : values[i];
+            counts[i] += isnan(values[i]) ? 0 : 1.0;
+        }
     }
-    return SHOAL_OK;
+    for (int64_t first = 0; first < fine.nx; first += k) {
+        double sum = 0;
+        double count = 0;
+        for (int64_t i = first; i < first + k && i < fine.nx; i++) {
+            sum += sums[i];
+            count += counts[i];
+        }
+        *means++ = count > 0 ? sum / count : NAN;
+    }
 }
 
 static shoal_status view(shoal_instance *self, const shoal_grid *grid, const shoal_field *field, int level,
                          shoal_window window, double *values)
 {
-    request asked = {grid, field, level, ((const coarse_avg *)shoal_instance_state(self))->k, window, NULL};
-    asked.means = values;
-    return shoal_parallel_for(self, window.ny, average_row, &asked);
+    const int k = ((const coarse_avg *)shoal_instance_state(self))->k;
+    for (int64_t j = 0; j < window.ny; j++) {
+        for (int64_t i = 0; i < window.nx; i += SEGMENT / k) {
+            average_blocks(grid, field, level, refine(grid, shoal_window_part(window, i, j, SEGMENT / k, 1), k), k,
+                           values + j * window.nx + i);
+        }
+    }
+    return SHOAL_OK;
 }
 
-SHOAL_EXPORT const shoal_frames_service coarse_avg_service = {sizeof coarse_avg_service, axes, view};
+static uint64_t version(const shoal_instance *self, const shoal_grid *grid, shoal_window window)
+{
+    return shoal_field_version(grid, NULL, refine(grid, window, ((const coarse_avg *)shoal_instance_state(self))->k));
+}
+
+SHOAL_EXPORT const shoal_frames_service coarse_avg_service = {sizeof coarse_avg_service, axes, view, version};

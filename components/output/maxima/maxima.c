@@ -13,7 +13,7 @@ typedef struct {
     const char *path;
 } maxima;
 
-SHOAL_EXPORT shoal_hook maxima_create, maxima_open, maxima_finish;
+SHOAL_EXPORT shoal_hook maxima_create, maxima_open, maxima_reserve, maxima_finish;
 SHOAL_EXPORT shoal_tile_callback maxima_prepare, maxima_track;
 SHOAL_EXPORT shoal_view maxima_view_eta, maxima_view_h, maxima_view_speed, maxima_view_time, maxima_view_arrival;
 
@@ -83,16 +83,38 @@ shoal_status maxima_track(shoal_instance *self, const shoal_tile *tile, const sh
     return SHOAL_OK;
 }
 
+/* The file's fields in turn, and then NULL. */
+static const shoal_field *written(const maxima *state, int index)
+{
+    const shoal_field *beds[] = {state->kept.water->bed, state->kept.water->bed_initial, NULL};
+    return index < state->chosen.count ? state->chosen.items[index] : beds[index - state->chosen.count];
+}
+
+static grid_file new_file(shoal_instance *self)
+{
+    return (grid_file){.self = self, .grid = shoal_grid_at(self, 0), .compression = 1};
+}
+
+shoal_status maxima_reserve(shoal_instance *self)
+{
+    const maxima *state = shoal_instance_state(self);
+    grid_file file = new_file(self);
+    for (int k = 0; written(state, k); k++) {
+        shoal_clock_reserve(self, grid_file_estimate(&file, written(state, k)));
+    }
+    return SHOAL_OK;
+}
+
 shoal_status maxima_finish(shoal_instance *self)
 {
     const maxima *state = shoal_instance_state(self);
-    const shoal_field *beds[] = {state->kept.water->bed, state->kept.water->bed_initial};
-    grid_file file = {.self = self, .grid = shoal_grid_at(self, 0)};
+    grid_file file = new_file(self);
     grid_file_create(&file, state->path, "Extremes of a Shoal run");
-    for (int k = 0; k < state->chosen.count + 2; k++) {
-        const shoal_field *field = k < state->chosen.count ? state->chosen.items[k] : beds[k - state->chosen.count];
-        grid_file_define(&file, field, false);
-        grid_file_write(&file, field, -1);
+    for (int k = 0; written(state, k); k++) {
+        grid_file_define(&file, written(state, k), false);
+    }
+    for (int k = 0; written(state, k); k++) {
+        grid_file_write(&file, written(state, k), -1, NULL, NULL);
     }
     return grid_file_publish(&file);
 }

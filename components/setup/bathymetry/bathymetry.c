@@ -48,7 +48,7 @@ shoal_status bathymetry_open(shoal_instance *self)
 
 static void add_beneath(raster_sample *cell, const layer *sheet, raster_sample sample)
 {
-    const double share = fmin(sample.valid, 1 - cell->valid);
+    const double share = sample.valid < 1 - cell->valid ? sample.valid : 1 - cell->valid;
     if (share > 1e-9) {
         cell->sum += share * (sheet->sign * sample.sum / sample.valid + sheet->offset);
         cell->valid += share;
@@ -60,8 +60,9 @@ static shoal_status fill_bed(shoal_instance *self, const shoal_tile *tile, raste
 {
     bathymetry *state = shoal_instance_state(self);
     for (int k = shoal_value_count(state->files) - 1; k >= 0; k--) {
-        SHOAL_TRY(raster_source_sample(&state->layers[k].source, tile, samples));
-        for (int at = 0; at < tile->nx * tile->ny; at++) {
+        bool touched = false;
+        SHOAL_TRY(raster_source_sample(&state->layers[k].source, tile, samples, &touched));
+        for (int at = 0; touched && at < tile->nx * tile->ny; at++) {
             add_beneath(&cells[at], &state->layers[k], samples[at]);
         }
     }
@@ -102,16 +103,14 @@ shoal_status bathymetry_verify(shoal_instance *self)
     }
     if (state->gaps.count) {
         return shoal_refuse(self, state->files,
-                            "the relief does not cover %lld cells, the first at x = %.8g, y = %.8g. The grid "
+                            "the relief does not cover %s. The grid "
                             "spans %s%s; shrink the grid, or list a wider file first",
-                            (long long)state->gaps.count, state->gaps.x, state->gaps.y,
-                            describe_extent(self, grid->x, grid->y), extents);
+                            describe_tally(self, state->gaps), describe_extent(self, grid->x, grid->y), extents);
     }
     if (state->holes.count) {
         return shoal_refuse(self, state->files,
-                            "the relief has holes (missing values) in %lld cells, the first at x = %.8g, "
-                            "y = %.8g%s; list a file that fills them first",
-                            (long long)state->holes.count, state->holes.x, state->holes.y, extents);
+                            "the relief has holes (missing values) in %s%s; list a file that fills them first",
+                            describe_tally(self, state->holes), extents);
     }
     return bathymetry_destroy(self);
 }

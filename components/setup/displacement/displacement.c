@@ -7,7 +7,6 @@
 typedef struct {
     raster_source source;
     cell_tally holes;
-    bool touched;
 } displacement;
 
 SHOAL_EXPORT shoal_hook displacement_create, displacement_open, displacement_verify, displacement_destroy;
@@ -29,12 +28,12 @@ static shoal_status lift(shoal_instance *self, const shoal_tile *tile, raster_sa
 {
     displacement *state = shoal_instance_state(self);
     const shoal_service water = shoal_service_find(self, "water");
-    SHOAL_TRY(raster_source_sample(&state->source, tile, samples));
-    for (int j = 0; j < tile->ny; j++) {
+    bool touched = false;
+    SHOAL_TRY(raster_source_sample(&state->source, tile, samples, &touched));
+    for (int j = 0; touched && j < tile->ny; j++) {
         for (int i = 0; i < tile->nx; i++) {
             const raster_sample sample = samples[j * tile->nx + i];
             uplift[i] = state->source.raster->positive_down ? -sample.sum : sample.sum;
-            state->touched |= sample.valid > 0;
             if (sample.missing > 0) {
                 cell_tally_add(&state->holes, tile, i, j);
             }
@@ -63,12 +62,11 @@ shoal_status displacement_verify(shoal_instance *self)
     const raster_source *source = &state->source;
     if (state->holes.count) {
         return shoal_refuse(self, source->file,
-                            "%s has holes (missing values) in %lld cells, the first at x = %.8g, y = %.8g; "
+                            "%s has holes (missing values) in %s; "
                             "write 0 where nothing moves",
-                            shoal_value_text(source->file, NULL), (long long)state->holes.count, state->holes.x,
-                            state->holes.y);
+                            shoal_value_text(source->file, NULL), describe_tally(self, state->holes));
     }
-    if (!state->touched) {
+    if (!source->reaches_grid) {
         shoal_warn(self, source->file, "moves nothing: it covers %s, and the grid spans %s; check the coordinates",
                    describe_extent(self, source->raster->x, source->raster->y),
                    describe_extent(self, grid->x, grid->y));

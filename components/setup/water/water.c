@@ -131,10 +131,12 @@ SHOAL_EXPORT const shoal_water_service water_service = {sizeof water_service, de
 void water_view_eta(const shoal_instance *self, const shoal_tile *tile, int i, int j, int count, double *values)
 {
     const shoal_water *shared = describe(self);
+    const float dry_depth = shared->dry_depth;
     const float *eta = row_of(tile, shared->eta, i, j);
     const float *bed = row_of(tile, shared->bed, i, j);
+#pragma omp simd
     for (int k = 0; k < count; k++) {
-        values[k] = eta[k] - bed[k] > shared->dry_depth ? eta[k] : NAN;
+        values[k] = eta[k] - bed[k] > dry_depth ? eta[k] : NAN;
     }
 }
 
@@ -143,6 +145,7 @@ void water_view_h(const shoal_instance *self, const shoal_tile *tile, int i, int
     const shoal_water *shared = describe(self);
     const float *eta = row_of(tile, shared->eta, i, j);
     const float *bed = row_of(tile, shared->bed, i, j);
+#pragma omp simd
     for (int k = 0; k < count; k++) {
         const double h = (double)eta[k] - bed[k];
         values[k] = h > 0 ? h : 0;
@@ -154,6 +157,7 @@ void water_view_bed_initial(const shoal_instance *self, const shoal_tile *tile, 
     const shoal_water *shared = describe(self);
     const float *bed_initial = row_of(tile, shared->bed_initial, i, j);
     const float *bed = row_of(tile, shared->bed, i, j);
+#pragma omp simd
     for (int k = 0; k < count; k++) {
         values[k] = isnan(bed_initial[k]) ? bed[k] : bed_initial[k];
     }

@@ -1,11 +1,9 @@
 #include "series.h"
 
-#include <errno.h>
 #include <math.h>
 #include <stdio.h>
 #include <string.h>
 #include <sys/stat.h>
-#include <unistd.h>
 
 enum { LONGEST_ROW = 128 };
 
@@ -36,29 +34,21 @@ shoal_status series_check(shoal_instance *self, const series *file)
     return SHOAL_OK;
 }
 
-static shoal_status fail(shoal_instance *self, const series *file)
-{
-    return shoal_fail(self, "cannot write %s: %s; check the disk's space, and run the same command again", file->path,
-                      strerror(errno));
-}
-
 shoal_status series_flush(shoal_instance *self, series *file)
 {
     if (file->pending == 0) {
         return SHOAL_OK;
     }
-    FILE *out = fopen(file->path, file->bytes > 0 ? "a" : "w");
-    bool written = out && fwrite(file->buffer, 1, file->pending, out) == file->pending;
-    written = out && fclose(out) == 0 && written;
+    SHOAL_TRY(shoal_output_write(self, file->path, (int64_t)file->bytes, file->buffer, file->pending));
     file->bytes += (double)file->pending;
     file->pending = 0;
-    return written ? SHOAL_OK : fail(self, file);
+    return SHOAL_OK;
 }
 
 shoal_status series_begin(shoal_instance *self, series *file)
 {
     if (file->bytes > 0) {
-        return truncate(file->path, (off_t)file->bytes) == 0 ? SHOAL_OK : fail(self, file);
+        return shoal_output_write(self, file->path, (int64_t)file->bytes, NULL, 0);
     }
     file->pending = (size_t)snprintf(file->buffer, LONGEST_ROW, "time,eta,h,hu,hv\n");
     return series_flush(self, file);

@@ -18,7 +18,11 @@
 #define SHOAL_ABI 1
 
 /* Marks a symbol that a manifest names, or that libshoal offers. */
+#ifdef __cplusplus
+#define SHOAL_EXPORT extern "C" __attribute__((visibility("default")))
+#else
 #define SHOAL_EXPORT __attribute__((visibility("default")))
+#endif
 
 #define SHOAL_PRINTF(text, first) __attribute__((format(printf, text, first)))
 

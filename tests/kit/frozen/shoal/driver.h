@@ -6,8 +6,8 @@
 
 typedef struct {
     size_t size;
-    /* Brings the fields from `start` to a later time, no later than `until`, and sets *end to it. This
-     * replaces the groups up to `solve`; the core then runs the other groups on the result. */
+    /* [main, once a step] Brings the fields from `start` to a later time, no later than `until`, and sets *end to it.
+     * This replaces the groups up to `solve`; the core then runs the other groups on the result. */
     shoal_status (*advance)(shoal_instance *provider, double start, double until, double *end);
 } shoal_driver_service;
 

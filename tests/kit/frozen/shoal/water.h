@@ -18,6 +18,7 @@ typedef struct {
 
 typedef struct {
     size_t size;
+    /* [any] */
     const shoal_water *(*describe)(const shoal_instance *provider);
     /* [the tile's callback] Enters in the volume balance the m3 that came in through a side of the grid,
      * at the tile's row or column `index`. */
@@ -35,7 +36,7 @@ typedef struct {
 static inline const shoal_water *shoal_water_find(const shoal_instance *self)
 {
     const shoal_service water = shoal_service_find(self, "water");
-    return ((const shoal_water_service *)water.table)->describe(water.provider);
+    return water.table ? ((const shoal_water_service *)water.table)->describe(water.provider) : NULL;
 }
 
 #endif

@@ -1,0 +1,85 @@
+#include "lib/chunk_codec.h"
+
+#include <float.h>
+#include <libdeflate.h>
+#include <math.h>
+#include <stdlib.h>
+#include <string.h>
+
+/* Inlined for each element size, so that the compiler makes vector shuffles of them. */
+static inline __attribute__((always_inline)) void shuffle(unsigned char *restrict to,
+                                                          const unsigned char *restrict from, size_t count, size_t size)
+{
+#pragma omp simd
+    for (size_t k = 0; k < count; k++) {
+#pragma GCC unroll 8
+        for (size_t byte = 0; byte < size; byte++) {
+            to[byte * count + k] = from[k * size + byte];
+        }
+    }
+}
+
+static inline __attribute__((always_inline)) void
+unshuffle(unsigned char *restrict to, const unsigned char *restrict from, size_t count, size_t size)
+{
+#pragma omp simd
+    for (size_t k = 0; k < count; k++) {
+#pragma GCC unroll 8
+        for (size_t byte = 0; byte < size; byte++) {
+            to[k * size + byte] = from[byte * count + k];
+        }
+    }
+}
+
+packed_chunk chunk_pack(const void *elements, size_t count, size_t element_size, int level)
+{
+    const size_t size = count * element_size;
+    if (level == 0) {
+        void *copy = malloc(size);
+        return (packed_chunk){copy ? memcpy(copy, elements, size) : NULL, size};
+    }
+    struct libdeflate_compressor *compressor = libdeflate_alloc_compressor(level);
+    const size_t room = libdeflate_zlib_compress_bound(NULL, size);
+    unsigned char *shuffled = malloc(size);
+    packed_chunk packed = {compressor && shuffled ? malloc(room) : NULL, 0};
+    if (packed.bytes) {
+        if (element_size == sizeof(float)) {
+            shuffle(shuffled, elements, count, sizeof(float));
+        } else {
+            shuffle(shuffled, elements, count, sizeof(double));
+        }
+        packed.size = libdeflate_zlib_compress(compressor, shuffled, size, packed.bytes, room);
+    }
+    free(shuffled);
+    libdeflate_free_compressor(compressor);
+    return packed;
+}
+
+bool chunk_unpack(packed_chunk packed, void *elements, size_t count, size_t element_size)
+{
+    struct libdeflate_decompressor *decompressor = libdeflate_alloc_decompressor();
+    unsigned char *shuffled = malloc(count * element_size);
+    const bool whole = decompressor && shuffled &&
+                       libdeflate_zlib_decompress(decompressor, packed.bytes, packed.size, shuffled,
+                                                  count * element_size, NULL) == LIBDEFLATE_SUCCESS;
+    if (whole && element_size == sizeof(float)) {
+        unshuffle(elements, shuffled, count, sizeof(float));
+    } else if (whole) {
+        unshuffle(elements, shuffled, count, sizeof(double));
+    }
+    free(shuffled);
+    libdeflate_free_decompressor(decompressor);
+    return whole;
+}
+
+/* Veltkamp's splitting: the error is at most half a unit in the last bit kept, which is under half of one in the last
+ * digit. NaN stays NaN. */
+void chunk_round(double *values, size_t count, int digits)
+{
+    const double factor = ldexp(1, DBL_MANT_DIG - 1 - (int)ceil(digits * log2(10))) + 1;
+#pragma omp simd
+    for (size_t k = 0; k < count; k++) {
+        const double scaled = values[k] * factor;
+        values[k] = fabs(scaled) <= DBL_MAX ? scaled - (scaled - values[k]) : values[k];
+    }
+}

@@ -1,0 +1,85 @@
+#include "lib/grid_chunks.h"
+
+#include <libdeflate.h>
+#include <stdlib.h>
+
+chunk_plan chunks_plan(grid_file *file, const shoal_field *field)
+{
+    const shoal_window all = grid_file_cells(file);
+    const shoal_window shape = grid_file_chunk(file);
+    const int64_t columns = (all.nx + shape.nx - 1) / shape.nx;
+    const int64_t rows = (all.ny + shape.ny - 1) / shape.ny;
+    return (chunk_plan){
+        file, field, all, shape, columns, rows, columns * rows * field->levels, (size_t)(shape.nx * shape.ny)};
+}
+
+shoal_window chunks_cells(const chunk_plan *plan, int64_t index)
+{
+    return shoal_window_part(plan->all, index % plan->columns * plan->shape.nx,
+                             index / plan->columns % plan->rows * plan->shape.ny, plan->shape.nx, plan->shape.ny);
+}
+
+int chunks_level(const chunk_plan *plan, int64_t index)
+{
+    return (int)(index / plan->columns / plan->rows);
+}
+
+chunk_place chunks_place(const chunk_plan *plan, int64_t frame, int64_t index)
+{
+    const shoal_window cells = chunks_cells(plan, index);
+    const bool present[] = {frame >= 0, plan->field->levels > 1, plan->file->grid->dimensions == 2, true};
+    const int64_t start[] = {frame, chunks_level(plan, index), cells.j, cells.i};
+    chunk_place place = {{0}};
+    for (int k = 0, rank = 0; k < 4; k++) {
+        if (present[k]) {
+            place.at[rank++] = (hsize_t)start[k];
+        }
+    }
+    return place;
+}
+
+packed_chunk chunks_fetch(const chunk_plan *plan, hid_t variable, chunk_place place)
+{
+    hsize_t size = 0;
+    uint32_t skipped_filters = 0;
+    if (H5Dget_chunk_storage_size(variable, place.at, &size) < 0 || size == 0 ||
+        size > 1024 + 2 * plan->elements * plan->field->element_size) {
+        return (packed_chunk){NULL, 0};
+    }
+    packed_chunk packed = {malloc(size), size};
+    if (packed.bytes && H5Dread_chunk(variable, H5P_DEFAULT, place.at, &skipped_filters, packed.bytes) < 0) {
+        free(packed.bytes);
+        packed.bytes = NULL;
+    }
+    return packed;
+}
+
+bool chunks_version(const chunk_plan *plan, int64_t index, uint64_t *version)
+{
+    const grid_file *file = plan->file;
+    const shoal_frames_service *source = file->source.table;
+    if (source && !source->version) {
+        return false;
+    }
+    *version = source ? source->version(file->source.provider, file->grid, chunks_cells(plan, index))
+                      : shoal_field_version(file->grid, file->raw ? plan->field : NULL, chunks_cells(plan, index));
+    return true;
+}
+
+struct chunk_note chunks_recall(const chunk_memory *memory, int64_t index)
+{
+    return memory && memory->notes ? memory->notes[index] : (struct chunk_note){0};
+}
+
+void chunks_remember(const chunk_plan *plan, chunk_memory *memory, int64_t index, packed_chunk packed)
+{
+    if (memory) {
+        if (!memory->notes) {
+            memory->notes = shoal_instance_allocate(plan->file->self, (size_t)plan->count, sizeof *memory->notes);
+        }
+        struct chunk_note *note = &memory->notes[index];
+        *note =
+            (struct chunk_note){.crc = libdeflate_crc32(0, packed.bytes, packed.size), .size = (uint32_t)packed.size};
+        note->known = chunks_version(plan, index, &note->version);
+    }
+}

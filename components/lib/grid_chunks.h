@@ -1,0 +1,49 @@
+/* What reading and writing a field share: its chunks, counted along x, then y, then its levels. */
+#ifndef SHOAL_LIB_GRID_CHUNKS_H
+#define SHOAL_LIB_GRID_CHUNKS_H
+
+#include "lib/chunk_codec.h"
+#include "lib/grid_file.h"
+
+#include <hdf5.h>
+
+/* The chunks that the threads share between two turns of HDF5, which has one thread. */
+enum { BATCH = 128 };
+
+struct chunk_note {
+    bool known;
+    uint64_t version; /* of its cells */
+    uint32_t crc;
+    uint32_t size; /* 0 if it holds only the fill value, and so is not stored */
+};
+
+typedef struct {
+    grid_file *file;
+    const shoal_field *field;
+    shoal_window all, shape;
+    int64_t columns, rows, count;
+    size_t elements; /* in each; one at the rim is padded */
+} chunk_plan;
+
+chunk_plan chunks_plan(grid_file *file, const shoal_field *field);
+shoal_window chunks_cells(const chunk_plan *plan, int64_t index);
+int chunks_level(const chunk_plan *plan, int64_t index);
+
+/* Its place in a variable of the file. `frame` is -1 for one that is not in time. */
+typedef struct {
+    hsize_t at[4];
+} chunk_place;
+
+chunk_place chunks_place(const chunk_plan *plan, int64_t frame, int64_t index);
+
+/* As it is stored. The size is 0 if it is not, and the bytes are NULL too if they cannot be read. */
+packed_chunk chunks_fetch(const chunk_plan *plan, hid_t variable, chunk_place place);
+
+/* A chunk's note, which is never known if there is no memory. */
+struct chunk_note chunks_recall(const chunk_memory *memory, int64_t index);
+void chunks_remember(const chunk_plan *plan, chunk_memory *memory, int64_t index, packed_chunk packed);
+
+/* False if the cells' source cannot tell. */
+bool chunks_version(const chunk_plan *plan, int64_t index, uint64_t *version);
+
+#endif

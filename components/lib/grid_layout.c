@@ -1,0 +1,136 @@
+#include "lib/grid_file.h"
+
+#include <netcdf.h>
+#include <stdio.h>
+#include <string.h>
+
+enum { CHUNK_CELLS = 1 << 16, CHUNK_SIDE = 256, CENTRES = 8192 };
+
+void grid_file_put_text(grid_file *file, int variable, const char *name, const char *text)
+{
+    if (text && !*file->error) {
+        grid_file_check(file, nc_put_att_text(file->layout, variable, name, strlen(text), text));
+    }
+}
+
+static shoal_axis axis_of(const grid_file *file, int axis)
+{
+    shoal_axis axes[] = {file->grid->x, file->grid->y};
+    if (file->source.table) {
+        ((const shoal_frames_service *)file->source.table)->axes(file->source.provider, file->grid, &axes[0], &axes[1]);
+    }
+    return axes[axis];
+}
+
+shoal_window grid_file_cells(const grid_file *file)
+{
+    return (shoal_window){0, 0, axis_of(file, 0).cells, axis_of(file, 1).cells};
+}
+
+static const char *axis_name(const grid_file *file, int axis)
+{
+    static const char *const names[2][2] = {{"x", "y"}, {"lon", "lat"}};
+    return names[file->grid->spherical][axis];
+}
+
+static void define_axis(grid_file *file, int axis, shoal_axis cells)
+{
+    static const char *const standard_names[2][2] = {{"projection_x_coordinate", "projection_y_coordinate"},
+                                                     {"longitude", "latitude"}};
+    static const char *const units[2][2] = {{"m", "m"}, {"degrees_east", "degrees_north"}};
+    int dimension = 0;
+    int variable = 0;
+    grid_file_check(file, nc_def_dim(file->layout, axis_name(file, axis), (size_t)cells.cells, &dimension));
+    grid_file_check(file, nc_def_var(file->layout, axis_name(file, axis), NC_DOUBLE, 1, &dimension, &variable));
+    grid_file_put_text(file, variable, "standard_name", standard_names[file->grid->spherical][axis]);
+    grid_file_put_text(file, variable, "units", units[file->grid->spherical][axis]);
+    grid_file_put_text(file, variable, "axis", axis ? "Y" : "X");
+    double centres[CENTRES];
+    for (int64_t first = 0; first < cells.cells && !*file->error; first += CENTRES) {
+        const int64_t count = cells.cells - first < CENTRES ? cells.cells - first : CENTRES;
+        for (int64_t k = 0; k < count; k++) {
+            centres[k] = shoal_axis_centre(cells, first + k);
+        }
+        grid_file_check(file, nc_put_vara_double(file->layout, variable, &(size_t){(size_t)first},
+                                                 &(size_t){(size_t)count}, centres));
+    }
+}
+
+void grid_file_define_axes(grid_file *file)
+{
+    for (int axis = 0; axis < file->grid->dimensions && !*file->error; axis++) {
+        define_axis(file, axis, axis_of(file, axis));
+    }
+}
+
+void grid_file_define_time(grid_file *file)
+{
+    const char *date = shoal_clock_date(file->self);
+    int dimension = 0;
+    int variable = 0;
+    if (!*file->error && grid_file_check(file, nc_def_dim(file->layout, "time", NC_UNLIMITED, &dimension))) {
+        grid_file_check(file, nc_def_var(file->layout, "time", NC_DOUBLE, 1, &dimension, &variable));
+        grid_file_put_text(file, variable, "long_name", "time");
+        grid_file_put_text(file, variable, "units",
+                           date ? shoal_instance_format(file->self, "seconds since %s", date) : "s");
+        grid_file_put_text(file, variable, "axis", "T");
+    }
+}
+
+/* Chunks divide the grid evenly, since a part-filled one is stored whole. */
+shoal_window grid_file_chunk(const grid_file *file)
+{
+    const shoal_window all = grid_file_cells(file);
+    const int64_t widest = file->grid->dimensions == 2 ? CHUNK_SIDE : CHUNK_CELLS;
+    const int64_t columns = (all.nx + widest - 1) / widest;
+    const int64_t rows = (all.ny + CHUNK_SIDE - 1) / CHUNK_SIDE;
+    return (shoal_window){0, 0, (all.nx + columns - 1) / columns, (all.ny + rows - 1) / rows};
+}
+
+double grid_file_fill(const grid_file *file, const shoal_field *field)
+{
+    const double fill = file->raw ? field->rest : NC_FILL_DOUBLE;
+    return field->element_size == sizeof(float) ? (float)fill : fill;
+}
+
+void grid_file_define(grid_file *file, const shoal_field *field, bool in_time)
+{
+    if (*file->error) {
+        return;
+    }
+    int dimensions[4];
+    int rank = 0;
+    if (in_time) {
+        grid_file_check(file, nc_inq_dimid(file->layout, "time", &dimensions[rank++]));
+    }
+    if (field->levels > 1) {
+        char name[NC_MAX_NAME];
+        snprintf(name, sizeof name, "%s_level", field->name);
+        grid_file_check(file, nc_def_dim(file->layout, name, (size_t)field->levels, &dimensions[rank++]));
+    }
+    for (int axis = file->grid->dimensions - 1; axis >= 0; axis--) {
+        grid_file_check(file, nc_inq_dimid(file->layout, axis_name(file, axis), &dimensions[rank++]));
+    }
+    const nc_type type = field->element_size == sizeof(float) ? NC_FLOAT : NC_DOUBLE;
+    const double fill = grid_file_fill(file, field);
+    const float short_fill = (float)fill;
+    int variable = 0;
+    if (!*file->error &&
+        grid_file_check(file, nc_def_var(file->layout, field->name, type, rank, dimensions, &variable))) {
+        const size_t chunk[] = {1, 1, file->grid->dimensions == 2 ? (size_t)grid_file_chunk(file).ny : 1,
+                                (size_t)grid_file_chunk(file).nx};
+        grid_file_check(file, nc_def_var_chunking(file->layout, variable, NC_CHUNKED, chunk + 4 - rank));
+        grid_file_check(file, nc_def_var_fill(file->layout, variable, NC_FILL,
+                                              type == NC_FLOAT ? (const void *)&short_fill : &fill));
+        if (file->compression) {
+            grid_file_check(file, nc_def_var_deflate(file->layout, variable, NC_SHUFFLE, true, file->compression));
+        }
+        if (file->digits && in_time) {
+            grid_file_check(file,
+                            nc_put_att_int(file->layout, variable, "significant_digits", NC_INT, 1, &file->digits));
+        }
+        grid_file_put_text(file, variable, "long_name", field->long_name);
+        grid_file_put_text(file, variable, "standard_name", field->standard_name);
+        grid_file_put_text(file, variable, "units", field->unit);
+    }
+}

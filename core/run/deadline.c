@@ -1,0 +1,40 @@
+#include "run/deadline.h"
+
+#include "model.h"
+
+#include <math.h>
+
+static const double CAUTION = 1.5;      /* times what the instances reserve */
+static const double EXIT_SECONDS = 0.2; /* for the small files, and for the process to start and end */
+static const double PATIENCE = 50;      /* the hooks get one part in this many of the run's time */
+
+void shoal_clock_reserve(shoal_instance *self, double seconds)
+{
+    self->model->wall.reserved += fmax(seconds, 0);
+}
+
+shoal_status deadline_update(shoal_model *model)
+{
+    deadline *wall = &model->wall;
+    const double now = shoal_clock_wall();
+    if (isinf(wall->limit)) {
+        return SHOAL_OK;
+    }
+    wall->latest = wall->looked > 0 ? now - wall->looked : 0;
+    wall->slowest = fmax(wall->slowest, wall->latest);
+    wall->looked = now;
+    if (now >= wall->ask_again) {
+        wall->reserved = 0;
+        SHOAL_TRY(instances_call(model, HOOK_RESERVE));
+        wall->ask_again = now + PATIENCE * (shoal_clock_wall() - now);
+    }
+    return SHOAL_OK;
+}
+
+/* Going on means this step and another, either of which may have a frame, and then the stop. */
+bool deadline_is_near(const shoal_model *model)
+{
+    const deadline *wall = &model->wall;
+    return shoal_clock_wall() - model->born + wall->slowest + wall->latest + CAUTION * wall->reserved + EXIT_SECONDS >=
+           wall->limit;
+}
