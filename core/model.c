@@ -274,6 +274,7 @@ void shoal_model_close(shoal_model *model)
         return;
     }
     shoal_model_finish(model);
+    context_enter(&model->ctx);
     instances_destroy(model);
     for (int k = 0; k < model->known.count; k++) {
         loader_close(model->known.items[k]);

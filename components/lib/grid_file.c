@@ -5,6 +5,7 @@
 #include <hdf5.h>
 #include <netcdf.h>
 #include <shoal/model.h>
+#include <stdlib.h>
 #include <string.h>
 #include <sys/stat.h>
 #include <unistd.h>
@@ -12,6 +13,13 @@
 typedef struct {
     char path[sizeof((grid_file *)0)->path + sizeof SHOAL_DRAFT];
 } draft_name;
+
+/* HDF5 1.10 cannot let go of a file whose closing failed, and its clean-up at exit then crashes. That can be switched
+ * off only before its first use. */
+__attribute__((constructor)) static void forgo_clean_up(void)
+{
+    H5dont_atexit();
+}
 
 static draft_name draft_of(const grid_file *file)
 {
@@ -71,7 +79,9 @@ void grid_file_create(grid_file *file, const char *path, const char *title)
     char source[64];
     snprintf(source, sizeof source, "Shoal %s", shoal_version());
     begin(file, path, true);
-    if (grid_file_check(file, nc_create(draft_of(file).path, NC_NETCDF4 | NC_CLOBBER, &file->layout))) {
+    /* In memory, since nc_close crashes if the disk fails it. nc_create_mem would give a file that netCDF cannot append
+     * to. */
+    if (grid_file_check(file, nc_create(draft_of(file).path, NC_NETCDF4 | NC_DISKLESS, &file->layout))) {
         file->stage = GRID_FILE_LAYOUT;
         grid_file_put_text(file, NC_GLOBAL, "Conventions", "CF-1.8");
         grid_file_put_text(file, NC_GLOBAL, "title", title);
@@ -80,9 +90,42 @@ void grid_file_create(grid_file *file, const char *path, const char *title)
     }
 }
 
+/* netCDF does not tell HDF5's id of a file. */
+static hid_t find_open_file(const char *path)
+{
+    const ssize_t count = H5Fget_obj_count(H5F_OBJ_ALL, H5F_OBJ_FILE);
+    hid_t *files = count > 0 ? malloc((size_t)count * sizeof *files) : NULL;
+    hid_t found = -1;
+    for (ssize_t k = files ? H5Fget_obj_ids(H5F_OBJ_ALL, H5F_OBJ_FILE, (size_t)count, files) : 0;
+         k-- > 0 && found < 0;) {
+        draft_name name;
+        found = H5Fget_name(files[k], name.path, sizeof name.path) > 0 && strcmp(name.path, path) == 0 ? files[k] : -1;
+    }
+    free(files);
+    return found;
+}
+
+static void write_layout(grid_file *file)
+{
+    const draft_name draft = draft_of(file);
+    const hid_t held = grid_file_check(file, nc_sync(file->layout)) ? find_open_file(draft.path) : -1;
+    if (!grid_file_check_data(file, held)) {
+        return;
+    }
+    /* The copy that H5Fget_file_image makes has a wrong checksum, so it gives only the size. */
+    const ssize_t size = H5Fget_file_image(held, NULL, 0);
+    void *address = NULL;
+    if (grid_file_check_data(file, size) &&
+        grid_file_check_data(file, H5Fget_vfd_handle(held, H5P_DEFAULT, &address)) &&
+        shoal_output_write(file->self, draft.path, 0, *(void **)address, (size_t)size) != SHOAL_OK) {
+        grid_file_fail(file, "its layout was not written");
+    }
+}
+
 void grid_file_begin_data(grid_file *file)
 {
     if (file->stage == GRID_FILE_LAYOUT) {
+        write_layout(file);
         grid_file_close(file);
         open_data(file);
     }

@@ -9,10 +9,15 @@
 
 shoal_status disk_fail(shoal_model *model, const char *verb, const char *path)
 {
+    const int error = errno;
+    const char *suffix = strrchr(path, '.');
+    if (suffix && strcmp(suffix, SHOAL_DRAFT) == 0) {
+        unlink(path); /* it is of no use, and the disk may be full */
+    }
     return FAIL(&model->ctx,
                 "cannot %s %s: %s; check the disk's space and the folder's permissions, then run the same "
                 "command again",
-                verb, path, strerror(errno));
+                verb, path, strerror(error));
 }
 
 /* Closes the descriptor, which on some file systems is where a failed write shows. */

@@ -41,7 +41,7 @@ void folder_close(output_folder *folder);
 
 /* ---- disk.c ---- */
 
-/* Reports errno. */
+/* Reports errno, and removes the file if it is a draft. */
 shoal_status disk_fail(shoal_model *model, const char *verb, const char *path);
 
 #endif
