@@ -1,5 +1,7 @@
 #include "mesh/pool.h"
 
+#include "run/threads.h"
+
 #include <stdio.h>
 #include <stdlib.h>
 #include <sys/mman.h>
@@ -17,7 +19,7 @@ void pool_init(pool *storage, arena *memory, int classes, size_t budget)
     *storage = (pool){.budget = budget, .spare = arena_allocate(memory, (size_t)classes, sizeof(void *))};
 }
 
-static bool add_slab(pool *storage, size_t least)
+static bool add_slab(pool *storage, struct pool_lane *lane, size_t least)
 {
     const size_t size = (least + LINE + SLAB - 1) / SLAB * SLAB;
     struct pool_link *slab = aligned_alloc(HUGE_PAGE, size);
@@ -29,23 +31,24 @@ static bool add_slab(pool *storage, size_t least)
 #endif
     slab->next = storage->slabs;
     storage->slabs = slab;
-    storage->next = (char *)slab + LINE;
-    storage->left = size - LINE;
+    lane->next = (char *)slab + LINE;
+    lane->left = size - LINE;
     return true;
 }
 
 void *pool_take(pool *storage, int size_class, size_t bytes)
 {
     void *plane = NULL;
+    struct pool_lane *lane = &storage->lanes[threads_index() % POOL_LANES];
     bytes = (bytes + LINE - 1) / LINE * LINE;
 #pragma omp critical(shoal_pool)
     if (storage->spare[size_class]) {
         plane = storage->spare[size_class];
         storage->spare[size_class] = storage->spare[size_class]->next;
-    } else if (storage->taken + bytes <= storage->budget && (bytes <= storage->left || add_slab(storage, bytes))) {
-        plane = storage->next;
-        storage->next += bytes;
-        storage->left -= bytes;
+    } else if (storage->taken + bytes <= storage->budget && (bytes <= lane->left || add_slab(storage, lane, bytes))) {
+        plane = lane->next;
+        lane->next += bytes;
+        lane->left -= bytes;
         storage->taken += bytes;
     }
     return plane;

@@ -5,10 +5,14 @@
 
 #include "arena.h"
 
+enum { POOL_LANES = 64 };
+
 typedef struct {
     struct pool_link *slabs;
-    char *next;
-    size_t left;
+    struct pool_lane {
+        char *next;
+        size_t left;
+    } lanes[POOL_LANES]; /* by thread: two that touch one new huge page would each wait for it to be cleared */
     size_t taken, budget;
     struct pool_link **spare; /* planes that were given back, by size class */
 } pool;

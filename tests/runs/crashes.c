@@ -73,7 +73,7 @@ static void spoil_calls(const char *mode, uint64_t seed)
         const int index = all ? k : (int)((k + draw(&seed, 0, 1)) * count / SAMPLED);
         spoil(mode, index + 1, calls[index]);
     }
-    cr_log_warn("%s: %d of %d calls", mode, all ? count : SAMPLED, count);
+    printf("# %s: %d of %d calls\n", mode, all ? count : SAMPLED, count);
 }
 
 Test(crashes, a_kill_at_any_call_loses_nothing)

@@ -21,8 +21,7 @@
 #include <shoal/field.h>
 
 /* Every module carries the ABI of the headers that it was compiled with, so that an older Shoal can refuse it. */
-extern __attribute__((visibility("default"))) const int shoal_module_abi;
-__attribute__((weak)) const int shoal_module_abi = SHOAL_ABI; /* NOLINT(misc-definitions-in-headers) */
+SHOAL_EXPORT __attribute__((weak)) const int shoal_module_abi = SHOAL_ABI; /* NOLINT(misc-definitions-in-headers) */
 
 /* The step being taken. In groups before `solve`, its length is not yet known: dt is 0. */
 typedef struct {
