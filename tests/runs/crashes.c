@@ -1,5 +1,6 @@
 /* Runs a small case once for each write, sync and rename that it makes, spoiling that call; then runs it again, and
- * compares with the unbroken run. `make check` takes a seeded sample of the calls, and `make check-crashes` all. */
+ * compares with the unbroken run. `make check` takes a seeded sample of the calls, and `make check-crashes` all: it
+ * sets SHOAL_EVERY_CRASH to a file that gets their count. */
 #include "support.h"
 
 #include <libgen.h>
@@ -73,7 +74,9 @@ static void spoil_calls(const char *mode, uint64_t seed)
         const int index = all ? k : (int)((k + draw(&seed, 0, 1)) * count / SAMPLED);
         spoil(mode, index + 1, calls[index]);
     }
-    printf("# %s: %d of %d calls\n", mode, all ? count : SAMPLED, count);
+    if (all) {
+        shell(0, "echo '%s: %d calls' >>\"$SHOAL_EVERY_CRASH\"", mode, count);
+    }
 }
 
 Test(crashes, a_kill_at_any_call_loses_nothing)
