@@ -126,9 +126,9 @@ static packed_chunk pack_uniform(writing *work, const slot *one)
             memcpy(elements + k * size, one->value, size);
         }
         free(work->uniform.packed.bytes);
-        work->uniform = *one;
+        memcpy(work->uniform.value, one->value, size);
         work->uniform.packed =
-            elements ? chunk_pack(elements, plan->elements, size, plan->file->compression) : one->packed;
+            elements ? chunk_pack(elements, plan->elements, size, plan->file->compression) : (packed_chunk){NULL, 0};
         free(elements);
     }
     if (!work->uniform.packed.bytes) {

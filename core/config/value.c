@@ -32,7 +32,7 @@ static int index_in_parent(const shoal_value *child)
 
 shoal_value *value_member(const shoal_value *group, const char *key)
 {
-    const int index = index_of_key(group, key);
+    const int index = group ? index_of_key(group, key) : -1;
     return index < 0 ? NULL : group->items[index];
 }
 
