@@ -10,6 +10,8 @@ AC_DEFUN([SHOAL_COMPILER], [
 
   SHOAL_WARNINGS="-Wall -Wextra -Wpedantic -Wshadow -Wconversion -Wstrict-prototypes -Wmissing-prototypes"
   SHOAL_WARNINGS="$SHOAL_WARNINGS -Wformat=2 -Wundef -Wvla -Wwrite-strings"
+  dnl Clang warns of each `omp simd` loop that it leaves scalar, as it does at -O1.
+  AS_IF([$CC --version | grep -q clang], [SHOAL_WARNINGS="$SHOAL_WARNINGS -Wno-pass-failed"])
   AC_ARG_ENABLE([werror], [AS_HELP_STRING([--enable-werror], [treat warnings as errors])])
   AS_IF([test "$enable_werror" = yes], [SHOAL_WARNINGS="$SHOAL_WARNINGS -Werror"])
   AC_SUBST([SHOAL_WARNINGS])
