@@ -2,7 +2,7 @@
 
 ACLOCAL_AMFLAGS = -I m4
 AM_CPPFLAGS = -D_GNU_SOURCE -I$(srcdir)/include -I$(srcdir)/components $(NETCDF_CFLAGS) $(JANSSON_CFLAGS) \
-  $(HDF5_CFLAGS) $(LIBDEFLATE_CFLAGS) $(MUPARSER_CFLAGS)
+  $(HDF5_CFLAGS) $(LIBDEFLATE_CFLAGS) $(MUPARSER_CFLAGS) $(PNG_CFLAGS)
 AM_CFLAGS = $(SHOAL_CFLAGS) $(SHOAL_WARNINGS) -fopenmp-simd
 
 EXTRA_DIST = quickstart
@@ -12,7 +12,9 @@ noinst_LTLIBRARIES =
 pkginclude_HEADERS = \
   include/shoal/base.h include/shoal/bmi.h include/shoal/checkpoint.h include/shoal/command.h \
   include/shoal/component.h include/shoal/driver.h include/shoal/edge.h include/shoal/field.h include/shoal/flux.h \
-  include/shoal/frames.h include/shoal/grid.h include/shoal/kernel.h include/shoal/model.h include/shoal/raster.h \
+  include/shoal/frames.h include/shoal/gis.h \
+  include/shoal/grid.h include/shoal/kernel.h include/shoal/model.h include/shoal/pace.h \
+  include/shoal/raster.h \
   include/shoal/shore.h include/shoal/solver.h include/shoal/sweep.h include/shoal/test.h include/shoal/value.h \
   include/shoal/vector.h include/shoal/water.h
 

@@ -26,6 +26,10 @@ SHOAL_PACKAGE([NETCDF], [netcdf >= 4.6], [libnetcdf-dev])
 SHOAL_PACKAGE([HDF5], [hdf5 >= 1.10.3], [libhdf5-dev])
 SHOAL_PACKAGE([LIBDEFLATE], [libdeflate], [libdeflate-dev])
 SHOAL_PACKAGE([MUPARSER], [muparser], [libmuparser-dev])
+SHOAL_LIBRARY([CSV], [csv.h], [csv], [csv_parse], [libcsv-dev])
+SHOAL_PACKAGE([PNG], [libpng >= 1.6.21], [libpng-dev])
+
+SHOAL_OPTIONAL([GDAL], [gdal], [gdal >= 3.2], [libgdal-dev])
 
 PKG_CHECK_MODULES([CRITERION], [criterion], [have_criterion=yes], [have_criterion="no (install libcriterion-dev)"])
 AM_CONDITIONAL([HAVE_CRITERION], [test "$have_criterion" = yes])
@@ -38,6 +42,7 @@ cat <<END
 Shoal $VERSION will be built with:
   compiler   $CC $CFLAGS
   kernels    baseline $SHOAL_KERNELS
+  gdal       $have_gdal
   tests      $have_criterion
   prefix     $prefix
 

@@ -145,6 +145,7 @@ static shoal_status peek(shoal_model *scout, const char *folder, char **snapshot
 {
     shoal_service store;
     SHOAL_TRY(model_serve_in(scout, folder, "checkpoint", &store));
+    SHOAL_TRY(folder_lock(scout));
     return ((const shoal_checkpoint_service *)store.table)->peek(store.provider, snapshot);
 }
 
@@ -163,8 +164,13 @@ shoal_status shoal_model_add_checkpoint(shoal_model *model, const char *folder)
                       "%s holds no checkpoint; name a run's output folder, or start the run with `shoal run`", folder);
     }
     model->from_checkpoint = true;
-    return shoal_model_add_text(model, arena_format(memory, "%s/case.cfg", folder),
-                                arena_format(memory, "\n%s", settings));
+    SHOAL_TRY(shoal_model_add_text(model, arena_format(memory, "%s/case.cfg", folder),
+                                   arena_format(memory, "\n%s", settings)));
+    /* A run that was given a later end may have been killed before its first checkpoint. */
+    const double end = summary_read_end(memory, folder);
+    return end > shoal_value_number(value_member(model->typed, "time"), "end")
+               ? shoal_model_set(model, arena_format(memory, "time.end=%.17g", end))
+               : SHOAL_OK;
 }
 
 /* Ends the run if that is due, or if it has failed. */
@@ -175,6 +181,7 @@ static shoal_status conclude(shoal_model *model, shoal_status status)
     }
     if (status == SHOAL_OK && model->step.last) {
         status = instances_call(model, HOOK_FINISH);
+        deadline_warn_if_missed(model);
     }
     if (status == SHOAL_OK && (model->step.last || shoal_clock_wall() - model->summarised > SUMMARY_SECONDS)) {
         status = summary_write(model, model->step.final ? "finished" : model->step.last ? "stopped" : "running");
@@ -187,14 +194,24 @@ static shoal_status conclude(shoal_model *model, shoal_status status)
     return model->step.last && !model->step.final ? SHOAL_STOPPED : SHOAL_OK;
 }
 
-static shoal_status open_run(shoal_model *model, const char *folder, bool fresh)
+shoal_status model_assemble(shoal_model *model, const char *folder)
 {
     SHOAL_TRY(model_begin_open(model, folder));
     SHOAL_TRY(case_resolve(model));
     SHOAL_TRY(instances_create(model));
     SHOAL_TRY(plan_build(model));
-    SHOAL_TRY(setup_tiles(model));
+    return setup_tiles(model);
+}
+
+static shoal_status open_run(shoal_model *model, const char *folder, bool fresh)
+{
+    SHOAL_TRY(model_assemble(model, folder));
     model->progress.resumable = shoal_service_find(&model->handle, "checkpoint").table != NULL;
+    if (isfinite(model->wall.limit) && !model->progress.resumable) {
+        context_report(
+            &model->ctx, SHOAL_WARNING, value_member(value_member(model->settings, "time"), "wall_limit"),
+            "a run that stops here cannot go on, since it takes no checkpoint; list one in groups.checkpoint");
+    }
     const shoal_status status = conclude(model, start_run(model, fresh));
     model->start_seconds = shoal_clock_wall() - model->born;
     model->ready = status == SHOAL_OK && !model->progress.already_done;

@@ -5,6 +5,7 @@
 #include "plugin/instance.h"
 #include "run/deadline.h"
 #include "run/folder.h"
+#include "run/forecast.h"
 #include "run/plan.h"
 #include "run/threads.h"
 
@@ -53,6 +54,7 @@ struct shoal_model {
     const char *group_running; /* of the callback that runs once, now */
     shoal_progress progress;
 
+    forecast ahead; /* only in a check */
     output_folder folder;
     json_t *identity;  /* what makes this case differ from another: run/identity.c */
     json_t *snapshot;  /* the one being resumed from: run/snapshot.c */
@@ -65,6 +67,9 @@ shoal_status model_check_new(shoal_model *model);
 
 /* What every way of opening a model begins with. `folder` is for its output. */
 shoal_status model_begin_open(shoal_model *model, const char *folder);
+
+/* Then, for a whole case: its instances, its plan and its tiles. */
+shoal_status model_assemble(shoal_model *model, const char *folder);
 
 /* service.c: shoal_model_serve, for a provider that claims files in a folder. */
 shoal_status model_serve_in(shoal_model *model, const char *folder, const char *name, shoal_service *service);

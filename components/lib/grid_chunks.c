@@ -58,12 +58,17 @@ bool chunks_version(const chunk_plan *plan, int64_t index, uint64_t *version)
 {
     const grid_file *file = plan->file;
     const shoal_frames_service *source = file->source.table;
-    if (source && !source->version) {
+    if ((source && !source->version) || (plan->field->follows_clock && !file->raw)) {
         return false;
     }
     *version = source ? source->version(file->source.provider, file->grid, chunks_cells(plan, index))
                       : shoal_field_version(file->grid, file->raw ? plan->field : NULL, chunks_cells(plan, index));
     return true;
+}
+
+uint32_t chunks_sum(packed_chunk packed, int64_t index)
+{
+    return packed.bytes ? libdeflate_crc32((uint32_t)index, packed.bytes, packed.size) : 0;
 }
 
 struct chunk_note chunks_recall(const chunk_memory *memory, int64_t index)

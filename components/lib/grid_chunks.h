@@ -31,13 +31,23 @@ int chunks_level(const chunk_plan *plan, int64_t index);
 
 /* Its place in a variable of the file. `frame` is -1 for one that is not in time. */
 typedef struct {
-    hsize_t at[4];
+    hsize_t at[H5S_MAX_RANK];
 } chunk_place;
 
 chunk_place chunks_place(const chunk_plan *plan, int64_t frame, int64_t index);
 
 /* As it is stored. The size is 0 if it is not, and the bytes are NULL too if they cannot be read. */
 packed_chunk chunks_fetch(const chunk_plan *plan, hid_t variable, chunk_place place);
+
+/* What a chunk adds to a file's `sum`. */
+uint32_t chunks_sum(packed_chunk packed, int64_t index);
+
+/* Packs a scattered sample of the chunks, and scales what that took to all. */
+typedef struct {
+    double seconds, bytes;
+} chunk_cost;
+
+chunk_cost chunks_sample(grid_file *file, const shoal_field *field);
 
 /* A chunk's note, which is never known if there is no memory. */
 struct chunk_note chunks_recall(const chunk_memory *memory, int64_t index);

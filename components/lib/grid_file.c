@@ -161,7 +161,9 @@ void grid_file_open(grid_file *file, const char *path)
 int64_t grid_file_size(const grid_file *file)
 {
     struct stat about;
-    return stat(file->stage == GRID_FILE_CLOSED ? file->path : draft_of(file).path, &about) == 0 ? about.st_size : 0;
+    return stat(file->stage == GRID_FILE_CLOSED || !file->is_draft ? file->path : draft_of(file).path, &about) == 0
+               ? about.st_size
+               : 0;
 }
 
 void grid_file_close(grid_file *file)

@@ -15,11 +15,13 @@ typedef struct {
     shoal_service source; /* the service "frames", or none for the grid's own cells */
     bool raw;             /* values as stored, with what is at rest left unwritten */
     int compression;      /* deflate's level, or 0 */
+    const char *crs;      /* WKT, or NULL */
     int digits;           /* the significant ones that fields in time keep, or 0 for all */
 
     char path[4352]; /* as published */
     enum { GRID_FILE_CLOSED, GRID_FILE_LAYOUT, GRID_FILE_DATA } stage;
     bool is_draft;
+    uint32_t sum;    /* a checksum of the chunks written */
     int layout;      /* netCDF's id */
     int64_t data;    /* HDF5's */
     char error[100]; /* the first, or "" */
@@ -86,16 +88,25 @@ double grid_file_fill(const grid_file *file, const shoal_field *field);
 void grid_file_write(grid_file *file, const shoal_field *field, int64_t frame, chunk_memory *memory,
                      grid_file *earlier);
 
-/* The seconds that writing a field would take, judged by packing a sample of it. The file need not exist. */
-double grid_file_estimate(grid_file *file, const shoal_field *field);
-
 /* Puts a raw field back, into cells that are at rest. It fails only if memory is short; damage is the file's error. */
 shoal_status grid_file_read(grid_file *file, const shoal_field *field, chunk_memory *memory);
+
+/* ---- grid_cost.c. The file need not exist. ---- */
+
+/* The seconds that writing a field would take now, judged by packing a sample of it. */
+double grid_file_estimate(grid_file *file, const shoal_field *field);
+
+/* [estimate] Adds the cost of a field in frames spread over the run; or, for 0 frames, once at its end. */
+void grid_file_forecast(grid_file *file, const shoal_field *field, double frames);
+void grid_file_forecast_memory(const grid_file *file);
 
 /* ---- grid_frames.c: the dimension `time` ---- */
 
 /* -1 if the variable cannot be read. */
 int64_t grid_file_count_frames(grid_file *file, const char *variable);
+
+/* Adds to `sum` what writing a field's first frames did; -1 is for a field that is not in time. */
+void grid_file_add_up(grid_file *file, const shoal_field *field, int64_t frames);
 
 /* Drops or adds frames of a variable. */
 void grid_file_resize(grid_file *file, const char *variable, int64_t frames);

@@ -1,6 +1,6 @@
-#include "lib/grid_file.h"
+#include "lib/grid_chunks.h"
 
-#include <hdf5.h>
+#include <stdlib.h>
 
 /* Negative after an error. */
 static hid_t open_variable(grid_file *file, const char *name, hsize_t extent[H5S_MAX_RANK])
@@ -19,6 +19,23 @@ int64_t grid_file_count_frames(grid_file *file, const char *variable)
     hsize_t extent[H5S_MAX_RANK] = {0};
     const hid_t found = open_variable(file, variable, extent);
     return found >= 0 && grid_file_check_data(file, H5Dclose(found)) ? (int64_t)extent[0] : -1;
+}
+
+void grid_file_add_up(grid_file *file, const shoal_field *field, int64_t frames)
+{
+    hsize_t extent[H5S_MAX_RANK] = {0};
+    const hid_t variable = open_variable(file, field->name, extent);
+    const chunk_plan plan = chunks_plan(file, field);
+    for (int64_t frame = frames < 0 ? -1 : 0; variable >= 0 && frame < (frames < 0 ? 0 : frames); frame++) {
+        for (int64_t index = 0; index < plan.count; index++) {
+            const packed_chunk packed = chunks_fetch(&plan, variable, chunks_place(&plan, frame, index));
+            file->sum += chunks_sum(packed, index);
+            free(packed.bytes);
+        }
+    }
+    if (variable >= 0) {
+        H5Dclose(variable);
+    }
 }
 
 void grid_file_resize(grid_file *file, const char *variable, int64_t frames)

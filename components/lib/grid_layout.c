@@ -61,6 +61,13 @@ void grid_file_define_axes(grid_file *file)
     for (int axis = 0; axis < file->grid->dimensions && !*file->error; axis++) {
         define_axis(file, axis, axis_of(file, axis));
     }
+    int variable = 0;
+    if (file->crs && !*file->error &&
+        grid_file_check(file, nc_def_var(file->layout, "crs", NC_INT, 0, NULL, &variable))) {
+        grid_file_put_text(file, variable, "grid_mapping_name", file->grid->spherical ? "latitude_longitude" : NULL);
+        grid_file_put_text(file, variable, "crs_wkt", file->crs);
+        grid_file_put_text(file, variable, "spatial_ref", file->crs); /* where GDAL before 3.1 looks */
+    }
 }
 
 void grid_file_define_time(grid_file *file)
@@ -132,5 +139,6 @@ void grid_file_define(grid_file *file, const shoal_field *field, bool in_time)
         grid_file_put_text(file, variable, "long_name", field->long_name);
         grid_file_put_text(file, variable, "standard_name", field->standard_name);
         grid_file_put_text(file, variable, "units", field->unit);
+        grid_file_put_text(file, variable, "grid_mapping", file->crs ? "crs" : NULL);
     }
 }

@@ -170,6 +170,7 @@ static void store_batch(writing *work, int count, hid_t variable, int64_t frame,
                                                       packed.bytes));
         }
         if (!*file->error) {
+            file->sum += chunks_sum(packed, one->index);
             chunks_remember(&work->plan, memory, one->index, packed);
         }
         free(one->packed.bytes);
@@ -200,7 +201,7 @@ void grid_file_write(grid_file *file, const shoal_field *field, int64_t frame, c
     grid_file_check_data(file, H5Dclose(variable));
 }
 
-double grid_file_estimate(grid_file *file, const shoal_field *field)
+chunk_cost chunks_sample(grid_file *file, const shoal_field *field)
 {
     writing work = {.plan = chunks_plan(file, field)};
     const int count = work.plan.count < SAMPLED ? (int)work.plan.count : SAMPLED;
@@ -210,10 +211,11 @@ double grid_file_estimate(grid_file *file, const shoal_field *field)
     }
     const double start = shoal_clock_wall();
     shoal_parallel_for(file->self, count, pack, &work);
-    double seconds = shoal_clock_wall() - start;
+    const double scale = (double)work.plan.count / count;
+    chunk_cost cost = {scale * (shoal_clock_wall() - start), 0};
     for (int k = 0; k < count; k++) {
-        seconds += (double)work.slots[k].packed.size / GRID_FILE_SLOW_DISK;
+        cost.bytes += scale * (double)work.slots[k].packed.size;
         free(work.slots[k].packed.bytes);
     }
-    return seconds * (double)work.plan.count / count;
+    return cost;
 }

@@ -81,21 +81,23 @@ static stencil fill_stencils(const mapping *map, int64_t first, int64_t count, s
     return all;
 }
 
-/* The work on one tile; or, without samples, on the fingerprint of all that the grid draws on. */
+/* The work on some cells; or, without samples, on the survey of all that the grid draws on. */
 typedef struct {
     const raster_source *source;
     const shoal_grid *grid;
-    const shoal_tile *tile;
+    shoal_window cells;
+    int64_t frame;
+    raster_survey *survey;
     stencil *columns, *rows;
-    raster_sample *line; /* one raster row, on the tile's columns */
+    raster_sample *line; /* one raster row, on the cells' columns */
     raster_sample *samples;
-    bool *touched; /* the samples have been cleared, for a raster that reaches the tile */
+    bool *touched; /* the samples have been cleared, for a raster that reaches them */
 } sampling;
 
 /* Adds one raster row. `part` is its place, with columns counted on past the seam of a global raster. */
 static void add_row(const sampling *work, shoal_window part, const double *values)
 {
-    const int nx = work->tile->nx;
+    const int nx = (int)work->cells.nx;
     for (int i = 0; i < nx; i++) {
         const stencil *span = &work->columns[i];
         raster_sample sum = {0};
@@ -104,13 +106,13 @@ static void add_row(const sampling *work, shoal_window part, const double *value
             if (isfinite(values[k - part.i])) {
                 sum.sum += weight * values[k - part.i];
                 sum.valid += weight;
-            } else {
+            } else if (isnan(values[k - part.i])) {
                 sum.missing += weight;
             }
         }
         work->line[i] = sum;
     }
-    for (int j = 0; j < work->tile->ny; j++) {
+    for (int j = 0; j < work->cells.ny; j++) {
         if (part.j < work->rows[j].first || part.j > work->rows[j].last) {
             continue;
         }
@@ -125,6 +127,28 @@ static void add_row(const sampling *work, shoal_window part, const double *value
     }
 }
 
+/* `row` is its place in the file. */
+static void survey_row(const sampling *work, shoal_window row, const double *values)
+{
+    const shoal_raster *raster = work->source->raster;
+    raster_survey *survey = work->survey;
+    shoal_input_fingerprint(work->source->file, (work->frame * raster->y.cells + row.j) * raster->x.cells + row.i,
+                            values, sizeof *values, (size_t)row.nx);
+    for (int64_t i = 0; i < row.nx; i++) {
+        survey->lowest = values[i] < survey->lowest ? values[i] : survey->lowest;
+        survey->highest = values[i] > survey->highest && values[i] < INFINITY ? values[i] : survey->highest;
+        survey->valid += isfinite(values[i]) != 0;
+    }
+    survey->values += row.nx;
+}
+
+/* The share of the cells along an axis that the raster spans. */
+static double share_covered(const mapping *map, int64_t cells)
+{
+    const double length = map->spacing * (double)cells;
+    return map->period ? 1 : fmax(fmin(map->origin + length, (double)map->cells) - fmax(map->origin, 0), 0) / length;
+}
+
 /* `first_column` is where the window starts in the file. */
 static shoal_status add_window(const sampling *work, shoal_window window, int64_t first_column)
 {
@@ -135,14 +159,13 @@ static shoal_status add_window(const sampling *work, shoal_window window, int64_
     shoal_status status = values ? SHOAL_OK : shoal_fail(source->user, "out of memory");
     for (int64_t j = 0; values && j < window.ny && status == SHOAL_OK; j += largest.ny) {
         const shoal_window block = shoal_window_part(window, 0, j, window.nx, largest.ny);
-        status = reader->read(source->reader.provider, source->raster,
+        status = reader->read(source->reader.provider, source->raster, work->frame,
                               (shoal_window){first_column, block.j, block.nx, block.ny}, values);
         for (int64_t row = 0; row < block.ny && status == SHOAL_OK; row++) {
             if (work->samples) {
                 add_row(work, (shoal_window){block.i, block.j + row, block.nx, 1}, values + row * block.nx);
             } else {
-                shoal_input_fingerprint(source->file, (block.j + row) * source->raster->x.cells + first_column,
-                                        values + row * block.nx, sizeof *values, (size_t)block.nx);
+                survey_row(work, (shoal_window){first_column, block.j + row, block.nx, 1}, values + row * block.nx);
             }
         }
     }
@@ -153,16 +176,17 @@ static shoal_status add_window(const sampling *work, shoal_window window, int64_
 /* Adds the raster as it lies when moved east by `shift`. */
 static shoal_status add_shifted(const sampling *work, double shift, int64_t period)
 {
-    const shoal_tile *tile = work->tile;
     const shoal_raster *raster = work->source->raster;
-    const shoal_window cells = tile ? (shoal_window){tile->i, tile->j, tile->nx, tile->ny}
-                                    : (shoal_window){0, 0, work->grid->x.cells, work->grid->y.cells};
+    const shoal_window cells = work->cells;
     const mapping x = map_axis(work->grid->x, raster->x, shift, period);
     mapping y = map_axis(work->grid->y, raster->y, 0, 0);
     if (work->grid->dimensions == 1) {
         /* The section along y = 0: a sliver of a raster cell, which is interpolated. */
         y.spacing = 1.0 / 1024;
         y.origin = -raster->y.origin / raster->y.spacing - y.spacing / 2;
+    }
+    if (work->survey && work->frame == 0) {
+        work->survey->spanned += share_covered(&x, cells.nx) * share_covered(&y, cells.ny);
     }
     const stencil columns = fill_stencils(&x, cells.i, cells.nx, work->columns);
     const stencil rows = fill_stencils(&y, cells.j, cells.ny, work->rows);
@@ -199,14 +223,16 @@ static shoal_status add_raster(const sampling *work)
     return SHOAL_OK;
 }
 
-shoal_status raster_source_sample(const raster_source *source, const shoal_tile *tile, raster_sample *samples,
-                                  bool *touched)
+shoal_status raster_source_sample(const raster_source *source, const shoal_grid *grid, shoal_window cells,
+                                  int64_t frame, raster_sample *samples, bool *touched)
 {
-    const size_t nx = (size_t)tile->nx;
-    const size_t ny = (size_t)tile->ny;
+    const size_t nx = (size_t)cells.nx;
+    const size_t ny = (size_t)cells.ny;
     const sampling work = {source,
-                           tile->grid,
-                           tile,
+                           grid,
+                           cells,
+                           frame,
+                           NULL,
                            malloc(nx * sizeof(stencil)),
                            malloc(ny * sizeof(stencil)),
                            malloc(nx * sizeof(raster_sample)),
@@ -221,28 +247,29 @@ shoal_status raster_source_sample(const raster_source *source, const shoal_tile 
     return status;
 }
 
-shoal_status raster_source_open(shoal_instance *self, const shoal_value *options, raster_source *source)
+shoal_status raster_source_open(shoal_instance *self, const shoal_value *options, bool plain, raster_source *source)
 {
-    *source =
-        (raster_source){self, shoal_value_member(options, "file"), shoal_service_find(self, "raster"), NULL, false};
-    const shoal_raster_service *reader = source->reader.table;
+    const shoal_grid *grid = shoal_grid_at(self, 0);
+    *source = (raster_source){self, shoal_value_member(options, "file"), shoal_service_find(self, "raster"), NULL,
+                              .survey = {.lowest = INFINITY, .highest = -INFINITY}};
+    const shoal_raster_request request = {.file = source->file,
+                                          .variable = shoal_value_member(options, "variable"),
+                                          .columns = shoal_value_member(options, "columns"),
+                                          .plain = plain};
     SHOAL_TRY(
-        reader->open(source->reader.provider, source->file, shoal_value_member(options, "variable"), &source->raster));
+        ((const shoal_raster_service *)source->reader.table)->open(source->reader.provider, &request, &source->raster));
     const shoal_raster *raster = source->raster;
-    const bool spherical = shoal_grid_at(self, 0)->spherical;
-    const bool beyond_degrees =
-        fabs(shoal_axis_centre(raster->y, 0)) > 91 || fabs(shoal_axis_centre(raster->y, raster->y.cells - 1)) > 91;
-    if (spherical ? raster->units == SHOAL_UNITS_LENGTH || beyond_degrees : raster->units == SHOAL_UNITS_DEGREES) {
-        return shoal_refuse(self, source->file,
-                            "%s has its axes in %s, but the grid is in %s; change grid.coordinates, or use "
-                            "a file in the grid's coordinates",
-                            shoal_value_text(source->file, NULL), spherical ? "metres" : "degrees",
-                            spherical ? "degrees" : "metres");
-    }
-    const double frame[] = {raster->x.origin, raster->x.spacing, raster->y.origin, raster->y.spacing,
+    const double place[] = {raster->x.origin, raster->x.spacing, raster->y.origin, raster->y.spacing,
                             raster->positive_down};
-    shoal_input_fingerprint(source->file, -1, frame, sizeof frame, 1);
-    return add_raster(&(sampling){.source = source, .grid = shoal_grid_at(self, 0), .touched = &source->reaches_grid});
+    shoal_input_fingerprint(source->file, -1, place, sizeof place, 1);
+    shoal_input_fingerprint(source->file, -1 - raster->frames, raster->times, sizeof *raster->times,
+                            (size_t)raster->frames);
+    bool touched = false;
+    for (int64_t frame = 0; frame == 0 || frame < raster->frames; frame++) {
+        SHOAL_TRY(
+            add_raster(&(sampling){source, grid, shoal_grid_cells(grid), frame, &source->survey, .touched = &touched}));
+    }
+    return SHOAL_OK;
 }
 
 void raster_source_close(raster_source *source)
@@ -251,29 +278,4 @@ void raster_source_close(raster_source *source)
         ((const shoal_raster_service *)source->reader.table)->close(source->reader.provider, source->raster);
         source->raster = NULL;
     }
-}
-
-const char *describe_extent(shoal_instance *self, shoal_axis x, shoal_axis y)
-{
-    return shoal_instance_format(self, "x = %.8g to %.8g, y = %.8g to %.8g", x.origin, shoal_axis_end(x), y.origin,
-                                 shoal_axis_end(y));
-}
-
-void cell_tally_add(cell_tally *tally, const shoal_tile *tile, int i, int j)
-{
-    const int64_t from_end = INT64_MAX - ((tile->j + j) * tile->grid->x.cells + tile->i + i);
-    int64_t seen = __atomic_load_n(&tally->first_from_end, __ATOMIC_RELAXED);
-    while (from_end > seen && !__atomic_compare_exchange_n(&tally->first_from_end, &seen, from_end, false,
-                                                           __ATOMIC_RELAXED, __ATOMIC_RELAXED)) {
-    }
-    __atomic_fetch_add(&tally->count, 1, __ATOMIC_RELAXED);
-}
-
-const char *describe_tally(shoal_instance *self, cell_tally tally)
-{
-    const shoal_grid *grid = shoal_grid_at(self, 0);
-    const int64_t first = INT64_MAX - tally.first_from_end;
-    return shoal_instance_format(self, "%lld cells, the first at x = %.8g, y = %.8g", (long long)tally.count,
-                                 shoal_axis_centre(grid->x, first % grid->x.cells),
-                                 shoal_axis_centre(grid->y, first / grid->x.cells));
 }

@@ -1,4 +1,4 @@
-/* Samples a raster file on a tile's cells, reading only the window that the tile needs.
+/* Samples a raster file on some of a grid's cells, reading only the window that they need.
  *
  * Along each axis, a raster on the model's own cells is copied, a finer one is averaged over each cell, and a
  * coarser one is interpolated linearly. The outer half of its last cell counts as covered. On a sphere,
@@ -9,12 +9,19 @@
 
 #include <shoal/raster.h>
 
+/* Of the values that the grid draws on. */
+typedef struct {
+    double spanned; /* the share of the grid within the raster's extent */
+    int64_t values, valid;
+    double lowest, highest;
+} raster_survey;
+
 typedef struct {
     shoal_instance *user;
     const shoal_value *file;
     shoal_service reader;
     shoal_raster *raster;
-    bool reaches_grid;
+    raster_survey survey;
 } raster_source;
 
 /* What the raster holds for one cell. Shares are of the cell's area. */
@@ -24,14 +31,19 @@ typedef struct {
     double missing; /* the share in the raster's holes */
 } raster_sample;
 
-/* `options` is a group with `file` and, optionally, `variable`. All that the grid draws on is read once here, for the
- * fingerprint, so a run that resumes need not resample it. */
-shoal_status raster_source_open(shoal_instance *self, const shoal_value *options, raster_source *source);
+/* `options` is a group with `file`, `variable` and `columns`; `plain` values are no lengths. All that the grid draws on
+ * is read once here, for the fingerprint, so a run that resumes need not resample it. */
+shoal_status raster_source_open(shoal_instance *self, const shoal_value *options, bool plain, raster_source *source);
 void raster_source_close(raster_source *source);
 
-/* On any thread. Fills nx * ny samples, row by row, unless the raster does not reach the tile. */
-shoal_status raster_source_sample(const raster_source *source, const shoal_tile *tile, raster_sample *samples,
-                                  bool *touched);
+/* On any thread. Fills nx * ny samples, row by row, unless the raster does not reach the cells. */
+shoal_status raster_source_sample(const raster_source *source, const shoal_grid *grid, shoal_window cells,
+                                  int64_t frame, raster_sample *samples, bool *touched);
+
+/* ---- raster_notes.c ---- */
+
+/* Lists it among the run's inputs. Its values are used times `sign`, plus `offset`; `unit` follows them. */
+void raster_source_tell(const raster_source *source, double sign, double offset, const char *unit);
 
 /* "x = 130 to 170, y = 20 to 55" */
 const char *describe_extent(shoal_instance *self, shoal_axis x, shoal_axis y);
@@ -43,7 +55,7 @@ typedef struct {
 } cell_tally;
 
 /* On any thread. */
-void cell_tally_add(cell_tally *tally, const shoal_tile *tile, int i, int j);
+void cell_tally_add(cell_tally *tally, const shoal_grid *grid, int64_t i, int64_t j);
 
 /* "12 cells, the first at x = 3, y = 4" */
 const char *describe_tally(shoal_instance *self, cell_tally tally);

@@ -20,6 +20,9 @@ static void clear_bar(console *screen)
 static void print_message(void *context, shoal_severity severity, const char *text)
 {
     FILE *out = severity == SHOAL_NOTE ? stdout : stderr;
+    if (severity == SHOAL_NOTE && ((const console *)context)->quiet) {
+        return;
+    }
     clear_bar(context);
     fprintf(out, "%s\n", text);
     fflush(out);
@@ -71,6 +74,10 @@ void console_hold_signals(console *screen)
     sigaddset(&screen->stops, SIGTERM);
     sigaddset(&screen->stops, SIGINT);
     sigaddset(&screen->stops, SIGUSR1);
+    struct sigaction hangup;
+    if (sigaction(SIGHUP, NULL, &hangup) == 0 && hangup.sa_handler != SIG_IGN) { /* as it is under nohup */
+        sigaddset(&screen->stops, SIGHUP);
+    }
     sigprocmask(SIG_BLOCK, &screen->stops, NULL);
     signal(SIGXFSZ, SIG_IGN); /* past a limit on files' size, the write fails and says so */
     signal(SIGPIPE, SIG_IGN); /* a closed pipe must not cost the run */
@@ -117,6 +124,9 @@ void console_show_outcome(console *screen, const shoal_progress *progress, shoal
     }
     printf("%s at %.10g s, after %lld steps of %lld cells, in %.2f s\n", status == SHOAL_OK ? "finished" : "stopped",
            progress->time, (long long)progress->steps, (long long)progress->cells, seconds);
+    if (progress->limiting) {
+        printf("step: as short as %.3g s, set by the cell at %s\n", progress->shortest_step, progress->limiting);
+    }
     printf("rate: %.0f million cell updates a second, on %d thread%s with the %s kernels\n", rate(progress),
            progress->threads, progress->threads == 1 ? "" : "s", progress->isa);
     printf("results: %s%s\n", progress->folder,

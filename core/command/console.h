@@ -6,6 +6,7 @@
 #include <signal.h>
 
 typedef struct {
+    bool quiet; /* notes are dropped */
     bool terminal;
     bool bar_shown;
     double shown_at;

@@ -1,5 +1,6 @@
 /* The command `shoal`. */
 #include "command/console.h"
+#include "command/findings.h"
 
 #include <getopt.h>
 #include <limits.h>
@@ -13,7 +14,10 @@ static const char USAGE[] =
     "Shoal simulates tsunamis.\n"
     "\n"
     "  shoal run CASE.cfg... [OPTION]...   run a case; later files override earlier ones\n"
+    "  shoal check CASE.cfg... [OPTION]... show what the inputs hold, and what the run would cost\n"
     "  shoal resume DIR [OPTION]...        go on from the checkpoint in DIR, without the inputs\n"
+    "  shoal report DIR                    draw a run's results in DIR/report.html\n"
+    "  shoal export DIR                    write its maxima as GeoTIFF, in DIR/export\n"
     "  shoal components [NAME]             list the components, or show one's options, fields and callbacks\n"
     "  shoal components --test NAME        hold a component to the contract; layers and --set may follow\n"
     "  shoal new KIND NAME [--autotools]   write a working solver, source or output component into ./NAME\n"
@@ -25,6 +29,7 @@ static const char USAGE[] =
     "  --threads N        (default: one for each processor, or OMP_NUM_THREADS)\n"
     "  --components DIR   look for components here first\n"
     "  --fresh            `run` starts over, removing what Shoal wrote in DIR\n"
+    "  --json             `check` prints JSON\n"
     "  --markdown         `components` prints the whole reference\n"
     "\n"
     "Exit status: 0 finished, 2 bad input, 75 stopped and resumable, 1 any other failure.\n";
@@ -36,6 +41,7 @@ static const struct option OPTIONS[] = {
     {"threads", required_argument, NULL, 't'},
     {"components", required_argument, NULL, 'c'},
     {"fresh", no_argument, NULL, 'f'},
+    {"json", no_argument, NULL, 'j'},
     {"markdown", no_argument, NULL, 'm'},
     {"help", no_argument, NULL, 'h'},
     {"version", no_argument, NULL, 'v'},
@@ -116,15 +122,29 @@ static shoal_status accept_flags(const request *asked, const char *allowed)
     return SHOAL_OK;
 }
 
-static shoal_status simulate(request *asked, const char *folder)
+static shoal_status add_files(const request *asked)
 {
-    const double start = shoal_clock_wall();
+    for (int k = 0; k < asked->word_count; k++) {
+        SHOAL_TRY(shoal_model_add_file(asked->model, asked->words[k]));
+    }
+    return asked->word_count ? SHOAL_OK : misuse("name a run file", "");
+}
+
+static shoal_status add_overrides(const request *asked)
+{
     for (int k = 0; k < asked->flag_count; k++) {
         const flag given = asked->flags[k];
         SHOAL_TRY(given.letter == 's'   ? shoal_model_set(asked->model, given.argument)
                   : given.letter == 'u' ? shoal_model_unset(asked->model, given.argument)
                                         : SHOAL_OK);
     }
+    return SHOAL_OK;
+}
+
+static shoal_status simulate(request *asked, const char *folder)
+{
+    const double start = shoal_clock_wall();
+    SHOAL_TRY(add_overrides(asked));
     shoal_status status = shoal_model_open(asked->model, folder, last_flag(asked, 'f'));
     while (status == SHOAL_OK && shoal_model_progress(asked->model)->running) {
         status = shoal_model_step(asked->model);
@@ -137,12 +157,7 @@ static shoal_status simulate(request *asked, const char *folder)
 static shoal_status run(request *asked)
 {
     SHOAL_TRY(accept_flags(asked, "osutcf"));
-    if (asked->word_count == 0) {
-        return misuse("name a run file", "");
-    }
-    for (int k = 0; k < asked->word_count; k++) {
-        SHOAL_TRY(shoal_model_add_file(asked->model, asked->words[k]));
-    }
+    SHOAL_TRY(add_files(asked));
     const char *slash = strrchr(asked->words[0], '/');
     const char *name = slash ? slash + 1 : asked->words[0];
     const char *dot = strrchr(name, '.');
@@ -150,6 +165,23 @@ static shoal_status run(request *asked)
     snprintf(folder, sizeof folder, "out/%.*s", (int)(dot && dot > name ? (size_t)(dot - name) : strlen(name)), name);
     console_hold_signals(&asked->screen);
     return simulate(asked, last_flag(asked, 'o') ? last_flag(asked, 'o') : folder);
+}
+
+/* It takes --out and --fresh only so that a run's command line can be checked as it stands. */
+static shoal_status check(request *asked)
+{
+    const char *findings = NULL;
+    asked->screen.quiet = true;
+    SHOAL_TRY(accept_flags(asked, "osutcfj"));
+    SHOAL_TRY(add_files(asked));
+    SHOAL_TRY(add_overrides(asked));
+    SHOAL_TRY(shoal_model_check(asked->model, &findings));
+    if (last_flag(asked, 'j')) {
+        puts(findings);
+    } else {
+        findings_print(findings);
+    }
+    return SHOAL_OK;
 }
 
 static shoal_status resume(request *asked)
@@ -214,7 +246,7 @@ static action *find_own(const char *name)
     static const struct {
         const char *name;
         action *act;
-    } commands[] = {{"run", run}, {"resume", resume}, {"components", components}};
+    } commands[] = {{"run", run}, {"check", check}, {"resume", resume}, {"components", components}};
     for (size_t k = 0; k < sizeof commands / sizeof *commands; k++) {
         if (strcmp(name, commands[k].name) == 0) {
             return commands[k].act;

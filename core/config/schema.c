@@ -6,6 +6,7 @@
 
 #include <jansson.h>
 #include <math.h>
+#include <stdlib.h>
 #include <string.h>
 #include <time.h>
 
@@ -209,9 +210,21 @@ static shoal_status resolve_shorthand_or_group(schema *rules, const shoal_value 
     return schema_resolve_group(rules, members, value_member(declared, "others"), typed, resolved);
 }
 
+static bool is_numeric(const shoal_value *typed)
+{
+    char *rest = NULL;
+    if (typed->kind == VALUE_TEXT) {
+        strtod(typed->text, &rest);
+    }
+    return typed->kind == VALUE_TEXT ? rest != typed->text && (!*rest || *rest == ' ') : typed->kind != VALUE_GROUP;
+}
+
 static shoal_status resolve_by_type(schema *rules, const shoal_value *declared, const shoal_value *typed,
                                     shoal_value **resolved)
 {
+    if (value_member(declared, "otherwise") && !is_numeric(typed)) {
+        return schema_resolve(rules, value_member(declared, "otherwise"), typed, resolved);
+    }
     const char *type = shoal_value_text(declared, "type");
     if (type && strcmp(type, "group") == 0) {
         return resolve_shorthand_or_group(rules, declared, typed, resolved);

@@ -63,7 +63,8 @@ shoal_status grid_define(context *ctx, const shoal_value *block, grid *mesh)
                           .dimensions = value_member(block, "y") ? 2 : 1,
                           .spherical = shoal_value_is(block, "coordinates", "spherical"),
                           .radius = shoal_value_number(block, "radius"),
-                          .y = {1, -0.5, 1}};
+                          .y = {1, -0.5, 1},
+                          .crs = value_member(block, "crs")};
     const shoal_value *cells = value_member(block, "cells");
     if (!cells == !value_member(block, "cell_size")) {
         return cells ? REFUSE(ctx, cells, "cell_size is set too; keep one of the two (--unset drops a key)")

@@ -47,6 +47,7 @@ typedef struct tile {
     double limit;               /* seconds that the fastest signal takes across a cell */
     unsigned rouses;            /* a bit for each sleeping neighbour that the wave has reached */
     bool awake;
+    bool kept_awake; /* whatever its fields */
     bool just_woken; /* no ghost cell has been filled yet */
 } tile;
 

@@ -51,7 +51,7 @@ void grid_settle(grid *mesh, bool may_sleep)
     for (int k = 0; k < mesh->tiles.count; k++) {
         tile *piece = mesh->tiles.items[k];
         piece->awake = false;
-        if (!may_sleep || !is_at_rest(piece, rim(piece, CENTRE))) {
+        if (!may_sleep || piece->kept_awake || !is_at_rest(piece, rim(piece, CENTRE))) {
             mark_awake(mesh, piece);
         }
     }
@@ -76,6 +76,22 @@ shoal_status tile_wake(tile *piece)
         if (field_has_ghosts(fields->items[k])) {
             SHOAL_TRY(tile_store(piece, fields->items[k]));
         }
+    }
+    return SHOAL_OK;
+}
+
+shoal_status shoal_grid_keep_awake(const shoal_grid *shown, shoal_window window)
+{
+    grid *mesh = grid_of(shown);
+    for (int64_t j = window.j; j < window.j + window.ny;) {
+        tile *piece = grid_tile_at(mesh, window.i, j);
+        for (int64_t i = window.i; i < window.i + window.nx; i = piece->shown.i + piece->shown.nx) {
+            piece = grid_tile_at(mesh, i, j);
+            piece->kept_awake = true;
+            mark_awake(mesh, piece);
+            SHOAL_TRY(tile_wake(piece));
+        }
+        j = piece->shown.j + piece->shown.ny;
     }
     return SHOAL_OK;
 }

@@ -119,6 +119,11 @@ void shoal_clock_land_on(shoal_instance *self, double time)
     self->landing = time;
 }
 
+double shoal_clock_now(const shoal_instance *self)
+{
+    return self->model->step.end;
+}
+
 double shoal_clock_end(const shoal_instance *self)
 {
     return self->model->end;

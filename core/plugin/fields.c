@@ -37,7 +37,8 @@ shoal_status fields_register(shoal_instance *owner)
                           .location = (shoal_location)choice(declared, "location", locations),
                           .element_size = shoal_value_is(declared, "type", "double") ? sizeof(double) : sizeof(float),
                           .levels = (int)shoal_value_number(declared, "levels"),
-                          .rest = shoal_value_number(declared, "rest")};
+                          .rest = shoal_value_number(declared, "rest"),
+                          .follows_clock = shoal_value_flag(declared, "follows_clock")};
         loader_bind(owner->type, value_member(declared, "view"), &added->view);
         if (added->view ? added->shown.levels > 1 : added->shown.kind == SHOAL_DERIVED) {
             return REFUSE(&model->ctx, declared,

@@ -7,7 +7,8 @@
 #include <math.h>
 #include <string.h>
 
-static const char *const HOOK_NAMES[HOOKS] = {"create", "open", "verify", "start", "reserve", "finish", "destroy"};
+static const char *const HOOK_NAMES[HOOKS] = {"create", "open",    "verify", "estimate",
+                                              "start",  "reserve", "finish", "destroy"};
 
 const void *instance_find_loan(const shoal_model *model, const char *service)
 {
@@ -77,7 +78,7 @@ shoal_status instance_checked(shoal_instance *self, const char *what, shoal_stat
     return shoal_fail(self, "%s failed, and gave no reason; make it return shoal_fail(...)", what);
 }
 
-static shoal_status call_hook(shoal_instance *self, hook_kind hook)
+shoal_status instance_call(shoal_instance *self, hook_kind hook)
 {
     if (!self->hooks[hook]) {
         return SHOAL_OK;
@@ -126,7 +127,7 @@ static shoal_status create(shoal_instance *self, const shoal_instance *user, con
         shoal_instance *provider = instance_find_provider(model, shoal_value_text(need, "service"));
         SHOAL_TRY(provider ? create(provider, self, need) : SHOAL_OK);
     }
-    SHOAL_TRY(call_hook(self, HOOK_CREATE));
+    SHOAL_TRY(instance_call(self, HOOK_CREATE));
     self->stage = CREATED;
     ARENA_APPEND(&model->ctx.memory, model->created.items, model->created.count, self);
     return SHOAL_OK;
@@ -144,10 +145,16 @@ shoal_status instances_create(shoal_model *model)
     return SHOAL_OK;
 }
 
+shoal_status instance_create_late(shoal_instance *self)
+{
+    SHOAL_TRY(bind_symbols(self));
+    return create(self, NULL, NULL);
+}
+
 shoal_status instances_call(shoal_model *model, hook_kind hook)
 {
     for (int k = 0; k < model->created.count; k++) {
-        SHOAL_TRY(call_hook(model->created.items[k], hook));
+        SHOAL_TRY(instance_call(model->created.items[k], hook));
     }
     return SHOAL_OK;
 }
@@ -156,15 +163,15 @@ void instances_destroy(shoal_model *model)
 {
     for (int k = 0; k < model->instances.count; k++) {
         if (model->instances.items[k]->stage == BEING_CREATED && model->instances.items[k]->state) {
-            call_hook(model->instances.items[k], HOOK_DESTROY);
+            instance_call(model->instances.items[k], HOOK_DESTROY);
         }
     }
     for (int k = model->created.count - 1; k >= 0; k--) {
-        call_hook(model->created.items[k], HOOK_DESTROY);
+        instance_call(model->created.items[k], HOOK_DESTROY);
     }
 }
 
-static shoal_service service_of(shoal_instance *provider, const char *name)
+shoal_service instance_service(shoal_instance *provider, const char *name)
 {
     const shoal_value *provides = provider ? value_member(provider->type->manifest, "provides") : NULL;
     for (int k = 0; provides && k < provides->count; k++) {
@@ -194,14 +201,14 @@ shoal_service shoal_service_find(const shoal_instance *self, const char *name)
     }
     const void *lent = instance_find_loan(self->model, name);
     return lent ? (shoal_service){&self->model->handle, lent}
-                : service_of(instance_find_provider(self->model, name), name);
+                : instance_service(instance_find_provider(self->model, name), name);
 }
 
 shoal_status shoal_service_lookup(shoal_instance *self, const shoal_value *option, const char *name,
                                   shoal_service *service)
 {
     shoal_model *model = self->model;
-    *service = service_of(instance_find(model, option->text), name);
+    *service = instance_service(instance_find(model, option->text), name);
     if (service->table) {
         service->provider->looked_up = true;
         return create(service->provider, self, option);

@@ -9,6 +9,7 @@ typedef enum {
     HOOK_CREATE,
     HOOK_OPEN,
     HOOK_VERIFY,
+    HOOK_ESTIMATE,
     HOOK_START,
     HOOK_RESERVE,
     HOOK_FINISH,
@@ -30,7 +31,12 @@ struct shoal_instance {
     shoal_record_hook *save, *restore;
     const void **tables;      /* by entry of the manifest's `provides` */
     field_list reads, writes; /* declared in `create`, beyond the manifest */
-    double landing;           /* the time on which it wants a step to end */
+    struct {
+        const char **items;
+        int count;
+    } skipped;         /* callbacks, each as its group and then its symbol */
+    bool claims_files; /* in the output folder */
+    double landing;    /* the time on which it wants a step to end */
     double seconds;
     stray_key stray;
     bool stray_told;
@@ -61,6 +67,14 @@ shoal_instance *instance_find_provider(const shoal_model *model, const char *ser
 
 /* Loads and creates every instance, each after those whose services it needs. */
 shoal_status instances_create(shoal_model *model);
+
+/* Loads and creates one that joins later. */
+shoal_status instance_create_late(shoal_instance *self);
+
+shoal_status instance_call(shoal_instance *self, hook_kind hook);
+
+/* The table is NULL if it provides no such service. */
+shoal_service instance_service(shoal_instance *provider, const char *name);
 
 /* Calls a hook of every instance, in the order of their creation, until one fails. */
 shoal_status instances_call(shoal_model *model, hook_kind hook);

@@ -66,7 +66,9 @@ static const char *describe_type(const page *sheet, const shoal_value *declared)
     if (value_member(declared, "shorthand")) {
         return arena_format(memory, "group, or just its %s", shoal_value_text(declared, "shorthand"));
     }
-    return arena_format(memory, "%s%s%s%s%s", type, *unit ? " in " : "", unit, *range ? ", " : "", range);
+    const shoal_value *other = value_member(declared, "otherwise");
+    return arena_format(memory, "%s%s%s%s%s%s%s", type, *unit ? " in " : "", unit, *range ? ", " : "", range,
+                        other ? "; or " : "", other ? describe_type(sheet, other) : "");
 }
 
 static void print_option(const page *sheet, const char *name, const shoal_value *declared)
@@ -80,7 +82,8 @@ static void print_option(const page *sheet, const char *name, const shoal_value 
     row(sheet, name, arena_format(memory, "%s%s", describe_type(sheet, declared), need),
         text_or_empty(declared, "help"));
     const shoal_value *item = value_member(declared, "item");
-    VALUE_EACH (member, value_member(item ? item : declared, "members")) {
+    const shoal_value *other = value_member(declared, "otherwise");
+    VALUE_EACH (member, value_member(item ? item : other ? other : declared, "members")) {
         print_option(sheet, arena_format(memory, "%s%s.%s", name, item ? ".[n]" : "", member->key), member);
     }
 }

@@ -183,7 +183,7 @@ const shoal_value *component_provision(const component *entry, const char *servi
 
 bool group_is_implicit(const char *group)
 {
-    return strcmp(group, "prepare") == 0 || strcmp(group, "limit") == 0;
+    return strcmp(group, "prepare") == 0 || strcmp(group, "force") == 0 || strcmp(group, "limit") == 0;
 }
 
 const char *component_group(const component *entry)

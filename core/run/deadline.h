@@ -19,4 +19,6 @@ shoal_status deadline_update(shoal_model *model);
 /* Whether the step that has begun must be the last. */
 bool deadline_is_near(const shoal_model *model);
 
+void deadline_warn_if_missed(shoal_model *model);
+
 #endif

@@ -8,6 +8,7 @@
 #include <fcntl.h>
 #include <fnmatch.h>
 #include <libgen.h>
+#include <limits.h>
 #include <string.h>
 #include <sys/file.h>
 #include <sys/stat.h>
@@ -56,6 +57,7 @@ shoal_status shoal_output_claim(shoal_instance *self, const shoal_value *option,
         return shoal_refuse(self, option, "%s would be written twice in this run; choose another name", name);
     }
     json_array_append_new(model->folder.claims, json_string(name));
+    self->claims_files = true;
     *path = inside(&model->ctx.memory, model, name);
     return SHOAL_OK;
 }
@@ -73,7 +75,7 @@ shoal_status folder_name(shoal_model *model, const char *name)
     return SHOAL_OK;
 }
 
-shoal_status folder_check_writable(shoal_model *model)
+static shoal_status check_writable(shoal_model *model)
 {
     const char *nearest = model->folder.path;
     while (access(nearest, F_OK) != 0 && errno == ENOENT) {
@@ -104,14 +106,17 @@ static const char **list_files(shoal_model *model, const char *claim, int *count
 {
     arena *memory = &model->ctx.memory;
     const char *path = inside(memory, model, claim);
-    const char *patterns[] = {strrchr(path, '/') + 1, arena_format(memory, "%s" SHOAL_DRAFT, strrchr(path, '/') + 1)};
+    const char *name = strrchr(path, '/') + 1;
+    const char *star = strchr(name, '*');
+    name = star ? arena_format(memory, "%.*s+([-0-9._])%s", (int)(star - name), name, star + 1) : name;
+    const char *patterns[] = {name, arena_format(memory, "%s" SHOAL_DRAFT, name)};
     const char *parent = parent_of(memory, path);
     const char **files = NULL;
     *count = 0;
     DIR *listing = strchr(claim, '*') ? opendir(parent) : NULL;
     for (const struct dirent *entry = NULL; listing && (entry = readdir(listing));) {
-        if (fnmatch(patterns[0], entry->d_name, FNM_PERIOD) == 0 ||
-            fnmatch(patterns[1], entry->d_name, FNM_PERIOD) == 0) {
+        if (fnmatch(patterns[0], entry->d_name, FNM_EXTMATCH) == 0 ||
+            fnmatch(patterns[1], entry->d_name, FNM_EXTMATCH) == 0) {
             ARENA_APPEND(memory, files, *count, arena_format(memory, "%s/%s", parent, entry->d_name));
         }
     }
@@ -181,9 +186,17 @@ static shoal_status make_parents(shoal_model *model, const char *path)
         return SHOAL_OK;
     }
     SHOAL_TRY(make_parents(model, parent));
+    model->folder.made = model->folder.made ? model->folder.made : parent;
     return mkdir(parent, 0777) == 0 || errno == EEXIST
                ? shoal_output_sync(&model->handle, parent_of(&model->ctx.memory, parent))
                : disk_fail(model, "make the folder", parent);
+}
+
+shoal_status folder_reserve(shoal_model *model)
+{
+    SHOAL_TRY(check_writable(model));
+    SHOAL_TRY(make_parents(model, inside(&model->ctx.memory, model, "run.json")));
+    return folder_lock(model);
 }
 
 shoal_status folder_make(shoal_model *model)
@@ -192,7 +205,7 @@ shoal_status folder_make(shoal_model *model)
         const char *claim = json_string_value(json_array_get(model->folder.claims, k));
         SHOAL_TRY(make_parents(model, inside(&model->ctx.memory, model, claim)));
     }
-    return folder_lock(model);
+    return SHOAL_OK;
 }
 
 shoal_status folder_sync(shoal_model *model)
@@ -222,6 +235,12 @@ shoal_status folder_write(shoal_model *model, const char *name, const char *text
 
 void folder_close(output_folder *folder)
 {
+    /* A run that wrote nothing takes back the folders that it made; rmdir leaves those that hold anything. */
+    char path[PATH_MAX];
+    snprintf(path, sizeof path, "%s", folder->made ? folder->path : "");
+    for (const char *at = path; folder->made && rmdir(at) == 0 && strcmp(at, folder->made) != 0;) {
+        at = dirname(path);
+    }
     json_decref(folder->claims);
     if (folder->lock >= 0) {
         close(folder->lock);

@@ -9,13 +9,14 @@ typedef struct {
     const char *name; /* as the user gave it */
     const char *path; /* absolute */
     json_t *claims;   /* names within it, with a `*` for a series */
+    const char *made; /* the outermost folder that this run made, or NULL */
     int lock;         /* a descriptor of the folder, or -1 */
 } output_folder;
 
 shoal_status folder_name(shoal_model *model, const char *name);
 
-/* Refuses a folder that cannot be made or written to, before set-up takes its time. */
-shoal_status folder_check_writable(shoal_model *model);
+/* Makes the folder itself and locks it, before set-up takes its time. */
+shoal_status folder_reserve(shoal_model *model);
 
 /* Keeps other runs out until this process ends, if the folder exists. */
 shoal_status folder_lock(shoal_model *model);
@@ -28,7 +29,7 @@ void folder_warn_of_missing(shoal_model *model);
 /* Removes these claims' files, and the subfolders that this empties. */
 shoal_status folder_remove(shoal_model *model, const json_t *claims);
 
-/* Makes the folder and the claims' subfolders, and locks it. */
+/* Makes the folder and the claims' subfolders. */
 shoal_status folder_make(shoal_model *model);
 
 /* Makes the names of the files that exist so far outlast a loss of power. */

@@ -34,6 +34,11 @@ void shoal_input_fingerprint(const shoal_value *path, int64_t place, const void 
     __atomic_fetch_add(&((shoal_value *)path)->fingerprint, sum, __ATOMIC_RELAXED);
 }
 
+double shoal_input_digest(const shoal_value *path)
+{
+    return (double)(path->fingerprint >> 11);
+}
+
 static bool is_leaf(const shoal_value *value)
 {
     const shoal_value *first = shoal_value_item(value, 0);

@@ -1,6 +1,7 @@
 #include "run/loop.h"
 
 #include "model.h"
+#include "run/pace.h"
 
 #include <math.h>
 
@@ -77,11 +78,12 @@ static shoal_status open_step(shoal_model *model, double start, double until)
         model->cell_updates += piece->awake ? piece->shown.nx * piece->shown.ny : 0;
     }
     const double stable = model->cfl * slowest->limit;
+    pace_note(model, stable);
     if (stable < 1e-12 * model->end) {
         return FAIL(&model->ctx,
-                    "at %.8g s, the stable step has shrunk to %.3g s in the tile that starts at %s, so the "
+                    "at %.8g s, the stable step has shrunk to %.3g s at %s, so the "
                     "run would never end; check the inputs there, or shorten time.end",
-                    start, stable, grid_place(&model->ctx.memory, &root->shown, slowest->shown.i, slowest->shown.j));
+                    start, stable, model->progress.limiting);
     }
     set_step(model, start, end_of_step(start, stable, until));
     return SHOAL_OK;
@@ -135,5 +137,10 @@ shoal_status loop_begin(shoal_model *model, call_range remaining)
     model->step.final = model->step.last = model->step.end >= model->end;
     model->wall.looked = shoal_clock_wall();
     SHOAL_TRY(wake_tiles(model));
+    if (model->root.awake.count == 0 && !model->step.last) {
+        context_report(&model->ctx, SHOAL_WARNING, value_member(value_member(model->settings, "groups"), "setup"),
+                       "all is at rest after set-up, and nothing disturbs it; list a source here, or check that it "
+                       "lies on the grid");
+    }
     return pass_run(model, remaining);
 }

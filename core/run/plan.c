@@ -84,15 +84,23 @@ static shoal_status check_follows(const shoal_instance *self, const shoal_value 
     return SHOAL_OK;
 }
 
+static bool has_callback(const shoal_value *manifest, const char *group)
+{
+    bool found = false;
+    VALUE_EACH (callback, value_member(manifest, "callbacks")) {
+        found |= shoal_value_is(callback, "group", group);
+    }
+    return found;
+}
+
 static shoal_status add_group(shoal_model *model, const char *group)
 {
     VALUE_EACH (name, members_of(model, group)) {
         shoal_instance *self = instance_find(model, name->text);
         const shoal_value *manifest = self->type->manifest;
-        const int before = model->schedule.count;
         SHOAL_TRY(check_follows(self, name));
         SHOAL_TRY(add_calls(self, group));
-        if (model->schedule.count == before && value_find(value_member(manifest, "groups"), group) < 0) {
+        if (!has_callback(manifest, group) && value_find(value_member(manifest, "groups"), group) < 0) {
             const char *other = component_group(self->type);
             return REFUSE(&model->ctx, name, "%s has no callback for this group; %s%s", name->text,
                           other ? "move it to groups." : "take it out", other ? other : "");
@@ -204,6 +212,7 @@ static shoal_status add_step(shoal_model *model, const shoal_value *order)
         const int first = schedule->count;
         SHOAL_TRY(add_group(model, group->text));
         if (strcmp(group->text, "solve") == 0) {
+            SHOAL_TRY(add_implicit(model, "force"));
             schedule->before = (call_range){schedule->setup.stop, first};
             schedule->solve = (call_range){first, schedule->count};
         }
@@ -233,23 +242,6 @@ static shoal_status check_reads(shoal_model *model)
     return SHOAL_OK;
 }
 
-static void note_changes(shoal_model *model)
-{
-    plan *schedule = &model->schedule;
-    schedule->may_sleep = shoal_value_flag(value_member(model->settings, "grid"), "sleep") && !schedule->driver.table;
-    for (int k = schedule->setup.stop; k < schedule->count; k++) {
-        const call *entry = &schedule->calls[k];
-        for (int f = 0; f < entry->writes.count; f++) {
-            field *written = entry->writes.items[f];
-            written->changes |= !entry->ghosts_only;
-            schedule->may_sleep &= entry->keeps_rest || !field_has_ghosts(written);
-        }
-    }
-    for (int f = 0; f < model->fields.count; f++) {
-        model->fields.items[f]->changes |= model->fields.items[f]->shown.kind == SHOAL_EVOLVING;
-    }
-}
-
 shoal_status plan_build(shoal_model *model)
 {
     plan *schedule = &model->schedule;
@@ -271,7 +263,7 @@ shoal_status plan_build(shoal_model *model)
     add_core_call(model, watch_initial_state);
     schedule->setup = (call_range){0, schedule->count};
     SHOAL_TRY(add_step(model, order));
-    note_changes(model);
+    plan_settle(model);
     return check_reads(model);
 }
 
@@ -286,7 +278,7 @@ shoal_status plan_build_alone(shoal_model *model)
             SHOAL_TRY(add_call(self, callback));
         }
     }
-    note_changes(model);
+    plan_settle(model);
     return SHOAL_OK;
 }
 

@@ -41,6 +41,11 @@ shoal_status plan_build_alone(shoal_model *model);
 /* The calls that follow a group's last, to the end of the step. */
 call_range plan_after_group(const shoal_model *model, const char *group);
 
+/* ---- settle.c ---- */
+
+/* Drops the skipped calls, and notes which fields change and whether tiles may sleep. */
+void plan_settle(shoal_model *model);
+
 /* ---- invoke.c ---- */
 
 /* `piece` is NULL for a callback that runs once. */

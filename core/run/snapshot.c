@@ -68,10 +68,10 @@ shoal_status shoal_snapshot_take(shoal_instance *self, char **snapshot)
     const shoal_step *step = &model->step;
     arena scratch = {0};
     json_t *records = json_object();
-    json_t *root =
-        json_pack("{ss sO ss sI sf sf sI so}", "case", print_settings(&scratch, model->settings), "identity",
-                  model->identity, "group", model->group_running, "step", (json_int_t)step->index, "start", step->start,
-                  "end", step->end, "cell_updates", (json_int_t)model->cell_updates, "records", records);
+    json_t *root = json_pack("{ss sO ss sI sf sf sI sO so}", "case", print_settings(&scratch, model->settings),
+                             "identity", model->identity, "group", model->group_running, "step",
+                             (json_int_t)step->index, "start", step->start, "end", step->end, "cell_updates",
+                             (json_int_t)model->cell_updates, "summary", model->summary, "records", records);
     shoal_status status = SHOAL_OK;
     for (int k = 0; root && k < model->created.count && status == SHOAL_OK; k++) {
         shoal_instance *other = model->created.items[k];
@@ -126,6 +126,7 @@ shoal_status snapshot_find(shoal_model *model)
 shoal_status snapshot_restore(shoal_model *model, call_range *remaining)
 {
     const json_t *records = json_object_get(model->snapshot, "records");
+    json_object_update(model->summary, json_object_get(model->snapshot, "summary"));
     for (int k = 0; k < model->created.count; k++) {
         shoal_instance *self = model->created.items[k];
         SHOAL_TRY(call_with_record(self, self->restore, "restore", json_object_get(records, self->name)));

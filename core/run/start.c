@@ -138,8 +138,7 @@ static shoal_status start_or_resume(shoal_model *model, const json_t *earlier, b
 shoal_status start_run(shoal_model *model, bool fresh)
 {
     json_t *earlier = NULL;
-    SHOAL_TRY(folder_check_writable(model));
-    SHOAL_TRY(folder_lock(model));
+    SHOAL_TRY(folder_reserve(model));
     shoal_status status = summary_read(model, &earlier);
     if (status == SHOAL_OK) {
         status = start_or_resume(model, earlier, fresh);

@@ -16,6 +16,22 @@ void shoal_summary_put(shoal_instance *self, const char *section, const char *ke
     json_object_set_new(json_object_get(sections, section), key, isfinite(value) ? json_real(value) : json_null());
 }
 
+void shoal_summary_add(shoal_instance *self, const char *list, const char *sentence, const shoal_fact *facts)
+{
+    json_t *entry = json_pack("{ss}", "instance", self->name);
+    for (; facts->key; facts++) {
+        json_object_set_new(entry, facts->key,
+                            facts->text               ? json_string(facts->text)
+                            : isfinite(facts->number) ? json_real(facts->number)
+                                                      : json_null());
+    }
+    json_object_set_new(entry, "text", json_string(sentence));
+    if (!json_object_get(self->model->summary, list)) {
+        json_object_set_new(self->model->summary, list, json_array());
+    }
+    json_array_append_new(json_object_get(self->model->summary, list), entry);
+}
+
 static json_t *timings(const shoal_model *model)
 {
     json_t *all = json_object();
@@ -95,4 +111,12 @@ shoal_status summary_read(shoal_model *model, json_t **earlier)
                       path);
     }
     return SHOAL_OK;
+}
+
+double summary_read_end(arena *memory, const char *folder)
+{
+    json_t *root = json_load_file(arena_format(memory, "%s/run.json", folder), 0, NULL);
+    const double end = json_number_value(json_object_get(root, "end"));
+    json_decref(root);
+    return end;
 }

@@ -2,6 +2,8 @@
 #ifndef SHOAL_SUMMARY_H
 #define SHOAL_SUMMARY_H
 
+#include "arena.h"
+
 #include <jansson.h>
 #include <shoal/model.h>
 
@@ -9,5 +11,8 @@ shoal_status summary_write(shoal_model *model, const char *status);
 
 /* That of the folder's earlier run, or NULL if it has none. The caller releases it. */
 shoal_status summary_read(shoal_model *model, json_t **earlier);
+
+/* The `end` in a folder's run.json, or 0. */
+double summary_read_end(arena *memory, const char *folder);
 
 #endif

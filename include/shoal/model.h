@@ -32,9 +32,11 @@ typedef struct {
     int threads;
     const char *isa;
     const char *folder;
-    bool running;      /* another step is due */
-    bool already_done; /* the folder held the finished run, and nothing was touched */
-    bool resumable;    /* the run takes checkpoints */
+    bool running;         /* another step is due */
+    bool already_done;    /* the folder held the finished run, and nothing was touched */
+    bool resumable;       /* the run takes checkpoints */
+    double shortest_step; /* the least stable step so far, to 5% */
+    const char *limiting; /* the place of the cell that set it, or NULL */
 } shoal_progress;
 
 /* At any time, on any thread. */
@@ -74,6 +76,10 @@ SHOAL_EXPORT shoal_status shoal_model_describe(shoal_model *model, const char *n
 /* Checks the case and sets it up, then starts or resumes it in the folder. `fresh` first removes what
  * Shoal wrote there. */
 SHOAL_EXPORT shoal_status shoal_model_open(shoal_model *model, const char *folder, bool fresh);
+
+/* In place of shoal_model_open: checks the case, sets it up, and times a few steps, but writes nothing. `findings` is
+ * JSON, as `shoal check --json` prints it. */
+SHOAL_EXPORT shoal_status shoal_model_check(shoal_model *model, const char **findings);
 
 /* Takes one step, while shoal_progress.running. After the last it completes the output, and returns
  * SHOAL_STOPPED if that was before the end. */

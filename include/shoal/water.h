@@ -30,6 +30,10 @@ typedef struct {
      * enters it in the volume balance. A negative depth takes no more than is there. The level is a float: 1 km above
      * the datum it moves in steps of 0.06 mm. The callback must read bed, and write eta, hu and hv. */
     void (*pour_row)(shoal_instance *provider, const shoal_tile *tile, int j, const double *depth);
+    /* [the tile's callback] As lift_row, for a bed that moves over many steps: from one uplift since the start to the
+     * next. Small moves of a deep bed are not lost to rounding. */
+    void (*move_row)(const shoal_instance *provider, const shoal_tile *tile, int j, const float *before,
+                     const float *after);
 } shoal_water_service;
 
 /* [any] For a component whose manifest requires "water". */

@@ -1,5 +1,5 @@
 /* Saves the run on a wall-clock schedule, at a stop and at the end; keeps the newest few; and loads one again. */
-#include "contents.h"
+#include "archive.h"
 #include "seal.h"
 
 #include <dirent.h>
@@ -11,7 +11,7 @@
 #include <string.h>
 #include <unistd.h>
 
-#define SERIES "checkpoint_*.nc"
+#define SERIES "checkpoint_+([0-9]).nc"
 
 typedef struct {
     archive store;
@@ -34,7 +34,7 @@ typedef struct {
     char text[sizeof((archive *)0)->last];
 } file_path;
 
-SHOAL_EXPORT shoal_hook checkpoint_create, checkpoint_start, checkpoint_reserve;
+SHOAL_EXPORT shoal_hook checkpoint_create, checkpoint_estimate, checkpoint_start, checkpoint_reserve;
 SHOAL_EXPORT shoal_once_callback checkpoint_write;
 
 shoal_status checkpoint_create(shoal_instance *self)
@@ -45,7 +45,7 @@ shoal_status checkpoint_create(shoal_instance *self)
         shoal_field_declare_read(self, shoal_field_at(self, k));
     }
     const char *series = NULL;
-    SHOAL_TRY(shoal_output_claim(self, NULL, "checkpoints/" SERIES, &series));
+    SHOAL_TRY(shoal_output_claim(self, NULL, "checkpoints/checkpoint_*.nc", &series));
     *state = (checkpoint){.store = archive_new(self),
                           .folder = shoal_instance_format(self, "%.*s", (int)(strrchr(series, '/') - series), series),
                           .every = shoal_value_number(options, "every"),
@@ -55,12 +55,12 @@ shoal_status checkpoint_create(shoal_instance *self)
 
 static int is_checkpoint(const struct dirent *entry)
 {
-    return fnmatch(SERIES, entry->d_name, 0) == 0;
+    return fnmatch(SERIES, entry->d_name, FNM_EXTMATCH) == 0;
 }
 
 static int is_draft(const struct dirent *entry)
 {
-    return fnmatch(SERIES SHOAL_DRAFT, entry->d_name, 0) == 0;
+    return fnmatch(SERIES SHOAL_DRAFT, entry->d_name, FNM_EXTMATCH) == 0;
 }
 
 static listing list(const checkpoint *state, int (*wanted)(const struct dirent *entry))
@@ -102,6 +102,13 @@ shoal_status checkpoint_reserve(shoal_instance *self)
 {
     const checkpoint *state = shoal_instance_state(self);
     shoal_clock_reserve(self, fmax(archive_estimate(&state->store), state->slowest));
+    return SHOAL_OK;
+}
+
+/* Those on the schedule are not counted: they take little of a run that is long enough to have them. */
+shoal_status checkpoint_estimate(shoal_instance *self)
+{
+    archive_forecast(&((const checkpoint *)shoal_instance_state(self))->store);
     return SHOAL_OK;
 }
 
@@ -168,7 +175,8 @@ static shoal_status choose(shoal_instance *self, listing found, bool warn, file_
         const char *fault = seal_check(path->text, &format);
         if (format > CHECKPOINT_FORMAT) {
             return shoal_refuse(self, NULL,
-                                "%s has checkpoint format %d, and this Shoal reads up to %d; resume with a newer Shoal",
+                                "%s has checkpoint format %d, and this Shoal reads up to %d; resume with a newer "
+                                "Shoal, or move it away to use the one before",
                                 path->text, format, CHECKPOINT_FORMAT);
         }
         if (!fault) {

@@ -2,17 +2,12 @@
  *
  * An open side takes the Riemann invariant that leaves, u + 2c, from the cell inside, and the one that
  * enters, -2 c0, from still water at the sea level (u points outward, and c = sqrt(g h)). Waves then leave,
- * and the level cannot drift, as it does when ghost cells merely copy.
+ * and the level cannot drift, as it does when ghost cells merely copy. A wave side takes the one that enters from
+ * a simple wave running into that still water, -2 (2 c - c0), where c is that of the recorded level.
  */
+#include "boundary.h"
+
 #include <math.h>
-#include <shoal/water.h>
-
-typedef enum { OPEN, WALL, OUTFLOW, PERIODIC, KINDS } side_kind;
-
-typedef struct {
-    const shoal_water *water;
-    side_kind kinds[SHOAL_SIDES];
-} boundary;
 
 /* A tile's side. `q` is the discharge across it. */
 typedef struct {
@@ -27,13 +22,11 @@ typedef struct {
 SHOAL_EXPORT shoal_hook boundary_create, boundary_verify;
 SHOAL_EXPORT shoal_tile_callback boundary_fill;
 
-static const char *const SIDE_NAMES[SHOAL_SIDES] = {"west", "east", "south", "north"};
-
 static side_kind kind_of(const shoal_value *side)
 {
-    static const char *const names[KINDS] = {"open", "wall", "outflow", "periodic"};
+    static const char *const names[KINDS] = {"open", "wall", "outflow", "periodic", "wave"};
     int kind = 0;
-    while (kind < PERIODIC && !shoal_value_is(side, "type", names[kind])) {
+    while (kind < WAVE && !shoal_value_is(side, "type", names[kind])) {
         kind++;
     }
     return (side_kind)kind;
@@ -53,6 +46,12 @@ shoal_status boundary_create(shoal_instance *self)
         }
         given[side] = given[side] ? given[side] : shoal_value_member(options, "all");
         state->kinds[side] = kind_of(given[side]);
+        state->options[side] = given[side];
+        if ((state->kinds[side] == WAVE) != (shoal_value_member(given[side], "file") != NULL)) {
+            return shoal_refuse(
+                self, given[side],
+                "only a wave has a file, and it needs one; write { type = \"wave\"; file = \"level.csv\"; }");
+        }
     }
     for (int side = 0; side < 2 * grid->dimensions; side++) {
         if (state->kinds[side] != PERIODIC) {
@@ -97,9 +96,16 @@ static void copy_cell(const rim *side, ptrdiff_t to, ptrdiff_t from)
     side->p[to] = side->p[from];
 }
 
+/* Half of the invariant that enters. On land, there is no still water for a wave to run into. */
+static double incoming(double g, double depth, double wave)
+{
+    const double c_still = sqrt(g * fmax(depth, 0));
+    return wave == 0 ? c_still : fmax((depth > 0 ? 2 : 1) * sqrt(g * fmax(depth + wave, 0)) - c_still, 0);
+}
+
 /* Turns a copy of the cell inside into the open side's state. Returns its fastest signal's speed if that
  * is clearly above the cell's, which the solver has counted, and otherwise 0. */
-static double radiate(const shoal_water *water, const rim *side, ptrdiff_t at)
+static double radiate(const shoal_water *water, const rim *side, ptrdiff_t at, double wave)
 {
     const double g = water->gravity;
     const double bed = side->bed[at];
@@ -107,7 +113,7 @@ static double radiate(const shoal_water *water, const rim *side, ptrdiff_t at)
     const bool wet = h > water->dry_depth;
     const double u = wet ? side->sign * side->q[at] / h : 0;
     const double c = sqrt(g * fmax(h, 0));
-    const double c_still = sqrt(g * fmax(water->sea_level - bed, 0));
+    const double c_still = incoming(g, water->sea_level - bed, wave);
     if ((u == 0 && c == c_still) || u > c || (water->shore_is_wall && h < 0)) {
         return 0; /* at rest, leaving faster than any wave could enter, or land */
     }
@@ -120,16 +126,18 @@ static double radiate(const shoal_water *water, const rim *side, ptrdiff_t at)
     return fabs(u_ghost) + c_ghost > 1.05 * (fabs(u) + c) ? fabs(u_ghost) + c_ghost : 0;
 }
 
-static void fill_side(const boundary *state, const shoal_tile *tile, int which)
+static void fill_side(const boundary *state, const shoal_tile *tile, int which, double time)
 {
     const rim side = rim_of(state->water, tile, which);
     const side_kind kind = state->kinds[which];
+    const double recorded = record_level(&state->waves[which], time);
+    const double wave = isnan(recorded) ? 0 : recorded;
     for (int k = -side.margin; k < side.length + side.margin; k++) {
         const ptrdiff_t inside = side.corner + k * side.along;
         const ptrdiff_t near = inside + side.outward;
         const ptrdiff_t far = near + side.outward;
         copy_cell(&side, near, inside);
-        const double speed = kind == OPEN ? radiate(state->water, &side, near) : 0;
+        const double speed = kind == OPEN || kind == WAVE ? radiate(state->water, &side, near, wave) : 0;
         if (speed > 0 && k >= 0 && k < side.length) {
             const shoal_grid *grid = tile->grid;
             shoal_tile_limit_step(
@@ -148,11 +156,10 @@ static void fill_side(const boundary *state, const shoal_tile *tile, int which)
 /* South and north come last, and fill the corners from the ghost cells of west and east. */
 shoal_status boundary_fill(shoal_instance *self, const shoal_tile *tile, const shoal_step *step)
 {
-    (void)step;
     const boundary *state = shoal_instance_state(self);
     for (int side = 0; side < 2 * tile->grid->dimensions; side++) {
         if (tile->outer[side] && state->kinds[side] != PERIODIC) {
-            fill_side(state, tile, side);
+            fill_side(state, tile, side, step->start);
         }
     }
     return SHOAL_OK;

@@ -6,7 +6,7 @@
 #include <stdlib.h>
 #include <string.h>
 
-enum { LONGEST_AXIS = 10000000, LONGEST_ATTRIBUTE = 1024 };
+enum { LONGEST_AXIS = 10000000, LONGEST_ATTRIBUTE = 8192 };
 
 /* The dimension's namesake, or else the only variable that lies along it alone. */
 int axis_find_coordinates(int id, int dimension)

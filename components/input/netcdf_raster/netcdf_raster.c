@@ -1,21 +1,21 @@
-/* The raster service for netCDF files in the CF and COARDS layout. */
+/* The raster service for netCDF files. */
 #include "axes.h"
 #include "classic.h"
+#include "old_gmt.h"
 
-#include <errno.h>
+#include <ctype.h>
 #include <math.h>
 #include <netcdf.h>
 #include <pthread.h>
 #include <stdlib.h>
 #include <string.h>
-#include <sys/stat.h>
 
 enum { MOST_RANK = 8, MOST_MARKERS = 8, CHUNK_CACHE = 256 << 20, CHUNK_SLOTS = 10007 };
 
 typedef struct {
     shoal_raster shown;
     open_file file;
-    int variable, rank;
+    int variable, rank; /* of rank 1 in GMT's old layout */
     file_axis x, y;
     int x_position, y_position; /* among the variable's dimensions; the others have length 1 */
     double scale, offset;       /* from stored values to metres */
@@ -104,7 +104,31 @@ static double default_fill(nc_type type)
                                : NC_FILL_DOUBLE;
 }
 
-static shoal_status read_encoding(reader *from)
+/* Units come as "meters above MSL" too, and GMT once wrote a placeholder. */
+static bool convert_unit(const open_file *file, const char *unit, double *metres)
+{
+    char *word = shoal_instance_format(file->self, "%.*s", (int)strcspn(unit, " ,"), unit);
+    for (char *at = word; *at; at++) {
+        *at = (char)tolower((unsigned char)*at);
+    }
+    const bool compound = strpbrk(unit, "/^-") || strstr(unit, " s");
+    return !*unit || strcmp(unit, "user_z_unit") == 0 || shoal_unit_convert(file->self, unit, "m", metres) ||
+           ((!compound || strstr(unit, "sea")) && shoal_unit_convert(file->self, word, "m", metres));
+}
+
+static const char *system_of(const reader *from)
+{
+    int mapping = 0;
+    if (nc_inq_varid(from->file.id, attribute_text(&from->file, from->variable, "grid_mapping"), &mapping) !=
+        NC_NOERR) {
+        return NULL;
+    }
+    const char *wkt = attribute_text(&from->file, mapping, "crs_wkt");
+    wkt = *wkt ? wkt : attribute_text(&from->file, mapping, "spatial_ref");
+    return *wkt ? wkt : NULL;
+}
+
+static shoal_status read_encoding(reader *from, bool plain)
 {
     const open_file *file = &from->file;
     nc_type type = NC_NAT;
@@ -120,7 +144,7 @@ static shoal_status read_encoding(reader *from)
     }
     double metres = 1;
     const char *unit = attribute_text(file, from->variable, "units");
-    if (*unit && !shoal_unit_convert(file->self, unit, "m", &metres)) {
+    if (!plain && !convert_unit(file, unit, &metres)) {
         return shoal_refuse(file->self, file->option,
                             "%s gives its values in \"%s\", which is no length; name another variable, "
                             "or correct its units attribute",
@@ -132,12 +156,11 @@ static shoal_status read_encoding(reader *from)
     return SHOAL_OK;
 }
 
-static shoal_status describe(reader *from, const shoal_value *variable)
+static shoal_status read_axes(reader *from, const shoal_value *variable)
 {
     int positions[2] = {0};
     int coordinates[2] = {0};
     file_axis axes[2];
-    SHOAL_TRY(classic_check_length(&from->file));
     SHOAL_TRY(choose_variable(from, variable, positions, coordinates));
     SHOAL_TRY(axis_read(&from->file, coordinates[0], &axes[0]));
     SHOAL_TRY(axis_read(&from->file, coordinates[1], &axes[1]));
@@ -147,11 +170,24 @@ static shoal_status describe(reader *from, const shoal_value *variable)
     from->y = axes[1 - x];
     from->x_position = positions[x];
     from->y_position = positions[1 - x];
-    from->shown =
-        (shoal_raster){from->x.cells, from->y.cells, from->x.units ? from->x.units : from->y.units, false, from};
+    return SHOAL_OK;
+}
+
+static shoal_status describe(reader *from, const shoal_raster_request *request)
+{
+    SHOAL_TRY(classic_check_length(&from->file));
+    from->variable = old_gmt_find(from->file.id);
+    SHOAL_TRY(from->variable >= 0 ? old_gmt_read_axes(&from->file, from->variable, &from->x, &from->y)
+                                  : read_axes(from, request->variable));
+    from->shown = (shoal_raster){.x = from->x.cells,
+                                 .y = from->y.cells,
+                                 .units = from->x.units ? from->x.units : from->y.units,
+                                 .reader = from,
+                                 .format = "netCDF",
+                                 .crs = system_of(from)};
     /* A row of tiles reads the same chunks again and again. */
     nc_set_var_chunk_cache(from->file.id, from->variable, CHUNK_CACHE, CHUNK_SLOTS, 0);
-    return read_encoding(from);
+    return read_encoding(from, request->plain);
 }
 
 static void close_raster(shoal_instance *self, shoal_raster *raster)
@@ -160,25 +196,22 @@ static void close_raster(shoal_instance *self, shoal_raster *raster)
     nc_close(((reader *)raster->reader)->file.id);
 }
 
-static shoal_status open_raster(shoal_instance *self, const shoal_value *option, const shoal_value *variable,
-                                shoal_raster **raster)
+static shoal_status open_raster(shoal_instance *self, const shoal_raster_request *request, shoal_raster **raster)
 {
+    const shoal_value *option = request->file;
     const char *path = shoal_value_text(option, NULL);
-    struct stat about;
-    const int fault = stat(path, &about) == 0 ? 0 : errno;
-    if (fault || !S_ISREG(about.st_mode)) {
-        return shoal_refuse(self, option, "%s: %s; check the path, which is relative to the file that names it", path,
-                            fault ? strerror(fault) : "not a regular file");
+    if ((strncmp(request->head, "CDF", 3) != 0 || request->head[3] > 5) && strncmp(request->head, "\211HDF", 4) != 0) {
+        return SHOAL_OK;
     }
     reader *from = shoal_instance_allocate(self, 1, sizeof *from);
-    from->file = (open_file){self, option, path, 0, about.st_size};
+    from->file = (open_file){self, option, path, 0, request->bytes};
     const int error = nc_open(path, NC_NOWRITE, &from->file.id);
     if (error != NC_NOERR) {
         return shoal_refuse(self, option,
                             "%s is truncated, damaged or not netCDF (%s); fetch it again, or convert it to netCDF",
                             path, nc_strerror(error));
     }
-    const shoal_status status = describe(from, variable);
+    const shoal_status status = describe(from, request);
     if (status != SHOAL_OK) {
         nc_close(from->file.id);
         return status;
@@ -194,23 +227,44 @@ static double decode(const reader *from, double stored)
             return NAN;
         }
     }
-    return stored * from->scale + from->offset;
+    const double value = stored * from->scale + from->offset;
+    return isfinite(value) ? value : NAN;
 }
 
-static shoal_status read_window(shoal_instance *self, shoal_raster *raster, shoal_window window, double *values)
+/* The window is in the file's own directions. */
+static int get_stored(const reader *from, shoal_window window, double *stored)
 {
-    const reader *from = raster->reader;
     size_t start[MOST_RANK] = {0};
     size_t count[MOST_RANK] = {1, 1, 1, 1, 1, 1, 1, 1};
-    start[from->x_position] = (size_t)(from->x.descends ? raster->x.cells - window.i - window.nx : window.i);
-    start[from->y_position] = (size_t)(from->y.descends ? raster->y.cells - window.j - window.ny : window.j);
+    int error = NC_NOERR;
+    if (from->rank == 1) {
+        for (int64_t j = 0; j < window.ny && error == NC_NOERR; j++) {
+            *start = (size_t)((window.j + j) * from->x.cells.cells + window.i);
+            *count = (size_t)window.nx;
+            error = nc_get_vara_double(from->file.id, from->variable, start, count, stored + j * window.nx);
+        }
+        return error;
+    }
+    start[from->x_position] = (size_t)window.i;
+    start[from->y_position] = (size_t)window.j;
     count[from->x_position] = (size_t)window.nx;
     count[from->y_position] = (size_t)window.ny;
+    return nc_get_vara_double(from->file.id, from->variable, start, count, stored);
+}
+
+static shoal_status read_window(shoal_instance *self, shoal_raster *raster, int64_t frame, shoal_window window,
+                                double *values)
+{
+    (void)frame;
+    const reader *from = raster->reader;
+    const shoal_window in_file = {from->x.descends ? raster->x.cells - window.i - window.nx : window.i,
+                                  from->y.descends ? raster->y.cells - window.j - window.ny : window.j, window.nx,
+                                  window.ny};
     double *stored = malloc((size_t)(window.nx * window.ny) * sizeof *stored);
     pthread_mutex_lock(shoal_instance_state(self));
-    const int error = stored ? nc_get_vara_double(from->file.id, from->variable, start, count, stored) : NC_ENOMEM;
+    const int error = stored ? get_stored(from, in_file, stored) : NC_ENOMEM;
     pthread_mutex_unlock(shoal_instance_state(self));
-    const bool x_fastest = from->x_position > from->y_position;
+    const bool x_fastest = from->x_position >= from->y_position;
     for (int64_t j = 0; j < window.ny && error == NC_NOERR; j++) {
         const int64_t row = from->y.descends ? window.ny - 1 - j : j;
         for (int64_t i = 0; i < window.nx; i++) {

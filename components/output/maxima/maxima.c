@@ -1,4 +1,5 @@
 /* The extremes of a run, taken at every step and written at its end or at a stop. */
+#include "lib/crs.h"
 #include "lib/field_choice.h"
 #include "lib/grid_file.h"
 #include "track.h"
@@ -7,15 +8,14 @@
 #include <string.h>
 
 typedef struct {
-    records kept;
+    records kept; /* first, for the views */
     track_kernel *track;
     field_choice chosen;
-    const char *path;
+    const char *path, *crs;
 } maxima;
 
-SHOAL_EXPORT shoal_hook maxima_create, maxima_open, maxima_reserve, maxima_finish;
+SHOAL_EXPORT shoal_hook maxima_create, maxima_estimate, maxima_reserve, maxima_finish;
 SHOAL_EXPORT shoal_tile_callback maxima_prepare, maxima_track;
-SHOAL_EXPORT shoal_view maxima_view_eta, maxima_view_h, maxima_view_speed, maxima_view_time, maxima_view_arrival;
 
 /* A record that is not listed costs neither time nor memory. */
 static const shoal_field *keep_if_chosen(shoal_instance *self, const field_choice *chosen, const char *name)
@@ -42,36 +42,37 @@ shoal_status maxima_create(shoal_instance *self)
                   .time_of_max = shoal_field_find(self, "time_of_max"),
                   .speed_max = keep_if_chosen(self, &state->chosen, "speed_max"),
                   .arrival_time = keep_if_chosen(self, &state->chosen, "arrival_time"),
+                  .flux_max = keep_if_chosen(self, &state->chosen, "momentum_flux_max"),
+                  .eta_min = keep_if_chosen(self, &state->chosen, "eta_min"),
+                  .wet_duration = keep_if_chosen(self, &state->chosen, "wet_duration"),
                   .eta_start = shoal_field_find(self, "eta_start"),
                   .arrival_threshold = (float)shoal_value_number(options, "arrival_threshold"),
                   .min_depth = isnan(min_depth) ? 50 * water->dry_depth : fmaxf((float)min_depth, water->dry_depth)};
     shoal_field_set_rest(state->kept.eta_max, water->sea_level);
     shoal_field_set_rest(state->kept.eta_start, water->sea_level);
     shoal_field_set_rest(shoal_field_find(self, "arrival_time"), INFINITY);
+    shoal_field_set_rest(shoal_field_find(self, "eta_min"), water->sea_level);
+    SHOAL_TRY(crs_of_grid(self, &state->crs));
     return shoal_output_claim(self, NULL, "maxima.nc", &state->path);
-}
-
-shoal_status maxima_open(shoal_instance *self)
-{
-    const maxima *state = shoal_instance_state(self);
-    if (shoal_field_changes(state->kept.water->bed) &&
-        field_choice_has(&state->chosen, shoal_field_find(self, "h_max"))) {
-        shoal_warn(self, NULL,
-                   "a component moves the bed during this run, and h_max is eta_max above the final bed; for "
-                   "depths at other times, write frames of h");
-    }
-    return SHOAL_OK;
 }
 
 shoal_status maxima_prepare(shoal_instance *self, const shoal_tile *tile, const shoal_step *step)
 {
     (void)step;
     const records *kept = &((const maxima *)shoal_instance_state(self))->kept;
+    const bool moves = shoal_field_changes(kept->water->bed);
     for (int j = 0; j < tile->ny; j++) {
         const ptrdiff_t first = j * tile->stride;
         const float *eta = (const float *)shoal_tile_read(tile, kept->water->eta) + first;
         memcpy((float *)shoal_tile_write(tile, kept->eta_max) + first, eta, (size_t)tile->nx * sizeof *eta);
-        memcpy((float *)shoal_tile_write(tile, kept->eta_start) + first, eta, (size_t)tile->nx * sizeof *eta);
+        if (kept->eta_min) {
+            memcpy((float *)shoal_tile_write(tile, kept->eta_min) + first, eta, (size_t)tile->nx * sizeof *eta);
+        }
+        float *start = (float *)shoal_tile_write(tile, kept->eta_start) + first;
+        memcpy(start, eta, (size_t)tile->nx * sizeof *eta);
+        for (int i = 0; moves && i < tile->nx; i++) {
+            start[i] -= records_rise(kept, tile, first + i);
+        }
     }
     return SHOAL_OK;
 }
@@ -79,7 +80,7 @@ shoal_status maxima_prepare(shoal_instance *self, const shoal_tile *tile, const 
 shoal_status maxima_track(shoal_instance *self, const shoal_tile *tile, const shoal_step *step)
 {
     const maxima *state = shoal_instance_state(self);
-    state->track(&state->kept, tile, (float)step->end);
+    state->track(&state->kept, tile, step);
     return SHOAL_OK;
 }
 
@@ -92,7 +93,21 @@ static const shoal_field *written(const maxima *state, int index)
 
 static grid_file new_file(shoal_instance *self)
 {
-    return (grid_file){.self = self, .grid = shoal_grid_at(self, 0), .compression = 1};
+    const maxima *state = shoal_instance_state(self);
+    return (grid_file){.self = self, .grid = shoal_grid_at(self, 0), .compression = 1, .crs = state->crs};
+}
+
+shoal_status maxima_estimate(shoal_instance *self)
+{
+    const maxima *state = shoal_instance_state(self);
+    grid_file file = new_file(self);
+    for (int k = 0; written(state, k); k++) {
+        if (written(state, k) != shoal_field_find(self, "flood_depth")) { /* which is nearly empty */
+            grid_file_forecast(&file, written(state, k), 0);
+        }
+    }
+    grid_file_forecast_memory(&file);
+    return SHOAL_OK;
 }
 
 shoal_status maxima_reserve(shoal_instance *self)
@@ -117,57 +132,4 @@ shoal_status maxima_finish(shoal_instance *self)
         grid_file_write(&file, written(state, k), -1, NULL, NULL);
     }
     return grid_file_publish(&file);
-}
-
-/* A row of a record, or NaN where the cell has never been wet. */
-static void view_where_wet(const records *kept, const shoal_field *field, const shoal_tile *tile, ptrdiff_t first,
-                           int count, double *values)
-{
-    const float *eta_max = (const float *)shoal_tile_read(tile, kept->eta_max) + first;
-    const float *bed = (const float *)shoal_tile_read(tile, kept->water->bed) + first;
-    const float *stored = field ? (const float *)shoal_tile_read(tile, field) + first : NULL;
-    for (int k = 0; k < count; k++) {
-        values[k] = stored && eta_max[k] - bed[k] > kept->water->dry_depth ? stored[k] : NAN;
-    }
-}
-
-static const records *records_of(const shoal_instance *self)
-{
-    return &((const maxima *)shoal_instance_state(self))->kept;
-}
-
-void maxima_view_eta(const shoal_instance *self, const shoal_tile *tile, int i, int j, int count, double *values)
-{
-    view_where_wet(records_of(self), records_of(self)->eta_max, tile, j * tile->stride + i, count, values);
-}
-
-void maxima_view_time(const shoal_instance *self, const shoal_tile *tile, int i, int j, int count, double *values)
-{
-    view_where_wet(records_of(self), records_of(self)->time_of_max, tile, j * tile->stride + i, count, values);
-}
-
-void maxima_view_h(const shoal_instance *self, const shoal_tile *tile, int i, int j, int count, double *values)
-{
-    const records *kept = records_of(self);
-    const float *eta_max = (const float *)shoal_tile_read(tile, kept->eta_max) + j * tile->stride + i;
-    const float *bed = (const float *)shoal_tile_read(tile, kept->water->bed) + j * tile->stride + i;
-    for (int k = 0; k < count; k++) {
-        values[k] = fmax((double)eta_max[k] - bed[k], 0);
-    }
-}
-
-void maxima_view_speed(const shoal_instance *self, const shoal_tile *tile, int i, int j, int count, double *values)
-{
-    view_where_wet(records_of(self), records_of(self)->speed_max, tile, j * tile->stride + i, count, values);
-    for (int k = 0; k < count; k++) {
-        values[k] = sqrt(values[k]);
-    }
-}
-
-void maxima_view_arrival(const shoal_instance *self, const shoal_tile *tile, int i, int j, int count, double *values)
-{
-    view_where_wet(records_of(self), records_of(self)->arrival_time, tile, j * tile->stride + i, count, values);
-    for (int k = 0; k < count; k++) {
-        values[k] = isinf(values[k]) ? NAN : values[k];
-    }
 }

@@ -7,44 +7,96 @@ static float *plane_or_null(const shoal_tile *tile, const shoal_field *field)
     return field ? shoal_tile_write(tile, field) : NULL;
 }
 
+/* How far the bed has risen, if it moves during the run. */
+SHOAL_INLINE vreal rise_at(const float *bed_initial, ptrdiff_t at, vreal bed)
+{
+    if (!bed_initial) {
+        return vsplat(0);
+    }
+    const vreal rise = bed - vload(bed_initial + at);
+    return vselect(vless(vabs(rise), vsplat(INFINITY)), rise, vsplat(0)); /* NaN where it has not */
+}
+
+typedef struct {
+    const float *eta, *bed, *hu, *hv, *eta_start;
+    const float *bed_initial; /* NULL unless the bed moves */
+    float *eta_max, *time_of_max, *speed_max, *arrival_time, *flux_max, *eta_min, *wet_duration;
+    vreal now, dt, dry_depth, min_depth, threshold;
+} planes;
+
+SHOAL_INLINE void track_flow(const planes *on, ptrdiff_t at, vreal h)
+{
+    const vreal hu = vload(on->hu + at);
+    const vreal hv = vload(on->hv + at);
+    const vreal square = vselect(vless(on->min_depth, h), (hu * hu + hv * hv) / (h * h), vsplat(0));
+    if (on->speed_max) {
+        vstore(on->speed_max + at, vmax(square, vload(on->speed_max + at)));
+    }
+    if (on->flux_max) {
+        vstore(on->flux_max + at, vmax(square * vmax(h, vsplat(0)), vload(on->flux_max + at)));
+    }
+}
+
 /* Whole vectors are stored: records have no ghost cells, so what lies past a row's end does not matter. */
-void SHOAL_KERNEL(track)(const records *kept, const shoal_tile *tile, float time)
+SHOAL_INLINE void track_cells(const planes *on, ptrdiff_t at)
+{
+    const vreal level = vload(on->eta + at);
+    const vreal bed = vload(on->bed + at);
+    const vreal start = vload(on->eta_start + at) + rise_at(on->bed_initial, at, bed);
+    const vmask wet = vless(on->dry_depth, level - bed);
+    const vmask sea = vless(on->dry_depth, start - bed);
+    vreal highest = vload(on->eta_max + at);
+    if (on->bed_initial) { /* land that has never been wet keeps its record below it as it sinks */
+        highest =
+            vselect(vor(sea, vless(vsplat(0), vload(on->time_of_max + at))), highest, vmin(highest, vmax(level, bed)));
+    }
+    const vmask higher = vand(wet, vless(highest, level));
+    vstore(on->eta_max + at, vselect(higher, level, highest));
+    vstore(on->time_of_max + at, vselect(higher, on->now, vload(on->time_of_max + at)));
+    if (on->speed_max || on->flux_max) {
+        track_flow(on, at, level - bed);
+    }
+    if (on->arrival_time) {
+        /* At sea, when the level departs from that just after the earthquake; on land, when it is first wet. */
+        const vmask arrived = vor(vand(sea, vless(on->threshold, vabs(level - start))), vand(vnot(sea), wet));
+        vstore(on->arrival_time + at, vmin(vselect(arrived, on->now, vsplat(INFINITY)), vload(on->arrival_time + at)));
+    }
+    if (on->eta_min) {
+        vstore(on->eta_min + at, vmin(level, vload(on->eta_min + at)));
+    }
+    if (on->wet_duration) {
+        const vmask changed = vor(vand(sea, vnot(wet)), vand(vnot(sea), wet));
+        vstore(on->wet_duration + at, vload(on->wet_duration + at) + vselect(changed, on->dt, vsplat(0)));
+    }
+}
+
+void SHOAL_KERNEL(track)(const records *kept, const shoal_tile *tile, const shoal_step *step)
 {
     const shoal_water *water = kept->water;
-    const float *eta = shoal_tile_read(tile, water->eta);
-    const float *bed = shoal_tile_read(tile, water->bed);
-    const float *hu = shoal_tile_read(tile, water->hu);
-    const float *hv = shoal_tile_read(tile, water->hv);
-    const float *eta_start = shoal_tile_read(tile, kept->eta_start);
-    float *eta_max = shoal_tile_write(tile, kept->eta_max);
-    float *time_of_max = shoal_tile_write(tile, kept->time_of_max);
-    float *speed_max = plane_or_null(tile, kept->speed_max);
-    float *arrival_time = plane_or_null(tile, kept->arrival_time);
-    const vreal now = vsplat(time);
-    const vreal dry_depth = vsplat(water->dry_depth);
-    const vreal min_depth = vsplat(kept->min_depth);
-    const vreal threshold = vsplat(kept->arrival_threshold);
+    const planes on = {.eta = shoal_tile_read(tile, water->eta),
+                       .bed = shoal_tile_read(tile, water->bed),
+                       .hu = shoal_tile_read(tile, water->hu),
+                       .hv = shoal_tile_read(tile, water->hv),
+                       .eta_start = shoal_tile_read(tile, kept->eta_start),
+                       .bed_initial =
+                           shoal_field_changes(water->bed) ? shoal_tile_read(tile, water->bed_initial) : NULL,
+                       .eta_max = shoal_tile_write(tile, kept->eta_max),
+                       .time_of_max = shoal_tile_write(tile, kept->time_of_max),
+                       .speed_max = plane_or_null(tile, kept->speed_max),
+                       .arrival_time = plane_or_null(tile, kept->arrival_time),
+                       .flux_max = plane_or_null(tile, kept->flux_max),
+                       .eta_min = plane_or_null(tile, kept->eta_min),
+                       .wet_duration = plane_or_null(tile, kept->wet_duration),
+                       .now = vsplat((float)step->end),
+                       .dt = vsplat((float)step->dt),
+                       .dry_depth = vsplat(water->dry_depth),
+                       .min_depth = vsplat(kept->min_depth),
+                       .threshold = vsplat(kept->arrival_threshold)};
     const ptrdiff_t stride = tile->stride;
     const int nx = tile->nx;
     for (int j = 0; j < tile->ny; j++) {
         for (ptrdiff_t at = j * stride; at < j * stride + nx; at += VLANES) {
-            const vreal level = vload(eta + at);
-            const vreal h = level - vload(bed + at);
-            const vmask wet = vless(dry_depth, h);
-            const vmask higher = vand(wet, vless(vload(eta_max + at), level));
-            vstore(eta_max + at, vselect(higher, level, vload(eta_max + at)));
-            vstore(time_of_max + at, vselect(higher, now, vload(time_of_max + at)));
-            if (speed_max) {
-                const vreal square = (vload(hu + at) * vload(hu + at) + vload(hv + at) * vload(hv + at)) / (h * h);
-                vstore(speed_max + at, vmax(vselect(vless(min_depth, h), square, vsplat(0)), vload(speed_max + at)));
-            }
-            if (arrival_time) {
-                /* At sea, when the level departs from that just after the earthquake; on land, when it is first wet. */
-                const vreal start = vload(eta_start + at);
-                const vmask sea = vless(dry_depth, start - vload(bed + at));
-                const vmask arrived = vor(vand(sea, vless(threshold, vabs(level - start))), vand(vnot(sea), wet));
-                vstore(arrival_time + at, vmin(vselect(arrived, now, vsplat(INFINITY)), vload(arrival_time + at)));
-            }
+            track_cells(&on, at);
         }
     }
 }

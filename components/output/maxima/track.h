@@ -1,5 +1,5 @@
 /* The records that `maxima` brings up to date at every step. Each has a value at rest that a tile at rest
- * leaves alone, so sleeping tiles store none; the views in maxima.c give the values their meaning. */
+ * leaves alone, so sleeping tiles store none; the views in views.c give the values their meaning. */
 #ifndef MAXIMA_TRACK_H
 #define MAXIMA_TRACK_H
 
@@ -9,13 +9,18 @@
 typedef struct {
     const shoal_water *water;
     const shoal_field *eta_max, *time_of_max;
-    const shoal_field *speed_max;    /* holds the square; NULL if not wanted */
-    const shoal_field *arrival_time; /* infinite until then; NULL if not wanted */
-    const shoal_field *eta_start;
+    const shoal_field *speed_max;          /* holds the square; NULL if not wanted */
+    const shoal_field *arrival_time;       /* infinite until then; NULL if not wanted */
+    const shoal_field *flux_max, *eta_min; /* NULL if not wanted */
+    const shoal_field *wet_duration;       /* holds the time spent otherwise than at the start; NULL if not wanted */
+    const shoal_field *eta_start;          /* less the bed's rise until then, if the bed moves during the run */
     float arrival_threshold, min_depth;
 } records;
 
-typedef void track_kernel(const records *kept, const shoal_tile *tile, float time);
+/* How far a cell's bed has risen since before any earthquake. */
+float records_rise(const records *kept, const shoal_tile *tile, ptrdiff_t at);
+
+typedef void track_kernel(const records *kept, const shoal_tile *tile, const shoal_step *step);
 SHOAL_DECLARE_KERNEL(track_kernel, track);
 
 #endif

@@ -4,6 +4,7 @@
  * the published file is never written to. Frames go to a draft that starts as a copy of it, and replaces it before each
  * checkpoint, at the end, and in between as often as costs little.
  */
+#include "lib/crs.h"
 #include "lib/field_choice.h"
 #include "lib/grid_file.h"
 
@@ -20,12 +21,14 @@ typedef struct {
     double every;
     double frames;    /* written on schedule */
     double end_frame; /* the time of one after those, at the end, or NaN. A longer run replaces it */
+    double sum;       /* the file's checksum, without that frame */
     bool resumed;
     double copy_seconds; /* what the draft took to begin */
     double publish_at;   /* on the wall clock */
 } writer;
 
-SHOAL_EXPORT shoal_hook netcdf_out_create, netcdf_out_start, netcdf_out_reserve, netcdf_out_finish, netcdf_out_destroy;
+SHOAL_EXPORT shoal_hook netcdf_out_create, netcdf_out_estimate, netcdf_out_start, netcdf_out_reserve, netcdf_out_finish,
+    netcdf_out_destroy;
 SHOAL_EXPORT shoal_record_hook netcdf_out_save, netcdf_out_restore;
 SHOAL_EXPORT shoal_once_callback netcdf_out_write;
 
@@ -40,6 +43,7 @@ shoal_status netcdf_out_create(shoal_instance *self)
                               .digits = (int)fmax(shoal_value_number(options, "significant_digits"), 0)};
     state->every = fmin(shoal_value_number(options, "every"), 1e300);
     state->end_frame = NAN;
+    SHOAL_TRY(crs_of_grid(self, &state->file.crs));
     if (shoal_value_member(options, "source")) {
         SHOAL_TRY(shoal_service_lookup(self, shoal_value_member(options, "source"), "frames", &state->file.source));
     }
@@ -52,6 +56,27 @@ shoal_status netcdf_out_create(shoal_instance *self)
     return shoal_output_claim(self, name, shoal_value_text(name, NULL), &state->path);
 }
 
+/* NULL for one that is among the fields too. */
+static const shoal_field *constant_at(const writer *state, int index)
+{
+    return field_choice_has(&state->fields, state->constants.items[index]) ? NULL : state->constants.items[index];
+}
+
+shoal_status netcdf_out_estimate(shoal_instance *self)
+{
+    writer *state = shoal_instance_state(self);
+    for (int k = 0; k < state->fields.count; k++) {
+        grid_file_forecast(&state->file, state->fields.items[k], 1 + ceil(shoal_clock_end(self) / state->every));
+    }
+    for (int k = 0; k < state->constants.count; k++) {
+        if (constant_at(state, k)) {
+            grid_file_forecast(&state->file, constant_at(state, k), 0);
+        }
+    }
+    grid_file_forecast_memory(&state->file);
+    return SHOAL_OK;
+}
+
 static void create_draft(writer *state)
 {
     grid_file *file = &state->file;
@@ -61,14 +86,14 @@ static void create_draft(writer *state)
         grid_file_define(file, state->fields.items[k], true);
     }
     for (int k = 0; k < state->constants.count; k++) {
-        if (!field_choice_has(&state->fields, state->constants.items[k])) {
-            grid_file_define(file, state->constants.items[k], false);
+        if (constant_at(state, k)) {
+            grid_file_define(file, constant_at(state, k), false);
         }
     }
     grid_file_begin_data(file);
     for (int k = 0; k < state->constants.count; k++) {
-        if (!field_choice_has(&state->fields, state->constants.items[k])) {
-            grid_file_write(file, state->constants.items[k], -1, NULL, NULL);
+        if (constant_at(state, k)) {
+            grid_file_write(file, constant_at(state, k), -1, NULL, NULL);
         }
     }
 }
@@ -135,16 +160,20 @@ shoal_status netcdf_out_write(shoal_instance *self, const shoal_step *step)
         write_frame(state, step->end);
         SHOAL_TRY(grid_file_status(&state->file));
         state->frames += scheduled;
+        state->sum = scheduled ? state->file.sum : state->sum;
         state->end_frame = scheduled ? NAN : step->end;
         shoal_clock_land_on(self, state->frames * state->every);
     }
     return shoal_clock_wall() >= state->publish_at ? publish(state) : SHOAL_OK;
 }
 
-/* At worst the whole file must be copied and synced. */
+/* At worst a frame is due, and the whole file must be copied and synced. */
 shoal_status netcdf_out_reserve(shoal_instance *self)
 {
-    const writer *state = shoal_instance_state(self);
+    writer *state = shoal_instance_state(self);
+    for (int k = 0; k < state->fields.count; k++) {
+        shoal_clock_reserve(self, grid_file_estimate(&state->file, state->fields.items[k]));
+    }
     shoal_clock_reserve(self, (double)grid_file_size(&state->file) / GRID_FILE_SLOW_DISK);
     return SHOAL_OK;
 }
@@ -153,6 +182,7 @@ shoal_status netcdf_out_save(shoal_instance *self, shoal_record *record)
 {
     writer *state = shoal_instance_state(self);
     shoal_record_put(record, "frames", &state->frames, 1);
+    shoal_record_put(record, "checksum", &state->sum, 1);
     shoal_record_put(record, "end_frame", &state->end_frame, 1);
     return publish(state);
 }
@@ -163,14 +193,26 @@ shoal_status netcdf_out_restore(shoal_instance *self, shoal_record *record)
     grid_file *file = &state->file;
     SHOAL_TRY(shoal_record_get(record, "frames", &state->frames, 1));
     SHOAL_TRY(shoal_record_get(record, "end_frame", &state->end_frame, 1));
+    SHOAL_TRY(shoal_record_get(record, "checksum", &state->sum, 1));
     state->resumed = true;
     grid_file_open(file, state->path);
     const int64_t present = grid_file_count_frames(file, "time");
+    for (int k = 0; k < state->fields.count; k++) {
+        grid_file_add_up(file, state->fields.items[k], (int64_t)state->frames);
+    }
+    for (int k = 0; k < state->constants.count; k++) {
+        if (constant_at(state, k)) {
+            grid_file_add_up(file, constant_at(state, k), -1);
+        }
+    }
     grid_file_close(file);
-    if ((double)present < state->frames) {
+    if ((double)present < state->frames || file->sum != state->sum) {
         return shoal_refuse(
             self, NULL, "%s should hold the run's first %.0f frames, but %s; put it back, or start over with --fresh",
-            state->path, state->frames, *file->error ? "is missing, damaged, or open for writing" : "has fewer");
+            state->path, state->frames,
+            *file->error                      ? "is missing, damaged, or open for writing"
+            : (double)present < state->frames ? "has fewer"
+                                              : "has been rewritten or damaged, or is another run's");
     }
     return SHOAL_OK;
 }

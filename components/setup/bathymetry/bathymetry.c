@@ -8,6 +8,7 @@
 
 /* The share of a cell that may stay uncovered, as an extent may be off by a hundredth of a cell. */
 static const double GAP_ALLOWED = 0.02;
+static const double HIGHEST_RELIEF = 3e4; /* m, up or down, on any planet; -32768 is a marker */
 
 typedef struct {
     raster_source source;
@@ -31,17 +32,37 @@ shoal_status bathymetry_create(shoal_instance *self)
     return SHOAL_OK;
 }
 
+static shoal_status check_values(shoal_instance *self, const layer *sheet)
+{
+    const raster_source *source = &sheet->source;
+    const char *path = shoal_value_text(source->file, NULL);
+    const double furthest =
+        -source->survey.lowest > source->survey.highest ? source->survey.lowest : source->survey.highest;
+    if (source->raster->frames) {
+        return shoal_refuse(self, source->file, "%s is a displacement in time; name it in displacement.file", path);
+    }
+    if (source->survey.valid && fabs(furthest) > HIGHEST_RELIEF) {
+        return shoal_refuse(self, source->file,
+                            "%s holds %g m, which is no relief; if that marks missing values, declare it in the file, "
+                            "and otherwise correct the file's unit",
+                            path, furthest);
+    }
+    return SHOAL_OK;
+}
+
 shoal_status bathymetry_open(shoal_instance *self)
 {
     bathymetry *state = shoal_instance_state(self);
     for (int k = 0; k < shoal_value_count(state->files); k++) {
         const shoal_value *options = shoal_value_item(state->files, k);
         layer *sheet = &state->layers[k];
-        SHOAL_TRY(raster_source_open(self, options, &sheet->source));
+        SHOAL_TRY(raster_source_open(self, options, false, &sheet->source));
         const bool down = shoal_value_member(options, "positive") ? shoal_value_is(options, "positive", "down")
                                                                   : sheet->source.raster->positive_down;
         sheet->sign = down ? -1 : 1;
         sheet->offset = shoal_value_number(options, "offset");
+        SHOAL_TRY(check_values(self, sheet));
+        raster_source_tell(&sheet->source, sheet->sign, sheet->offset, " m");
     }
     return SHOAL_OK;
 }
@@ -61,7 +82,8 @@ static shoal_status fill_bed(shoal_instance *self, const shoal_tile *tile, raste
     bathymetry *state = shoal_instance_state(self);
     for (int k = shoal_value_count(state->files) - 1; k >= 0; k--) {
         bool touched = false;
-        SHOAL_TRY(raster_source_sample(&state->layers[k].source, tile, samples, &touched));
+        SHOAL_TRY(
+            raster_source_sample(&state->layers[k].source, tile->grid, shoal_tile_cells(tile), 0, samples, &touched));
         for (int at = 0; touched && at < tile->nx * tile->ny; at++) {
             add_beneath(&cells[at], &state->layers[k], samples[at]);
         }
@@ -71,9 +93,9 @@ static shoal_status fill_bed(shoal_instance *self, const shoal_tile *tile, raste
         for (int i = 0; i < tile->nx; i++) {
             const raster_sample cell = cells[j * tile->nx + i];
             if (cell.missing > 0 && cell.valid < 1 - 1e-8) {
-                cell_tally_add(&state->holes, tile, i, j);
+                cell_tally_add(&state->holes, tile->grid, tile->i + i, tile->j + j);
             } else if (cell.valid < 1 - GAP_ALLOWED) {
-                cell_tally_add(&state->gaps, tile, i, j);
+                cell_tally_add(&state->gaps, tile->grid, tile->i + i, tile->j + j);
             }
             bed[j * tile->stride + i] = cell.valid > 0 ? (float)(cell.sum / cell.valid) : 0;
         }
@@ -98,8 +120,9 @@ shoal_status bathymetry_verify(shoal_instance *self)
     const char *extents = "";
     for (int k = 0; k < shoal_value_count(state->files); k++) {
         const raster_source *source = &state->layers[k].source;
-        extents = shoal_instance_format(self, "%s; %s covers %s", extents, shoal_value_text(source->file, NULL),
-                                        describe_extent(self, source->raster->x, source->raster->y));
+        extents =
+            shoal_instance_format(self, "%s; %s (%s) covers %s", extents, shoal_value_text(source->file, NULL),
+                                  source->raster->format, describe_extent(self, source->raster->x, source->raster->y));
     }
     if (state->gaps.count) {
         return shoal_refuse(self, state->files,
@@ -111,6 +134,14 @@ shoal_status bathymetry_verify(shoal_instance *self)
         return shoal_refuse(self, state->files,
                             "the relief has holes (missing values) in %s%s; list a file that fills them first",
                             describe_tally(self, state->holes), extents);
+    }
+    for (int k = 0; k < shoal_value_count(state->files); k++) {
+        const raster_source *source = &state->layers[k].source;
+        if (!source->survey.valid) {
+            shoal_warn(self, source->file, "is not used: it covers %s, and the grid spans %s; check the coordinates",
+                       describe_extent(self, source->raster->x, source->raster->y),
+                       describe_extent(self, grid->x, grid->y));
+        }
     }
     return bathymetry_destroy(self);
 }

@@ -1,16 +1,25 @@
 /* Lifts the bed and the water on it by a raster of vertical displacement, which is zero outside its file. */
 #include "lib/resample.h"
+#include "lib/uplift.h"
 
-#include <shoal/water.h>
+#include <math.h>
 #include <stdlib.h>
+
+enum { BAND_CELLS = 1 << 16 };
+static const double PROMPT = 1; /* s. GeoClaw's tools give an instant rupture this time */
 
 typedef struct {
     raster_source source;
     cell_tally holes;
+    uplift_tally tally;
+    motion bed; /* with no stages if the rupture is instant */
+    double last_time, digest;
 } displacement;
 
 SHOAL_EXPORT shoal_hook displacement_create, displacement_open, displacement_verify, displacement_destroy;
-SHOAL_EXPORT shoal_tile_callback displacement_apply;
+SHOAL_EXPORT shoal_record_hook displacement_save, displacement_restore;
+SHOAL_EXPORT shoal_tile_callback displacement_apply, displacement_move;
+SHOAL_EXPORT shoal_once_callback displacement_stage;
 
 shoal_status displacement_create(shoal_instance *self)
 {
@@ -18,64 +27,170 @@ shoal_status displacement_create(shoal_instance *self)
     return SHOAL_OK;
 }
 
-shoal_status displacement_open(shoal_instance *self)
+/* Leaves each cell's uplift in its sample's sum. */
+static shoal_status sample(displacement *state, shoal_window cells, int64_t frame, raster_sample *samples,
+                           bool *touched)
 {
-    displacement *state = shoal_instance_state(self);
-    return raster_source_open(self, shoal_instance_options(self), &state->source);
+    const shoal_grid *grid = shoal_grid_at(state->source.user, 0);
+    const shoal_raster *raster = state->source.raster;
+    SHOAL_TRY(raster_source_sample(&state->source, grid, cells, frame, samples, touched));
+    for (int64_t k = 0; *touched && k < cells.nx * cells.ny; k++) {
+        samples[k].sum = raster->positive_down ? -samples[k].sum : samples[k].sum;
+        if (samples[k].missing > 0 && frame + 1 >= raster->frames) {
+            cell_tally_add(&state->holes, grid, cells.i + k % cells.nx, cells.j + k / cells.nx);
+        }
+    }
+    return SHOAL_OK;
 }
 
-static shoal_status lift(shoal_instance *self, const shoal_tile *tile, raster_sample *samples, double *uplift)
+typedef struct {
+    displacement *state;
+    int frame;
+    int64_t rows; /* in a band */
+    float *uplift;
+} frame_job;
+
+static shoal_status sample_band(void *context, int64_t band)
 {
-    displacement *state = shoal_instance_state(self);
-    const shoal_service water = shoal_service_find(self, "water");
+    const frame_job *job = context;
+    const shoal_window all = shoal_grid_cells(shoal_grid_at(job->state->source.user, 0));
+    const shoal_window cells = shoal_window_part(all, 0, band * job->rows, all.nx, job->rows);
+    raster_sample *samples = malloc((size_t)(cells.nx * cells.ny) * sizeof *samples);
     bool touched = false;
-    SHOAL_TRY(raster_source_sample(&state->source, tile, samples, &touched));
-    for (int j = 0; touched && j < tile->ny; j++) {
-        for (int i = 0; i < tile->nx; i++) {
-            const raster_sample sample = samples[j * tile->nx + i];
-            uplift[i] = state->source.raster->positive_down ? -sample.sum : sample.sum;
-            if (sample.missing > 0) {
-                cell_tally_add(&state->holes, tile, i, j);
-            }
-        }
-        ((const shoal_water_service *)water.table)->lift_row(water.provider, tile, j, uplift);
+    const shoal_status status = samples ? sample(job->state, cells, job->frame, samples, &touched)
+                                        : shoal_fail(job->state->source.user, "out of memory");
+    for (int64_t k = 0; touched && k < cells.nx * cells.ny; k++) {
+        job->uplift[cells.j * cells.nx + k] = (float)samples[k].sum;
     }
+    free(samples);
+    return status;
+}
+
+static shoal_status sample_frame(shoal_instance *self, int from, int to, float *uplift)
+{
+    (void)from;
+    const shoal_grid *grid = shoal_grid_at(self, 0);
+    frame_job job = {shoal_instance_state(self), to, BAND_CELLS / grid->x.cells + 1, NULL};
+    job.uplift = uplift;
+    return shoal_parallel_for(self, (grid->y.cells + job.rows - 1) / job.rows, sample_band, &job);
+}
+
+static void choose_callbacks(shoal_instance *self, bool timed)
+{
+    if (timed) {
+        shoal_instance_skip(self, "setup", "displacement_apply");
+    }
+    for (int k = 0; !timed && k < 4; k++) {
+        shoal_instance_skip(self, k / 2 ? "setup" : "force", k % 2 ? "displacement_stage" : "displacement_move");
+    }
+}
+
+shoal_status displacement_open(shoal_instance *self)
+{
+    const shoal_value *options = shoal_instance_options(self);
+    displacement *state = shoal_instance_state(self);
+    SHOAL_TRY(raster_source_open(self, options, false, &state->source));
+    const shoal_raster *raster = state->source.raster;
+    state->digest = shoal_input_digest(state->source.file);
+    if (shoal_value_is(options, "rupture", "timed") && raster->frames &&
+        raster->times[raster->frames - 1] > (raster->frames > 1 ? 0 : PROMPT)) {
+        state->bed =
+            (motion){.self = self, .source = sample_frame, .times = raster->times, .stages = (int)raster->frames};
+        state->last_time = raster->times[raster->frames - 1];
+    }
+    choose_callbacks(self, state->bed.stages);
     return SHOAL_OK;
 }
 
 shoal_status displacement_apply(shoal_instance *self, const shoal_tile *tile, const shoal_step *step)
 {
     (void)step;
+    displacement *state = shoal_instance_state(self);
+    const shoal_service water = shoal_service_find(self, "water");
+    const int64_t frames = state->source.raster->frames;
     raster_sample *samples = malloc((size_t)tile->nx * (size_t)tile->ny * sizeof *samples);
-    double *uplift = malloc((size_t)tile->nx * sizeof *uplift);
-    const shoal_status status =
-        samples && uplift ? lift(self, tile, samples, uplift) : shoal_fail(self, "out of memory");
+    bool touched = false;
+    const shoal_status status = samples
+                                    ? sample(state, shoal_tile_cells(tile), frames ? frames - 1 : 0, samples, &touched)
+                                    : shoal_fail(self, "out of memory");
+    for (int j = 0; touched && j < tile->ny; j++) {
+        double uplift[SHOAL_WIDEST_TILE];
+        for (int i = 0; i < tile->nx; i++) {
+            uplift[i] = samples[j * tile->nx + i].sum;
+        }
+        uplift_tally_add(&state->tally, shoal_water_find(self), tile, j, uplift);
+        ((const shoal_water_service *)water.table)->lift_row(water.provider, tile, j, uplift);
+    }
     free(samples);
-    free(uplift);
     return status;
+}
+
+shoal_status displacement_stage(shoal_instance *self, const shoal_step *step)
+{
+    return motion_stage(&((displacement *)shoal_instance_state(self))->bed, step);
+}
+
+shoal_status displacement_move(shoal_instance *self, const shoal_tile *tile, const shoal_step *step)
+{
+    displacement *state = shoal_instance_state(self);
+    motion_move(&state->bed, tile, step->index == 0 ? &state->tally : NULL);
+    return SHOAL_OK;
 }
 
 shoal_status displacement_verify(shoal_instance *self)
 {
-    const displacement *state = shoal_instance_state(self);
+    displacement *state = shoal_instance_state(self);
     const shoal_grid *grid = shoal_grid_at(self, 0);
     const raster_source *source = &state->source;
     if (state->holes.count) {
-        return shoal_refuse(self, source->file,
-                            "%s has holes (missing values) in %s; "
-                            "write 0 where nothing moves",
+        return shoal_refuse(self, source->file, "%s has holes (missing values) in %s; write 0 where nothing moves",
                             shoal_value_text(source->file, NULL), describe_tally(self, state->holes));
     }
-    if (!source->reaches_grid) {
+    raster_source_tell(source, source->raster->positive_down ? -1 : 1, 0, " m");
+    uplift_tally_tell(self, &state->tally, shoal_value_text(source->file, NULL), NAN, state->last_time);
+    if (!source->survey.valid) {
         shoal_warn(self, source->file, "moves nothing: it covers %s, and the grid spans %s; check the coordinates",
                    describe_extent(self, source->raster->x, source->raster->y),
                    describe_extent(self, grid->x, grid->y));
     }
-    return displacement_destroy(self);
+    return state->bed.stages ? motion_settle(&state->bed) : displacement_destroy(self);
+}
+
+shoal_status displacement_save(shoal_instance *self, shoal_record *record)
+{
+    const displacement *state = shoal_instance_state(self);
+    shoal_record_put(record, "last_time", &state->last_time, 1);
+    shoal_record_put(record, "digest", &state->digest, 1);
+    return SHOAL_OK;
+}
+
+/* `shoal resume` reads the file again only while the bed still moves. */
+shoal_status displacement_restore(shoal_instance *self, shoal_record *record)
+{
+    displacement *state = shoal_instance_state(self);
+    double digest = 0;
+    SHOAL_TRY(shoal_record_get(record, "last_time", &state->last_time, 1));
+    SHOAL_TRY(shoal_record_get(record, "digest", &digest, 1));
+    if (state->source.user) {
+        return SHOAL_OK;
+    }
+    if (shoal_clock_now(self) >= state->last_time) {
+        state->digest = digest;
+        state->bed = (motion){.self = self, .times = &state->last_time, .stages = 1};
+        choose_callbacks(self, state->last_time > 0);
+        return SHOAL_OK;
+    }
+    SHOAL_TRY(displacement_open(self));
+    return state->digest == digest
+               ? SHOAL_OK
+               : shoal_refuse(self, state->source.file, "%s has changed, and the bed still moves by it; put it back",
+                              shoal_value_text(state->source.file, NULL));
 }
 
 shoal_status displacement_destroy(shoal_instance *self)
 {
-    raster_source_close(&((displacement *)shoal_instance_state(self))->source);
+    displacement *state = shoal_instance_state(self);
+    motion_free(&state->bed);
+    raster_source_close(&state->source);
     return SHOAL_OK;
 }

@@ -1,4 +1,4 @@
-/* The uplift of a half space's surface by uniform slip on a buried rectangle (Okada 1985). */
+/* The displacement of a half space's surface by uniform slip on a buried rectangle (Okada 1985). */
 #ifndef OKADA_DISLOCATION_H
 #define OKADA_DISLOCATION_H
 
@@ -13,5 +13,8 @@ typedef struct {
 /* In the paper's frame: the bottom edge runs below the x axis from 0 to `length`, along the strike, and the
  * fault rises towards positive y. */
 double dislocation_uplift(const dislocation *fault, double x, double y);
+
+/* The displacement along x and y of that frame. */
+void dislocation_shift(const dislocation *fault, double x, double y, double shift[2]);
 
 #endif

@@ -1,145 +1,171 @@
-/* Lifts the bed and the water on it by an earthquake's faults. On a sphere, each fault lies in the azimuthal
- * equidistant projection about its own reference point, which keeps distances and the strike true from there. */
-#include "dislocation.h"
+/* Lifts the bed and the water on it by an earthquake: tile by tile if it is instant and plain, and else on the whole
+ * grid at once. */
+#include "lib/crs.h"
+#include "lib/uplift.h"
+#include "source.h"
 
-#include <math.h>
-#include <shoal/water.h>
 #include <stdlib.h>
 
-static const double RADIANS = M_PI / 180;
+enum { STAGES = 64, FAULT_NUMBERS = sizeof(fault) / sizeof(double) };
 
 typedef struct {
-    dislocation shape;
-    double x, y; /* the reference point, in the grid's units */
-    double sin_strike, cos_strike;
-    double up_dip; /* how far it lies from the bottom edge, horizontally */
-} fault;
-
-typedef struct {
+    bool timed, whole_grid;
     fault *faults;
     int count;
-    double cutoff;
+    double *weights;
     double moment;
+    const char *layout;
+    uplift_tally tally;
+    motion bed;
+    double times[STAGES + 1];
 } okada;
 
-SHOAL_EXPORT shoal_hook okada_create, okada_verify;
-SHOAL_EXPORT shoal_tile_callback okada_apply;
+SHOAL_EXPORT shoal_hook okada_create, okada_open, okada_verify, okada_destroy;
+SHOAL_EXPORT shoal_record_hook okada_save, okada_restore;
+SHOAL_EXPORT shoal_tile_callback okada_apply, okada_move;
+SHOAL_EXPORT shoal_once_callback okada_stage;
 
-static shoal_status read_fault(shoal_instance *self, const shoal_value *typed, fault *out)
+static shoal_status add_stage(shoal_instance *self, int from, int to, float *uplift)
 {
-    const shoal_value *options = shoal_instance_options(self);
-    const bool centroid = shoal_value_is(options, "reference", "centroid");
-    const double dip = RADIANS * shoal_value_number(typed, "dip");
-    const double strike = RADIANS * shoal_value_number(typed, "strike");
-    const double rake = RADIANS * shoal_value_number(typed, "rake");
-    const double slip = shoal_value_number(typed, "slip");
-    const double width = shoal_value_number(typed, "width");
-    const double top = shoal_value_number(typed, "depth") - (centroid ? 0.5 * width * sin(dip) : 0);
-    if (top < -1e-3 * width) {
-        return shoal_refuse(self, shoal_value_member(typed, "depth"),
-                            "the fault's top edge would stand %.0f m above the ground; "
-                            "deepen it, check its unit, or check okada.reference",
-                            -top);
+    const okada *state = shoal_instance_state(self);
+    for (int k = 0; k < state->count; k++) {
+        const fault *one = &state->faults[k];
+        state->weights[k] = (to + 1 == state->bed.stages ? 1 : fault_progress(one, state->times[to])) -
+                            (from < 0 ? 0 : fault_progress(one, state->times[from]));
     }
-    if (shoal_grid_at(self, 0)->spherical && fabs(shoal_value_number(typed, "y")) > 90) {
-        return shoal_refuse(self, shoal_value_member(typed, "y"),
-                            "is no latitude; x is the longitude and y the latitude");
-    }
-    *out = (fault){.shape = {shoal_value_number(typed, "length"), width, fmax(top, 0) + width * sin(dip), sin(dip),
-                             cos(dip), slip * cos(rake), slip * sin(rake), shoal_value_number(options, "poisson")},
-                   .x = shoal_value_number(typed, "x"),
-                   .y = shoal_value_number(typed, "y"),
-                   .sin_strike = sin(strike),
-                   .cos_strike = cos(strike),
-                   .up_dip = width * cos(dip) * (centroid ? 0.5 : shoal_value_is(options, "reference", "top_center"))};
-    return SHOAL_OK;
-}
-
-static double potency(const fault *one)
-{
-    return hypot(one->shape.strike_slip, one->shape.dip_slip) * one->shape.length * one->shape.width;
+    return source_add(self, (fault_sum){state->faults, state->count, state->weights, UP}, uplift);
 }
 
 shoal_status okada_create(shoal_instance *self)
 {
     const shoal_value *options = shoal_instance_options(self);
-    const shoal_value *faults = shoal_value_member(options, "faults");
     okada *state = shoal_instance_new_state(self, sizeof *state);
-    state->count = shoal_value_count(faults);
-    state->faults = shoal_instance_allocate(self, (size_t)state->count, sizeof(fault));
-    state->cutoff = shoal_value_number(options, "cutoff");
-    for (int k = 0; k < state->count; k++) {
-        SHOAL_TRY(read_fault(self, shoal_value_item(faults, k), &state->faults[k]));
-        state->moment += shoal_value_number(options, "rigidity") * potency(&state->faults[k]);
+    state->timed = shoal_value_is(options, "rupture", "timed");
+    state->whole_grid = state->timed || shoal_value_flag(options, "horizontal") || shoal_value_flag(options, "kajiura");
+    state->bed = (motion){.self = self,
+                          .source = add_stage,
+                          .times = state->times,
+                          .stages = 1,
+                          .cutoff = shoal_value_number(options, "cutoff")};
+    if (state->whole_grid) {
+        shoal_instance_skip(self, "setup", "okada_apply");
+    }
+    for (int k = 0; k < 2 * (!state->timed + !state->whole_grid); k++) {
+        shoal_instance_skip(self, k / 2 ? "setup" : "force", k % 2 ? "okada_stage" : "okada_move");
     }
     return SHOAL_OK;
 }
 
-/* Adds one fault's uplift to a row of cells. */
-static void add_fault(const fault *one, const shoal_grid *grid, shoal_window row, double *uplift)
+static void allocate(shoal_instance *self, okada *state, int count)
 {
-    const double y = shoal_axis_centre(grid->y, row.j);
-    const double sin_y = sin(RADIANS * y);
-    const double cos_y = cos(RADIANS * y);
-    const double sin_origin = sin(RADIANS * one->y);
-    const double cos_origin = cos(RADIANS * one->y);
-    for (int i = 0; i < row.nx; i++) {
-        double east = shoal_axis_centre(grid->x, row.i + i) - one->x;
-        double north = y - one->y;
-        if (grid->spherical) {
-            const double cos_turn = cos(RADIANS * east);
-            east = cos_y * sin(RADIANS * east);
-            north = cos_origin * sin_y - sin_origin * cos_y * cos_turn;
-            const double chord = sqrt(east * east + north * north) + 1e-300;
-            const double distance = grid->radius * atan2(chord, sin_origin * sin_y + cos_origin * cos_y * cos_turn);
-            east *= distance / chord;
-            north *= distance / chord;
+    state->count = count;
+    state->faults = shoal_instance_allocate(self, (size_t)count, sizeof *state->faults);
+    state->weights = shoal_instance_allocate(self, (size_t)count, sizeof *state->weights);
+}
+
+static void plan_stages(okada *state)
+{
+    double end = 0;
+    for (const fault *one = state->faults; state->timed && one < state->faults + state->count; one++) {
+        end = fmax(end, one->onset + one->rise + one->fall);
+    }
+    state->bed.stages = end > 0 ? STAGES + 1 : 1;
+    for (int k = 0; k <= STAGES; k++) {
+        state->times[k] = end * k / STAGES;
+    }
+}
+
+/* On a projected grid, north is not quite along y. */
+static bool project(projector way, subfault *one)
+{
+    double x[] = {one->x, one->x};
+    double y[] = {one->y, one->y + 1e-3};
+    projector_apply(way, 2, x, y);
+    one->x = *x;
+    one->y = *y;
+    one->strike += atan2(x[1] - x[0], y[1] - y[0]) / RADIANS;
+    return !isnan(one->strike);
+}
+
+static shoal_status place(shoal_instance *self, okada *state, const subfault_list *list)
+{
+    const shoal_value *options = shoal_instance_options(self);
+    const shoal_value *sift = shoal_value_member(options, "sift");
+    const shoal_value *file = sift ? shoal_value_member(sift, "table") : shoal_value_member(options, "file");
+    projector way = {0};
+    SHOAL_TRY(file && list->degrees ? projector_from_degrees(self, file, &way) : SHOAL_OK);
+    allocate(self, state, list->count);
+    state->layout = list->layout;
+    bool has_times = false;
+    for (int k = 0; k < list->count; k++) {
+        subfault one = list->items[k];
+        if (way.projection && !project(way, &one)) {
+            return shoal_refuse(self, file, "fault %d lies outside what grid.crs can map; check both", k + 1);
         }
-        uplift[i] +=
-            dislocation_uplift(&one->shape, east * one->sin_strike + north * one->cos_strike + 0.5 * one->shape.length,
-                               north * one->sin_strike - east * one->cos_strike + one->up_dip);
+        has_times |= !isnan(one.onset) || one.rise > 0;
+        state->faults[k] = fault_of(&one, list->reference, shoal_value_number(options, "poisson"));
+        state->moment += one.moment >= 0
+                             ? one.moment
+                             : shoal_value_number(options, "rigidity") * fabs(one.slip) * one.length * one.width;
     }
+    if (file) {
+        shoal_input_fingerprint(file, 0, list->items, sizeof *list->items, (size_t)list->count);
+        shoal_input_fingerprint(file, -1, &list->reference, sizeof list->reference, 1);
+    }
+    plan_stages(state);
+    return state->timed && !has_times
+               ? shoal_refuse(self, shoal_value_member(options, "rupture"),
+                              "the faults have no onset or rise time; give them those, or make this \"instant\"")
+               : SHOAL_OK;
 }
 
-/* The far field is nowhere zero, so without this no tile would sleep. It fades from the cut-off to half of it. */
-static double taper(double uplift, double cutoff)
+shoal_status okada_open(shoal_instance *self)
 {
-    if (fabs(uplift) >= cutoff) {
-        return uplift;
-    }
-    const double share = fmax(2 * fabs(uplift) / cutoff - 1, 0);
-    return uplift * share * share * (3 - 2 * share);
+    subfault_list list;
+    shoal_status status = subfaults_read(self, &list);
+    status = status == SHOAL_OK ? place(self, shoal_instance_state(self), &list) : status;
+    free(list.items);
+    return status;
 }
 
+/* The far field is nowhere zero, so without the taper no tile would sleep. */
 shoal_status okada_apply(shoal_instance *self, const shoal_tile *tile, const shoal_step *step)
 {
     (void)step;
-    const okada *state = shoal_instance_state(self);
+    okada *state = shoal_instance_state(self);
     const shoal_service water = shoal_service_find(self, "water");
-    double *uplift = malloc((size_t)tile->nx * sizeof *uplift);
-    if (!uplift) {
-        return shoal_fail(self, "out of memory");
-    }
-    for (int j = 0; j < tile->ny; j++) {
+    double *uplift = malloc((size_t)tile->nx * (size_t)tile->ny * sizeof *uplift);
+    const bool summed = uplift && fault_sum_on((fault_sum){state->faults, state->count, NULL, UP}, tile->grid,
+                                               shoal_tile_cells(tile), uplift);
+    for (int j = 0; summed && j < tile->ny; j++) {
+        double *row = uplift + (ptrdiff_t)j * tile->nx;
         for (int i = 0; i < tile->nx; i++) {
-            uplift[i] = 0;
+            row[i] = uplift_taper(row[i], state->bed.cutoff);
         }
-        for (int k = 0; k < state->count; k++) {
-            add_fault(&state->faults[k], tile->grid, (shoal_window){tile->i, tile->j + j, tile->nx, 1}, uplift);
-        }
-        for (int i = 0; i < tile->nx; i++) {
-            uplift[i] = taper(uplift[i], state->cutoff);
-        }
-        ((const shoal_water_service *)water.table)->lift_row(water.provider, tile, j, uplift);
+        uplift_tally_add(&state->tally, shoal_water_find(self), tile, j, row);
+        ((const shoal_water_service *)water.table)->lift_row(water.provider, tile, j, row);
     }
     free(uplift);
+    return summed ? SHOAL_OK : shoal_fail(self, "out of memory");
+}
+
+shoal_status okada_stage(shoal_instance *self, const shoal_step *step)
+{
+    return motion_stage(&((okada *)shoal_instance_state(self))->bed, step);
+}
+
+shoal_status okada_move(shoal_instance *self, const shoal_tile *tile, const shoal_step *step)
+{
+    okada *state = shoal_instance_state(self);
+    motion_move(&state->bed, tile, step->index == 0 ? &state->tally : NULL);
     return SHOAL_OK;
 }
 
-/* The cell `offset` from the one nearest to a place, or as near to that as the axis reaches. */
-static int64_t cell_near(shoal_axis axis, double place, double offset)
+/* Of the cell `offset` from the one nearest to a place, or as near to that as the axis reaches. */
+static double centre_near(shoal_axis axis, double place, double offset)
 {
-    return (int64_t)fmin(fmax((place - axis.origin) / axis.spacing + offset, 0), (double)axis.cells - 1);
+    return shoal_axis_centre(
+        axis, (int64_t)fmin(fmax((place - axis.origin) / axis.spacing + offset, 0), (double)axis.cells - 1));
 }
 
 /* By a thousandth of its slip, on cells at doubling distances from the fault's reference point. */
@@ -149,10 +175,9 @@ static bool moves_grid(const fault *one, const shoal_grid *grid)
     const double turns = grid->spherical ? round((one->x - shoal_axis_centre(grid->x, grid->x.cells / 2)) / 360) : 0;
     for (int dj = -DOUBLINGS; dj <= DOUBLINGS; dj++) {
         for (int di = -DOUBLINGS; di <= DOUBLINGS; di++) {
-            const shoal_window cell = {cell_near(grid->x, one->x - 360 * turns, copysign(exp2(abs(di)) - 1, di)),
-                                       cell_near(grid->y, one->y, copysign(exp2(abs(dj)) - 1, dj)), 1, 1};
-            double uplift = 0;
-            add_fault(one, grid, cell, &uplift);
+            const double uplift =
+                fault_motion(one, grid, centre_near(grid->x, one->x - 360 * turns, copysign(exp2(abs(di)) - 1, di)),
+                             centre_near(grid->y, one->y, copysign(exp2(abs(dj)) - 1, dj)), UP);
             if (fabs(uplift) >= 1e-3 * hypot(one->shape.strike_slip, one->shape.dip_slip)) {
                 return true;
             }
@@ -164,43 +189,53 @@ static bool moves_grid(const fault *one, const shoal_grid *grid)
 /* Says what the earthquake did, since a slip in its units would otherwise show only as a flat sea. */
 shoal_status okada_verify(shoal_instance *self)
 {
-    const okada *state = shoal_instance_state(self);
-    const shoal_water *water = shoal_water_find(self);
-    const shoal_grid *grid = shoal_grid_at(self, 0);
-    enum { SEGMENT = 512 };
-    double before[SEGMENT];
-    double after[SEGMENT];
-    double lowest = 0;
-    double highest = 0;
-    double raised = 0;
-    const shoal_window whole = {0, 0, grid->x.cells, grid->y.cells};
-    for (int64_t j = 0; j < whole.ny; j++) {
-        for (int64_t i = 0; i < whole.nx; i += SEGMENT) {
-            const shoal_window part = shoal_window_part(whole, i, j, SEGMENT, 1);
-            shoal_field_view(grid, water->bed_initial, 0, part, before);
-            shoal_field_view(grid, water->bed, 0, part, after);
-            for (int k = 0; k < part.nx; k++) {
-                const double uplift = after[k] - before[k];
-                lowest = uplift < lowest ? uplift : lowest;
-                highest = uplift > highest ? uplift : highest;
-                raised += uplift > 0 ? grid->area[j] * uplift : 0;
-            }
-        }
+    okada *state = shoal_instance_state(self);
+    const shoal_value *typed = shoal_value_member(shoal_instance_options(self), "faults");
+    const double magnitude = (log10(state->moment) - 9.1) / 1.5;
+    uplift_tally_tell(self, &state->tally,
+                      shoal_instance_format(self, "Mw %.2f, on %d fault%s (%s)", magnitude, state->count,
+                                            state->count == 1 ? "" : "s", state->layout),
+                      magnitude, state->times[STAGES]);
+    if (state->tally.lowest == state->tally.highest) {
+        shoal_warn(self, NULL,
+                   "the faults move nothing on this grid, and the first is at x = %.8g, y = %.8g; check their places, "
+                   "and that lengths are in m or carry a unit",
+                   state->faults->x, state->faults->y);
+        return motion_settle(&state->bed);
     }
-    shoal_say(self, "Mw %.2f; the bed has moved by %.3g to %.3g m, lifting %.3g km3",
-              (log10(state->moment) - 9.1) / 1.5, lowest, highest, 1e-9 * raised);
-    if (lowest == 0 && highest == 0) {
-        shoal_warn(
-            self, NULL,
-            "the faults move nothing on this grid; check their places, and that lengths are in m or carry a unit");
-        return SHOAL_OK;
-    }
-    for (int k = 0; k < state->count; k++) {
-        if (!moves_grid(&state->faults[k], grid)) {
-            shoal_warn(self, shoal_value_item(shoal_value_member(shoal_instance_options(self), "faults"), k),
+    for (int k = 0; k < shoal_value_count(typed); k++) {
+        if (!moves_grid(&state->faults[k], shoal_grid_at(self, 0))) {
+            shoal_warn(self, shoal_value_item(typed, k),
                        "this fault hardly moves this grid; check its place, and that lengths are in m or carry a unit");
             break;
         }
     }
+    return motion_settle(&state->bed);
+}
+
+/* The faults are kept while they slip, since `shoal resume` reads no input. */
+shoal_status okada_save(shoal_instance *self, shoal_record *record)
+{
+    const okada *state = shoal_instance_state(self);
+    const int count = motion_is_over(&state->bed, shoal_clock_now(self)) ? 0 : state->count;
+    shoal_record_put(record, "slipping", &(double){count}, 1);
+    shoal_record_put(record, "faults", (const double *)state->faults, (int64_t)count * FAULT_NUMBERS);
+    return SHOAL_OK;
+}
+
+shoal_status okada_restore(shoal_instance *self, shoal_record *record)
+{
+    okada *state = shoal_instance_state(self);
+    double count = 0;
+    SHOAL_TRY(shoal_record_get(record, "slipping", &count, 1));
+    allocate(self, state, (int)fmin(fmax(count, 0), MOST_SUBFAULTS));
+    SHOAL_TRY(shoal_record_get(record, "faults", (double *)state->faults, (int64_t)state->count * FAULT_NUMBERS));
+    plan_stages(state);
+    return SHOAL_OK;
+}
+
+shoal_status okada_destroy(shoal_instance *self)
+{
+    motion_free(&((okada *)shoal_instance_state(self))->bed);
     return SHOAL_OK;
 }

@@ -2,6 +2,7 @@
 #include "balance.h"
 
 #include <math.h>
+#include <shoal/pace.h>
 #include <shoal/water.h>
 
 typedef struct {
@@ -33,6 +34,12 @@ shoal_status water_create(shoal_instance *self)
                                   .hv = shoal_field_find(self, "hv"),
                                   .bed_initial = shoal_field_find(self, "bed_initial")};
     shoal_field_set_rest(state->shared.eta, state->shared.sea_level);
+    if (!shoal_value_is(options, "fill", "connected")) {
+        shoal_instance_skip(self, "prepare", "water_connect");
+        if (shoal_value_member(options, "sea")) {
+            return shoal_refuse(self, shoal_value_member(options, "sea"), "is not used; set fill = \"connected\" too");
+        }
+    }
     return SHOAL_OK;
 }
 
@@ -70,6 +77,17 @@ shoal_status water_prepare(shoal_instance *self, const shoal_tile *tile, const s
     return SHOAL_OK;
 }
 
+static void lift_cell(float *bed, float *bed_initial, float *eta, double uplift, float lifted)
+{
+    if (*eta <= *bed) {
+        *eta = *eta < *bed && *eta < lifted ? *eta : lifted - (*bed - *eta);
+    } else {
+        *eta = (float)(*eta + uplift);
+    }
+    *bed_initial = isnan(*bed_initial) ? *bed : *bed_initial;
+    *bed = lifted;
+}
+
 static void lift_row(const shoal_instance *self, const shoal_tile *tile, int j, const double *uplift)
 {
     const shoal_water *shared = describe(self);
@@ -77,17 +95,24 @@ static void lift_row(const shoal_instance *self, const shoal_tile *tile, int j, 
     float *bed_initial = writable_row(tile, shared->bed_initial, j);
     float *eta = writable_row(tile, shared->eta, j);
     for (int i = 0; i < tile->nx; i++) {
-        if (uplift[i] == 0) {
-            continue;
+        if (uplift[i] != 0) {
+            lift_cell(bed + i, bed_initial + i, eta + i, uplift[i], (float)(bed[i] + uplift[i]));
         }
-        const float lifted = (float)(bed[i] + uplift[i]);
-        if (eta[i] <= bed[i]) {
-            eta[i] = eta[i] < bed[i] && eta[i] < lifted ? eta[i] : lifted - (bed[i] - eta[i]);
-        } else {
-            eta[i] = (float)(eta[i] + uplift[i]);
+    }
+}
+
+static void move_row(const shoal_instance *self, const shoal_tile *tile, int j, const float *before, const float *after)
+{
+    const shoal_water *shared = describe(self);
+    float *bed = writable_row(tile, shared->bed, j);
+    float *bed_initial = writable_row(tile, shared->bed_initial, j);
+    float *eta = writable_row(tile, shared->eta, j);
+    for (int i = 0; i < tile->nx; i++) {
+        if (after[i] != before[i]) {
+            const float base = isnan(bed_initial[i]) ? bed[i] : bed_initial[i];
+            const double rise = (double)(base + after[i]) - (base + before[i]);
+            lift_cell(bed + i, bed_initial + i, eta + i, (double)after[i] - before[i], (float)(bed[i] + rise));
         }
-        bed_initial[i] = isnan(bed_initial[i]) ? bed[i] : bed_initial[i];
-        bed[i] = lifted;
     }
 }
 
@@ -126,7 +151,32 @@ static void pour_row(shoal_instance *self, const shoal_tile *tile, int j, const 
     }
 }
 
-SHOAL_EXPORT const shoal_water_service water_service = {sizeof water_service, describe, add_inflow, lift_row, pour_row};
+SHOAL_EXPORT const shoal_water_service water_service = {
+    sizeof water_service, describe, add_inflow, lift_row, pour_row, move_row};
+
+static shoal_window locate(const shoal_instance *self, const shoal_tile *tile)
+{
+    const shoal_water *shared = describe(self);
+    const shoal_grid *grid = tile->grid;
+    shoal_window cell = {tile->i, tile->j, 1, 1};
+    double fastest = 0;
+    for (int j = 0; j < tile->ny; j++) {
+        for (int i = 0; i < tile->nx; i++) {
+            const double h = *row_of(tile, shared->eta, i, j) - *row_of(tile, shared->bed, i, j);
+            const double c = sqrt(shared->gravity * fmax(h, 0));
+            const double rate =
+                fmax((fabsf(*row_of(tile, shared->hu, i, j)) / h + c) * grid->per_width[tile->j + j],
+                     (fabsf(*row_of(tile, shared->hv, i, j)) / h + c) * grid->per_height * (grid->dimensions - 1));
+            if (h > shared->dry_depth && rate > fastest) {
+                fastest = rate;
+                cell = (shoal_window){tile->i + i, tile->j + j, 1, 1};
+            }
+        }
+    }
+    return cell;
+}
+
+SHOAL_EXPORT const shoal_pace_service water_pace = {sizeof water_pace, locate};
 
 void water_view_eta(const shoal_instance *self, const shoal_tile *tile, int i, int j, int count, double *values)
 {
@@ -170,6 +220,7 @@ static balance *balance_of(const shoal_instance *self)
 
 shoal_status water_start(shoal_instance *self)
 {
+    shoal_summary_put(self, "water", "sea_level", describe(self)->sea_level);
     return balance_start(self, balance_of(self));
 }
 

@@ -4,11 +4,14 @@
  *
  * is its exact solution, so however thin the water, friction slows it and never turns it.
  */
+#include "roughness.h"
+
+#include <math.h>
 #include <shoal/kernel.h>
 #include <shoal/vector.h>
 #include <shoal/water.h>
 
-typedef void friction_kernel(const shoal_water *water, const shoal_tile *tile, float strength);
+typedef void friction_kernel(const shoal_water *water, const shoal_tile *tile, float strength, const float *manning);
 SHOAL_DECLARE_KERNEL(friction_kernel, slow_down);
 
 /* h^(-1/3) within 2e-7. Dividing the float's bits by -3 gives it within 4%, and then two steps of a
@@ -24,8 +27,8 @@ SHOAL_INLINE vreal inverse_cube_root(vreal h)
     return root;
 }
 
-/* `strength` is dt g n^2. */
-void SHOAL_KERNEL(slow_down)(const shoal_water *water, const shoal_tile *tile, float strength)
+/* `strength` is dt g n^2; or dt g, with a plane of n. */
+void SHOAL_KERNEL(slow_down)(const shoal_water *water, const shoal_tile *tile, float strength, const float *manning)
 {
     const float *eta = shoal_tile_read(tile, water->eta);
     const float *bed = shoal_tile_read(tile, water->bed);
@@ -41,7 +44,8 @@ void SHOAL_KERNEL(slow_down)(const shoal_water *water, const shoal_tile *tile, f
             const vreal north = vload(hv + at);
             const vreal root = inverse_cube_root(vmax(vload(eta + at) - vload(bed + at), dry_depth));
             const vreal cube = root * root * root;
-            const vreal drag = strength * vsqrt(east * east + north * north) * root;
+            const vreal n = manning ? vload(manning + at) : vsplat(1);
+            const vreal drag = strength * n * n * vsqrt(east * east + north * north) * root;
             const vreal kept = 1 / vfma(drag * cube, cube, vsplat(1));
             vstore_first(hu + at, east * kept, (int)cells.nx - i);
             vstore_first(hv + at, north * kept, (int)cells.nx - i);
@@ -52,9 +56,9 @@ void SHOAL_KERNEL(slow_down)(const shoal_water *water, const shoal_tile *tile, f
 #ifdef SHOAL_FOR_BASELINE
 
 typedef struct {
-    const shoal_water *water;
+    roughness map; /* first, for its callbacks */
     friction_kernel *kernel;
-    double manning;
+    double manning; /* NaN if it varies */
 } friction;
 
 SHOAL_EXPORT shoal_hook friction_create;
@@ -63,15 +67,19 @@ SHOAL_EXPORT shoal_tile_callback friction_step;
 shoal_status friction_create(shoal_instance *self)
 {
     friction *state = shoal_instance_new_state(self, sizeof *state);
-    *state = (friction){shoal_water_find(self), SHOAL_PICK_KERNEL(self, slow_down),
-                        shoal_value_number(shoal_instance_options(self), "manning")};
+    state->kernel = SHOAL_PICK_KERNEL(self, slow_down);
+    state->manning = shoal_value_number(shoal_instance_options(self), "manning");
+    roughness_create(self, &state->map, isnan(state->manning));
     return SHOAL_OK;
 }
 
 shoal_status friction_step(shoal_instance *self, const shoal_tile *tile, const shoal_step *step)
 {
     const friction *state = shoal_instance_state(self);
-    state->kernel(state->water, tile, (float)(step->dt * state->water->gravity * state->manning * state->manning));
+    const shoal_water *water = state->map.water;
+    const double n = state->map.options ? 1 : state->manning;
+    state->kernel(water, tile, (float)(step->dt * water->gravity * n * n),
+                  state->map.options ? shoal_tile_read(tile, state->map.field) : NULL);
     return SHOAL_OK;
 }
 

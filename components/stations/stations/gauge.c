@@ -2,8 +2,6 @@
 
 #include <math.h>
 
-enum { SEARCHED = 32 }; /* cells in each direction, for the nearest wet one */
-
 /* The one or two cells around a place along an axis. */
 typedef struct {
     int64_t first, count;
@@ -70,32 +68,29 @@ void gauge_read(const gauge *at, double values[COLUMNS])
     }
 }
 
-void gauge_warn_if_dry(shoal_instance *self, const gauge *at, const station_place *place)
+void gauge_find_water(const gauge *at, double *x, double *y)
 {
-    double values[COLUMNS];
-    gauge_read(at, values);
-    if (!isnan(values[COLUMN_ETA])) {
-        return;
-    }
     const shoal_grid *grid = at->grid;
-    const char *remedy = shoal_instance_format(self, "no cell within %d is wet", SEARCHED);
-    int64_t nearest = INT64_MAX;
-    for (int64_t dj = -SEARCHED; dj <= SEARCHED; dj++) {
-        for (int64_t di = -SEARCHED; di <= SEARCHED; di++) {
-            const shoal_window cell = {at->cells.i + at->home % at->cells.nx + di,
-                                       at->cells.j + at->home / at->cells.nx + dj, 1, 1};
-            if (di * di + dj * dj >= nearest || cell.i < 0 || cell.j < 0 || cell.i >= grid->x.cells ||
-                cell.j >= grid->y.cells) {
-                continue;
-            }
-            shoal_field_view(grid, at->fields[COLUMN_ETA], 0, cell, values);
-            if (!isnan(values[0])) {
-                nearest = di * di + dj * dj;
-                remedy = shoal_instance_format(self, "the nearest wet cell is at x = %.8g, y = %.8g",
-                                               shoal_axis_centre(grid->x, cell.i), shoal_axis_centre(grid->y, cell.j));
+    const int64_t home_i = at->cells.i + at->home % at->cells.nx;
+    const int64_t home_j = at->cells.j + at->home / at->cells.nx;
+    const int64_t first_i = home_i > GAUGE_REACH ? home_i - GAUGE_REACH : 0;
+    const int64_t first_j = home_j > GAUGE_REACH ? home_j - GAUGE_REACH : 0;
+    const shoal_window around =
+        shoal_window_part(shoal_grid_cells(grid), first_i, first_j, home_i + GAUGE_REACH + 1 - first_i,
+                          home_j + GAUGE_REACH + 1 - first_j);
+    double nearest = INFINITY;
+    *x = *y = NAN;
+    for (int64_t j = around.j; j < around.j + around.ny; j++) {
+        double eta[2 * GAUGE_REACH + 1];
+        shoal_field_view(grid, at->fields[COLUMN_ETA], 0, (shoal_window){around.i, j, around.nx, 1}, eta);
+        for (int64_t i = around.i; i < around.i + around.nx; i++) {
+            const double east = (double)(i - home_i) / grid->per_width[home_j];
+            const double north = (double)(j - home_j) / grid->per_height;
+            if (!isnan(eta[i - around.i]) && east * east + north * north < nearest) {
+                nearest = east * east + north * north;
+                *x = shoal_axis_centre(grid->x, i);
+                *y = shoal_axis_centre(grid->y, j);
             }
         }
     }
-    shoal_warn(self, place->option, "the station \"%s\" starts dry, and its eta is empty until it floods; %s",
-               place->name, remedy);
 }

@@ -20,6 +20,8 @@ shoal_status gauge_place(shoal_instance *self, const station_place *place, gauge
 /* While the home cell is dry, eta is NaN and the rest are that cell's own. */
 void gauge_read(const gauge *at, double values[COLUMNS]);
 
-void gauge_warn_if_dry(shoal_instance *self, const gauge *at, const station_place *place);
+/* The centre of the nearest wet cell, or NaN if there is none within GAUGE_REACH cells. */
+enum { GAUGE_REACH = 128 };
+void gauge_find_water(const gauge *at, double *x, double *y);
 
 #endif

@@ -1,23 +1,34 @@
-/* The list of stations: typed in the run file, or read from JSON as the Jena tsunami lab's codes write it. */
+/* The list of stations: typed in the run file, or read from a table, GeoJSON, or the Jena tsunami lab's JSON. */
 #ifndef STATIONS_LIST_H
 #define STATIONS_LIST_H
 
-#include <shoal/component.h>
+#include "lib/record.h"
+#include "lib/text.h"
 
 typedef struct {
     const char *name;
     double x, y;
     const shoal_value *option; /* where messages about it point */
+    record_request observed;   /* with no path if it has no record */
+    double compare_from;       /* NaN if from the start */
 } station_place;
 
 typedef struct {
     station_place *places;
     int count;
     double every; /* NaN if nothing says */
+    bool degrees; /* the file gives longitudes and latitudes */
 } station_list;
 
-enum { MOST_STATIONS = 10000 };
+enum { MOST_STATIONS = 10000, MOST_MEBIBYTES = 16 };
 
 shoal_status station_list_read(shoal_instance *self, station_list *list);
+
+/* Adds one from a file, and copies its texts. `observed` may be NULL or empty. */
+shoal_status station_list_add(station_list *list, const text_file *file, const char *name, double x, double y,
+                              const char *observed);
+
+shoal_status stations_from_json(const text_file *file, station_list *list);
+shoal_status stations_from_table(shoal_instance *self, const shoal_value *file, station_list *list);
 
 #endif

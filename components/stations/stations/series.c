@@ -1,18 +1,14 @@
 #include "series.h"
 
+#include <libdeflate.h>
 #include <math.h>
 #include <stdio.h>
 #include <string.h>
-#include <sys/stat.h>
 
 enum { LONGEST_ROW = 128 };
 
-shoal_status series_claim(shoal_instance *self, const station_place *place, series *file)
+const char *series_name(shoal_instance *self, const char *name)
 {
-    const char *name = place->name;
-    if (!*name) {
-        return shoal_refuse(self, place->option, "a station's name is empty; give it one");
-    }
     char *safe = shoal_instance_allocate(self, strlen(name) + 1, 3);
     for (char *out = safe; *name; name++) {
         const unsigned char byte = (unsigned char)*name;
@@ -20,18 +16,26 @@ shoal_status series_claim(shoal_instance *self, const station_place *place, seri
                            (byte != ' ' || (out != safe && name[1]));
         out += snprintf(out, 4, plain ? "%c" : "%%%02X", byte);
     }
-    return shoal_output_claim(self, place->option, shoal_instance_format(self, "stations/%s.csv", safe), &file->path);
+    return shoal_instance_format(self, "%s.csv", safe);
 }
 
 shoal_status series_check(shoal_instance *self, const series *file)
 {
-    struct stat about;
-    if (file->bytes > 0 && (stat(file->path, &about) != 0 || (double)about.st_size < file->bytes)) {
-        return shoal_refuse(self, NULL,
-                            "%s lacks rows from before the checkpoint; put it back, or start over with --fresh",
-                            file->path);
+    char block[SERIES_BUFFER];
+    uint32_t crc = 0;
+    double left = file->bytes;
+    FILE *kept = fopen(file->path, "rbe");
+    for (size_t size = 0; kept && (size = fread(block, 1, (size_t)fmin(left, sizeof block), kept)) > 0;) {
+        crc = libdeflate_crc32(crc, block, size);
+        left -= (double)size;
     }
-    return SHOAL_OK;
+    if (kept) {
+        fclose(kept);
+    }
+    return left == 0 && crc == file->crc
+               ? SHOAL_OK
+               : shoal_refuse(self, NULL, "%s %s from before the checkpoint; put it back, or start over with --fresh",
+                              file->path, left > 0 ? "lacks rows" : "has changes in its rows");
 }
 
 shoal_status series_flush(shoal_instance *self, series *file)
@@ -40,6 +44,7 @@ shoal_status series_flush(shoal_instance *self, series *file)
         return SHOAL_OK;
     }
     SHOAL_TRY(shoal_output_write(self, file->path, (int64_t)file->bytes, file->buffer, file->pending));
+    file->crc = libdeflate_crc32(file->crc, file->buffer, file->pending);
     file->bytes += (double)file->pending;
     file->pending = 0;
     return SHOAL_OK;

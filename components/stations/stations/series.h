@@ -9,14 +9,15 @@ enum { SERIES_BUFFER = 4096 };
 typedef struct {
     const char *path;
     double bytes; /* in the file */
+    uint32_t crc; /* of those */
     size_t pending;
     char buffer[SERIES_BUFFER];
 } series;
 
-/* Claims stations/NAME.csv, with what a file's name cannot hold written as %XX. */
-shoal_status series_claim(shoal_instance *self, const station_place *place, series *file);
+/* NAME.csv, with what a file's name cannot hold written as %XX. */
+const char *series_name(shoal_instance *self, const char *name);
 
-/* Refuses a file that no longer holds `bytes`. */
+/* Refuses a file that no longer starts with those bytes. */
 shoal_status series_check(shoal_instance *self, const series *file);
 
 /* Cuts the file back to `bytes`, which drops the rows after a checkpoint; if that is 0, writes the header. */

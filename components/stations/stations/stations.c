@@ -1,5 +1,6 @@
 /* Time series at fixed places. Rows fall on exact multiples of `every`, interpolated between the steps on
  * either side, so stations never shorten a step. */
+#include "observed.h"
 #include "series.h"
 
 #include <math.h>
@@ -12,7 +13,9 @@ static const double FLUSH_SECONDS = 2; /* how far the files may lag behind the r
 typedef struct {
     gauge sensor;
     series file;
-    double last[COLUMNS]; /* at the step before */
+    level_record observed; /* until its copy is written */
+    const char *copy;      /* the path of that, or NULL */
+    double last[COLUMNS];  /* at the step before */
     double peak, peak_time;
 } station;
 
@@ -23,7 +26,8 @@ typedef struct {
     double flushed_at;
 } stations;
 
-SHOAL_EXPORT shoal_hook stations_create, stations_open, stations_start, stations_finish;
+SHOAL_EXPORT shoal_hook stations_create, stations_open, stations_verify, stations_estimate, stations_start,
+    stations_finish, stations_destroy;
 SHOAL_EXPORT shoal_record_hook stations_save, stations_restore;
 SHOAL_EXPORT shoal_once_callback stations_sample;
 
@@ -33,13 +37,26 @@ shoal_status stations_create(shoal_instance *self)
     return SHOAL_OK;
 }
 
+static const char *file_of(shoal_instance *self, const char *folder, const station_place *place)
+{
+    return shoal_instance_format(self, "%s/%s", folder, series_name(self, place->name));
+}
+
 static shoal_status place_all(shoal_instance *self, stations *state)
 {
     state->items = shoal_instance_allocate(self, (size_t)state->list.count, sizeof *state->items);
     for (int k = 0; k < state->list.count; k++) {
-        state->items[k].peak = NAN;
-        SHOAL_TRY(gauge_place(self, &state->list.places[k], &state->items[k].sensor));
-        SHOAL_TRY(series_claim(self, &state->list.places[k], &state->items[k].file));
+        const station_place *place = &state->list.places[k];
+        station *one = &state->items[k];
+        one->peak = NAN;
+        if (!*place->name) {
+            return shoal_refuse(self, place->option, "a station's name is empty; give it one");
+        }
+        SHOAL_TRY(gauge_place(self, place, &one->sensor));
+        SHOAL_TRY(shoal_output_claim(self, place->option, file_of(self, "stations", place), &one->file.path));
+        SHOAL_TRY(place->observed.path
+                      ? shoal_output_claim(self, place->option, file_of(self, "observed", place), &one->copy)
+                      : SHOAL_OK);
     }
     return SHOAL_OK;
 }
@@ -48,17 +65,76 @@ shoal_status stations_open(shoal_instance *self)
 {
     stations *state = shoal_instance_state(self);
     SHOAL_TRY(station_list_read(self, &state->list));
-    return place_all(self, state);
+    SHOAL_TRY(place_all(self, state));
+    for (int k = 0; k < state->list.count; k++) {
+        record_request request = state->list.places[k].observed;
+        request.serial = k;
+        if (request.path) {
+            SHOAL_TRY(record_read(self, request, &state->items[k].observed));
+            record_tell(self, request, &state->items[k].observed);
+        }
+    }
+    return SHOAL_OK;
+}
+
+static void tell(shoal_instance *self, const station *one, const station_place *place)
+{
+    double values[COLUMNS];
+    double wet_x = NAN;
+    double wet_y = NAN;
+    gauge_read(&one->sensor, values);
+    const char *water = shoal_instance_format(self, "is in %.4g m of water", values[COLUMN_H]);
+    if (isnan(values[COLUMN_ETA])) {
+        gauge_find_water(&one->sensor, &wet_x, &wet_y);
+        water = shoal_instance_format(
+            self, "starts dry, and its eta is empty until it floods; %s",
+            isnan(wet_x) ? shoal_instance_format(self, "no cell within %d is wet", GAUGE_REACH)
+                         : shoal_instance_format(self, "the nearest wet cell is at x = %.8g, y = %.8g", wet_x, wet_y));
+        shoal_warn(self, place->option, "the station \"%s\" %s", place->name, water);
+    }
+    shoal_summary_add(
+        self, "stations",
+        shoal_instance_format(self, "%s, at x = %.8g, y = %.8g, %s", place->name, place->x, place->y, water),
+        (const shoal_fact[]){{"name", 0, place->name},
+                             {"x", place->x, NULL},
+                             {"y", place->y, NULL},
+                             {"depth", values[COLUMN_H], NULL},
+                             {"nearest_wet_x", wet_x, NULL},
+                             {"nearest_wet_y", wet_y, NULL},
+                             {"file", 0, file_of(self, "stations", place)},
+                             {"observed", NAN, one->copy ? file_of(self, "observed", place) : NULL},
+                             {"compare_from", place->compare_from, NULL},
+                             {0}});
+}
+
+shoal_status stations_verify(shoal_instance *self)
+{
+    const stations *state = shoal_instance_state(self);
+    for (int k = 0; k < state->list.count; k++) {
+        tell(self, &state->items[k], &state->list.places[k]);
+    }
+    return SHOAL_OK;
+}
+
+shoal_status stations_estimate(shoal_instance *self)
+{
+    static const double row_bytes = 55;
+    static const double row_seconds = 1.5e-6;
+    static const double file_seconds = 2e-3; /* to make and sync it */
+    const stations *state = shoal_instance_state(self);
+    const double rows = state->list.count * (1 + shoal_clock_end(self) / state->list.every);
+    shoal_cost_add(self, rows * row_bytes, 0, rows * row_seconds + state->list.count * file_seconds);
+    return SHOAL_OK;
 }
 
 shoal_status stations_start(shoal_instance *self)
 {
     stations *state = shoal_instance_state(self);
     for (int k = 0; k < state->list.count; k++) {
-        SHOAL_TRY(series_begin(self, &state->items[k].file));
-        if (state->rows == 0) {
-            gauge_warn_if_dry(self, &state->items[k].sensor, &state->list.places[k]);
-        }
+        station *one = &state->items[k];
+        SHOAL_TRY(series_begin(self, &one->file));
+        SHOAL_TRY(one->observed.count ? observed_write(self, one->copy, &one->observed) : SHOAL_OK);
+        record_free(&one->observed);
     }
     return SHOAL_OK;
 }
@@ -115,7 +191,17 @@ shoal_status stations_sample(shoal_instance *self, const shoal_step *step)
 }
 
 /* The list is saved too, since `shoal resume` reads no input. */
-enum { SAVED_X, SAVED_Y, SAVED_BYTES, SAVED_PEAK, SAVED_PEAK_TIME, SAVED_LAST, SAVED = SAVED_LAST + COLUMNS };
+enum {
+    SAVED_X,
+    SAVED_Y,
+    SAVED_OBSERVED,
+    SAVED_BYTES,
+    SAVED_CRC,
+    SAVED_PEAK,
+    SAVED_PEAK_TIME,
+    SAVED_LAST,
+    SAVED = SAVED_LAST + COLUMNS
+};
 
 typedef struct {
     char text[24];
@@ -136,7 +222,8 @@ shoal_status stations_save(shoal_instance *self, shoal_record *record)
     for (int k = 0; k < state->list.count; k++) {
         const station *one = &state->items[k];
         const station_place *place = &state->list.places[k];
-        double saved[SAVED] = {place->x, place->y, one->file.bytes, one->peak, one->peak_time};
+        double saved[SAVED] = {place->x,      place->y,  one->copy != NULL, one->file.bytes,
+                               one->file.crc, one->peak, one->peak_time};
         memcpy(saved + SAVED_LAST, one->last, sizeof one->last);
         shoal_record_put_text(record, key_of("name", k).text, place->name);
         shoal_record_put(record, key_of("station", k).text, saved, SAVED);
@@ -146,13 +233,15 @@ shoal_status stations_save(shoal_instance *self, shoal_record *record)
 
 static shoal_status restore_list(shoal_instance *self, stations *state, shoal_record *record, int count, double every)
 {
-    state->list = (station_list){shoal_instance_allocate(self, (size_t)count, sizeof(station_place)), count, every};
+    state->list =
+        (station_list){shoal_instance_allocate(self, (size_t)count, sizeof(station_place)), count, every, false};
     for (int k = 0; k < count; k++) {
         double saved[SAVED];
         const char *name = NULL;
         SHOAL_TRY(shoal_record_get(record, key_of("station", k).text, saved, SAVED));
         SHOAL_TRY(shoal_record_get_text(record, key_of("name", k).text, &name));
-        state->list.places[k] = (station_place){name, saved[SAVED_X], saved[SAVED_Y], NULL};
+        state->list.places[k] = (station_place){name, saved[SAVED_X], saved[SAVED_Y],
+                                                .observed.path = saved[SAVED_OBSERVED] != 0 ? "" : NULL};
     }
     return place_all(self, state);
 }
@@ -171,6 +260,7 @@ shoal_status stations_restore(shoal_instance *self, shoal_record *record)
         double saved[SAVED];
         SHOAL_TRY(shoal_record_get(record, key_of("station", k).text, saved, SAVED));
         one->file.bytes = saved[SAVED_BYTES];
+        one->file.crc = (uint32_t)saved[SAVED_CRC];
         one->peak = saved[SAVED_PEAK];
         one->peak_time = saved[SAVED_PEAK_TIME];
         memcpy(one->last, saved + SAVED_LAST, sizeof one->last);
@@ -191,4 +281,13 @@ shoal_status stations_finish(shoal_instance *self)
         }
     }
     return flush_all(self, true);
+}
+
+shoal_status stations_destroy(shoal_instance *self)
+{
+    const stations *state = shoal_instance_state(self);
+    for (int k = 0; state->items && k < state->list.count; k++) {
+        record_free(&state->items[k].observed);
+    }
+    return SHOAL_OK;
 }

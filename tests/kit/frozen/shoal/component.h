@@ -7,6 +7,7 @@
  *   open       read input files. Skipped by `shoal resume`, so keep what matters through `save`
  *   (the callbacks of the group `setup`, then those of `prepare`)
  *   verify     refuse what set-up found wrong. Up to here, write nothing
+ *   estimate   only in `shoal check`, which ends here: say what the run would cost
  *   restore    only when a run resumes: take back what `save` stored
  *   start      open output files
  *   (the groups after `solve` once, on the initial state; then every group, step after step)
@@ -51,6 +52,9 @@ SHOAL_EXPORT void *shoal_instance_state(const shoal_instance *self);
 SHOAL_EXPORT const char *shoal_instance_name(const shoal_instance *self);
 SHOAL_EXPORT const char *shoal_instance_folder(const shoal_instance *self);
 
+/* [create, open, restore] Drops one of the manifest's callbacks, where the inputs leave it nothing to do. */
+SHOAL_EXPORT void shoal_instance_skip(shoal_instance *self, const char *group, const char *symbol);
+
 /* [main] Zeroed memory, and formatted text, that live as long as the model. They are for bookkeeping and
  * never return NULL; take memory that grows with the grid's area from malloc, and check it. */
 SHOAL_EXPORT void *shoal_instance_allocate(shoal_instance *self, size_t count, size_t size);
@@ -71,6 +75,24 @@ SHOAL_EXPORT void shoal_say(const shoal_instance *self, const char *format, ...)
 /* [main] Sets section.key in run.json. */
 SHOAL_EXPORT void shoal_summary_put(shoal_instance *self, const char *section, const char *key, double value);
 
+/* A number, or a text in UTF-8 if that is not NULL. */
+typedef struct {
+    const char *key;
+    double number;
+    const char *text;
+} shoal_fact;
+
+/* [open, verify] Adds an entry to a list in run.json, such as "inputs", which checkpoints keep. `shoal check` and the
+ * report show its sentence. The facts end with a NULL key. */
+SHOAL_EXPORT void shoal_summary_add(shoal_instance *self, const char *list, const char *sentence,
+                                    const shoal_fact *facts);
+
+/* [estimate] What the instance would need in all, beyond its fields and its tile callbacks. */
+SHOAL_EXPORT void shoal_cost_add(shoal_instance *self, double disk_bytes, double memory_bytes, double seconds);
+
+/* [estimate] The share of the cells that should be awake at a time. */
+SHOAL_EXPORT double shoal_cost_awake(const shoal_instance *self, double time);
+
 /* ---- Services: tables of functions that another instance provides ---- */
 
 /* Every table starts with its size, and grows only at the end. Pass the provider to its functions. */
@@ -86,7 +108,15 @@ SHOAL_EXPORT shoal_service shoal_service_find(const shoal_instance *self, const 
 SHOAL_EXPORT shoal_status shoal_service_lookup(shoal_instance *self, const shoal_value *option, const char *name,
                                                shoal_service *service);
 
+/* [main] The service of its `index`th provider, from 0, among all components found; past the last, the table is NULL.
+ * The provider is loaded only now, with its default options, so it may have no callbacks, fields or requirements. */
+SHOAL_EXPORT shoal_status shoal_service_demand(shoal_instance *self, const char *name, int index,
+                                               shoal_service *service);
+
 /* ---- The clock ---- */
+
+/* [any] The time that the fields have reached, or will when the step in progress is done. */
+SHOAL_EXPORT double shoal_clock_now(const shoal_instance *self);
 
 /* [main] Makes a step end exactly at this time, in place of the instance's earlier wish. This changes
  * the steps and so the results' last bits: it is for frames. */
@@ -130,9 +160,12 @@ SHOAL_EXPORT shoal_isa shoal_instance_isa(const shoal_instance *self);
 SHOAL_EXPORT void shoal_input_fingerprint(const shoal_value *path, int64_t place, const void *items, size_t size,
                                           size_t count);
 
+/* [main] The fingerprint so far, in a number that a record can keep: for a file that a resumed run must read again. */
+SHOAL_EXPORT double shoal_input_digest(const shoal_value *path);
+
 /* [create, open, restore] Claims a file in the output folder, by a name such as "stations/a.csv", and gives
  * its path. The core makes its folder before `start`, and `--fresh` removes it. `option` is where the user
- * chose the name; without one, a `*` in it claims a series. A second claim of a name is refused. */
+ * chose the name; without one, a `*` in it stands for any number. A second claim of a name is refused. */
 SHOAL_EXPORT shoal_status shoal_output_claim(shoal_instance *self, const shoal_value *option, const char *name,
                                              const char **path);
 

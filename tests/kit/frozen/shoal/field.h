@@ -26,7 +26,8 @@ typedef struct shoal_field {
     shoal_location location;
     size_t element_size; /* of float or double */
     int levels;
-    double rest; /* NaN if it has none */
+    double rest;        /* NaN if it has none */
+    bool follows_clock; /* its view depends on the time too */
 } shoal_field;
 
 /* How writers see a field: fills `count` values from cell (i, j) of the tile eastward, with NaN where

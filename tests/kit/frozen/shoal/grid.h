@@ -2,7 +2,7 @@
 #ifndef SHOAL_GRID_H
 #define SHOAL_GRID_H
 
-#include <shoal/base.h>
+#include <shoal/value.h>
 
 enum {
     SHOAL_GHOSTS = 2,             /* layers of ghost cells around a tile */
@@ -42,6 +42,8 @@ typedef struct shoal_grid {
     const float *per_area;   /* 1/m */
     const float *curvature;  /* tan(latitude) / radius, 1/m; 0 on a plane */
     float per_height;        /* 1/m */
+
+    const shoal_value *crs; /* the option grid.crs, or NULL */
 } shoal_grid;
 
 /* Cell (i, j) of a field is at [j * stride + i], for 0 <= i < nx and 0 <= j < ny. Ghost cells lie at
@@ -68,6 +70,10 @@ SHOAL_EXPORT void shoal_grid_wrap(shoal_instance *self, int axis);
 /* [main] The tile that holds a cell of the grid. */
 SHOAL_EXPORT const shoal_tile *shoal_grid_tile_at(const shoal_grid *grid, int64_t i, int64_t j);
 
+/* [verify, start, or a callback that runs once after the solver] Wakes the tiles under a window for good. It is for
+ * what disturbs tiles at rest from outside, though its callback says that it keeps rest. Fails if memory is short. */
+SHOAL_EXPORT shoal_status shoal_grid_keep_awake(const shoal_grid *grid, shoal_window window);
+
 /* [any] The tile east by di and north by dj (each -1, 0 or 1), or NULL beyond a side that is not periodic.
  * Only a callback whose manifest says `neighbours = true` may read its fields. */
 SHOAL_EXPORT const shoal_tile *shoal_tile_neighbour(const shoal_tile *tile, int di, int dj);
@@ -84,6 +90,18 @@ static inline double shoal_axis_centre(shoal_axis axis, int64_t index)
 static inline double shoal_axis_end(shoal_axis axis)
 {
     return axis.origin + (double)axis.cells * axis.spacing;
+}
+
+static inline shoal_window shoal_grid_cells(const shoal_grid *grid)
+{
+    const shoal_window all = {0, 0, grid->x.cells, grid->y.cells};
+    return all;
+}
+
+static inline shoal_window shoal_tile_cells(const shoal_tile *tile)
+{
+    const shoal_window cells = {tile->i, tile->j, tile->nx, tile->ny};
+    return cells;
 }
 
 /* The part of a window that starts at cell (i, j) of it and spans at most nx by ny cells. */

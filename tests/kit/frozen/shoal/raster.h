@@ -1,4 +1,6 @@
-/* The service "raster": reads windows of an elevation grid from a file. `open` and `close` are [main]. */
+/* The service "raster" reads windows of a grid from a file. Its stock provider hands the file to each provider of
+ * "raster_format" in turn, which has the same table, and projects it to the grid's coordinates if need be. To read a
+ * new format, provide that. `open` and `close` are [main]. */
 #ifndef SHOAL_RASTER_H
 #define SHOAL_RASTER_H
 
@@ -10,19 +12,33 @@ typedef enum { SHOAL_UNITS_UNKNOWN, SHOAL_UNITS_LENGTH, SHOAL_UNITS_DEGREES } sh
  * its coordinates. */
 typedef struct {
     shoal_axis x, y;
-    shoal_axis_units units; /* lengths are in metres */
+    shoal_axis_units units; /* lengths are in metres, or as `crs` says */
     bool positive_down;     /* the file says that it holds depths */
     void *reader;
+    const char *format; /* its name, for people */
+    const char *crs;    /* NULL if the file gives none */
+    int64_t frames;     /* 0 if it has no times */
+    const double *times;
 } shoal_raster;
+
+/* Options, which messages point to. Without a variable, the file must hold only one grid. */
+typedef struct {
+    const shoal_value *file;
+    const shoal_value *variable, *columns; /* or NULL */
+    bool plain;                            /* its values are no lengths, so their unit is not looked at */
+    /* For a format: the size of the file, which is a regular one, and its first bytes, with zeros after them. */
+    int64_t bytes;
+    char head[1024];
+} shoal_raster_request;
 
 typedef struct {
     size_t size;
-    /* `file` and `variable` are options, which messages point to. Without a variable, the file must hold
-     * only one grid. */
-    shoal_status (*open)(shoal_instance *provider, const shoal_value *file, const shoal_value *variable,
-                         shoal_raster **raster);
-    /* [any] Values are in metres, with the file's sign, and NaN where it marks them as missing. */
-    shoal_status (*read)(shoal_instance *provider, shoal_raster *raster, shoal_window window, double *values);
+    /* A format leaves *raster NULL if the file is not of its kind. */
+    shoal_status (*open)(shoal_instance *provider, const shoal_raster_request *request, shoal_raster **raster);
+    /* [any] Values are in metres, with the file's sign. They are NaN where it marks them as missing, and infinite
+     * beyond the edge of a file that was projected. */
+    shoal_status (*read)(shoal_instance *provider, shoal_raster *raster, int64_t frame, shoal_window window,
+                         double *values);
     void (*close)(shoal_instance *provider, shoal_raster *raster);
 } shoal_raster_service;
 

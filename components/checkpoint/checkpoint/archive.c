@@ -1,4 +1,4 @@
-#include "contents.h"
+#include "archive.h"
 
 #include "seal.h"
 
@@ -70,6 +70,17 @@ double archive_estimate(const archive *store)
         seconds += is_stored(store, k) ? grid_file_estimate(&file, shoal_field_at(store->self, k)) : 0;
     }
     return seconds;
+}
+
+void archive_forecast(const archive *store)
+{
+    grid_file file = new_file(store);
+    for (int k = 0; k < shoal_field_count(store->self); k++) {
+        if (is_stored(store, k)) {
+            grid_file_forecast(&file, shoal_field_at(store->self, k), 0);
+        }
+    }
+    grid_file_forecast_memory(&file);
 }
 
 /* The seal holds, so this is no damage, and an older checkpoint would fare no better. */

@@ -1,0 +1,174 @@
+/* The raster formats that GDAL reads for Shoal. */
+#include "library.h"
+
+#include <gdal.h>
+#include <math.h>
+#include <ogr_srs_api.h>
+#include <shoal/raster.h>
+#include <stdlib.h>
+#include <string.h>
+#include <sys/stat.h>
+
+enum { LARGEST_BLOCK = 1 << 28 }; /* cells that the file stores together */
+
+typedef struct {
+    shoal_raster shown;
+    const shoal_value *option;
+    GDALDatasetH dataset;
+    GDALRasterBandH band;
+    bool reversed[2];     /* the file's x and y descend */
+    double scale, offset; /* from stored values to metres */
+    double marker;
+} reader;
+
+/* Others, such as VRT, can name further files and URLs. */
+static const char *const DRIVERS[] = {"GTiff", "GSAG", "GSBG", "GS7BG", NULL};
+
+/* GDAL is told of a world file, and of no other neighbour. */
+static GDALDatasetH open_dataset(shoal_instance *self, const char *path)
+{
+    const char *name = strrchr(path, '/') + 1;
+    const int stem = (int)((strrchr(name, '.') ? strrchr(name, '.') : strchr(name, 0)) - path);
+    const char *world = shoal_instance_format(self, "%.*s.tfw", stem, path);
+    struct stat about;
+    const char *siblings[] = {name, stat(world, &about) == 0 && S_ISREG(about.st_mode) ? world + (name - path) : NULL,
+                              NULL};
+    return strncmp(path, "/vsi", strlen("/vsi")) != 0
+               ? GDALOpenEx(path, GDAL_OF_RASTER | GDAL_OF_READONLY, DRIVERS, NULL, siblings)
+               : NULL;
+}
+
+static shoal_status choose_band(shoal_instance *self, const shoal_raster_request *request, reader *from)
+{
+    const int bands = GDALGetRasterCount(from->dataset);
+    const long number = request->variable ? strtol(shoal_value_text(request->variable, NULL), NULL, 10) : bands == 1;
+    if (number < 1 || number > bands) {
+        return shoal_refuse(self, request->variable ? request->variable : request->file,
+                            "%s has %d bands; set `variable` to the number of the one to read. A coloured picture "
+                            "holds no elevations",
+                            shoal_value_text(request->file, NULL), bands);
+    }
+    from->band = GDALGetRasterBand(from->dataset, (int)number);
+    return SHOAL_OK;
+}
+
+static shoal_status read_encoding(shoal_instance *self, const shoal_raster_request *request, reader *from)
+{
+    const char *path = shoal_value_text(request->file, NULL);
+    const char *unit = GDALGetRasterUnitType(from->band);
+    double metres = 1;
+    int marked = 0;
+    int block[2];
+    GDALGetBlockSize(from->band, &block[0], &block[1]);
+    if ((double)block[0] * block[1] > LARGEST_BLOCK) {
+        return shoal_refuse(self, request->file,
+                            "%s stores more than 2^28 cells in one block, the limit; save it in tiles", path);
+    }
+    if (*unit && !request->plain &&
+        !shoal_unit_convert(self, strcmp(unit, "US survey foot") == 0 ? "US_survey_foot" : unit, "m", &metres)) {
+        return shoal_refuse(self, request->file, "%s gives its values in \"%s\", which is no length; correct its unit",
+                            path, unit);
+    }
+    from->scale = metres * GDALGetRasterScale(from->band, NULL);
+    from->offset = metres * GDALGetRasterOffset(from->band, NULL);
+    from->marker = GDALGetRasterNoDataValue(from->band, &marked);
+    from->marker = marked ? from->marker : NAN;
+    return SHOAL_OK;
+}
+
+static shoal_status describe(shoal_instance *self, const shoal_raster_request *request, reader *from)
+{
+    double affine[6];
+    SHOAL_TRY(choose_band(self, request, from));
+    if (GDALGetGeoTransform(from->dataset, affine) != CE_None || affine[2] != 0 || affine[4] != 0) {
+        return shoal_refuse(self, request->file,
+                            "%s is rotated, or does not say where it lies; save it north up with its coordinates, as "
+                            "gdalwarp does",
+                            shoal_value_text(request->file, NULL));
+    }
+    const int cells[] = {GDALGetRasterXSize(from->dataset), GDALGetRasterYSize(from->dataset)};
+    for (size_t k = 0; k < 2; k++) {
+        const double edge = affine[3 * k];
+        const double step = affine[1 + 4 * k];
+        from->reversed[k] = step < 0;
+        *(k ? &from->shown.y : &from->shown.x) = (shoal_axis){cells[k], fmin(edge, edge + cells[k] * step), fabs(step)};
+    }
+    OGRSpatialReferenceH system = GDALGetSpatialRef(from->dataset);
+    if (system && (OSRIsGeographic(system) || OSRIsProjected(system))) {
+        from->shown.crs = shoal_instance_format(self, "%s", GDALGetProjectionRef(from->dataset));
+        from->shown.units = OSRIsGeographic(system) ? SHOAL_UNITS_DEGREES : SHOAL_UNITS_LENGTH;
+    }
+    if (from->shown.units == SHOAL_UNITS_LENGTH && OSRGetLinearUnits(system, NULL) != 1 &&
+        !shoal_grid_at(self, 0)->spherical && !shoal_grid_at(self, 0)->crs) {
+        return shoal_refuse(self, request->file,
+                            "%s has axes that are not in metres; set grid.crs to have it projected",
+                            shoal_value_text(request->file, NULL));
+    }
+    from->shown.format = GDALGetDriverLongName(GDALGetDatasetDriver(from->dataset));
+    from->shown.reader = from;
+    return read_encoding(self, request, from);
+}
+
+static shoal_status open_raster(shoal_instance *self, const shoal_raster_request *request, shoal_raster **raster)
+{
+    const char *path = shoal_value_text(request->file, NULL);
+    reader *from = shoal_instance_allocate(self, 1, sizeof *from);
+    shoal_status status = SHOAL_OK;
+    library_enter(self);
+    from->option = request->file;
+    from->dataset = open_dataset(self, path);
+    if (from->dataset) {
+        status = describe(self, request, from);
+        *raster = status == SHOAL_OK ? &from->shown : NULL;
+    } else if (CPLGetLastErrorType() == CE_Failure) {
+        status = shoal_refuse(self, request->file, "%s is truncated or damaged (%s); fetch it again", path,
+                              CPLGetLastErrorMsg());
+    }
+    if (from->dataset && status != SHOAL_OK) {
+        GDALClose(from->dataset);
+    }
+    library_leave(self);
+    return status;
+}
+
+/* A marker is often a float, written with other digits. */
+static double decode(const reader *from, double stored)
+{
+    const double value = stored * from->scale + from->offset;
+    return fabs(stored - from->marker) <= 1e-7 * fabs(from->marker) || !isfinite(value) ? NAN : value;
+}
+
+static shoal_status read_window(shoal_instance *self, shoal_raster *raster, int64_t frame, shoal_window window,
+                                double *values)
+{
+    (void)frame;
+    const reader *from = raster->reader;
+    const int64_t i = from->reversed[0] ? raster->x.cells - window.i - window.nx : window.i;
+    const int64_t j = from->reversed[1] ? raster->y.cells - window.j - window.ny : window.j;
+    /* Negative strides turn it round. */
+    const GSpacing across = (from->reversed[0] ? -1 : 1) * (GSpacing)sizeof *values;
+    const GSpacing up = (from->reversed[1] ? -1 : 1) * window.nx * (GSpacing)sizeof *values;
+    double *first = values + from->reversed[0] * (window.nx - 1) + from->reversed[1] * (window.ny - 1) * window.nx;
+    library_enter(self);
+    const shoal_status status =
+        GDALRasterIOEx(from->band, GF_Read, (int)i, (int)j, (int)window.nx, (int)window.ny, first, (int)window.nx,
+                       (int)window.ny, GDT_Float64, across, up, NULL) == CE_None
+            ? SHOAL_OK
+            : shoal_refuse(self, from->option, "%s is truncated or damaged (%s); fetch it again",
+                           shoal_value_text(from->option, NULL), CPLGetLastErrorMsg());
+    library_leave(self);
+    for (int64_t k = 0; status == SHOAL_OK && k < window.nx * window.ny; k++) {
+        values[k] = decode(from, values[k]);
+    }
+    return status;
+}
+
+static void close_raster(shoal_instance *self, shoal_raster *raster)
+{
+    library_enter(self);
+    GDALClose(((reader *)raster->reader)->dataset);
+    library_leave(self);
+}
+
+SHOAL_EXPORT const shoal_raster_service gdal_raster_service = {sizeof gdal_raster_service, open_raster, read_window,
+                                                               close_raster};

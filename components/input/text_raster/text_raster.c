@@ -1,0 +1,180 @@
+/* The raster formats that are text. */
+#include "text_grid.h"
+
+#include <math.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+#include <sys/stat.h>
+
+enum { LONGEST_CRS = 8192 };
+
+shoal_status text_grid_allocate(shoal_instance *self, text_grid *grid)
+{
+    const shoal_raster *shown = &grid->shown;
+    const size_t count = (size_t)(shown->x.cells * shown->y.cells * (shown->frames ? shown->frames : 1));
+    grid->values = malloc(count * sizeof *grid->values);
+    for (size_t k = 0; grid->values && k < count; k++) {
+        grid->values[k] = NAN;
+    }
+    return grid->values ? SHOAL_OK : shoal_fail(self, "out of memory");
+}
+
+typedef struct {
+    const shoal_raster_request *request;
+    text_grid *grid;
+    int columns[3]; /* of x, y and z; a profile has no y */
+    double scales[3];
+    point_list points;
+} table_job;
+
+static shoal_status choose_columns(const table *from, table_job *job)
+{
+    const shoal_value *given = job->request->columns;
+    int *columns = job->columns;
+    const int along = table_find(from, "distance dist tracklocation chainage");
+    columns[0] = along >= 0 ? along : table_find(from, "x lon long longitude easting east");
+    columns[1] = along >= 0 ? -1 : table_find(from, "y lat latitude northing north");
+    columns[2] = table_find(from, "z elevation elev bathymetry bed height depth topo value uplift");
+    if (from->count <= 3 && (columns[0] < 0 || (columns[2] < 0 && columns[1] < 0))) {
+        memcpy(columns, (int[]){0, from->count == 3 ? 1 : -1, from->count - 1}, sizeof job->columns);
+    } else if (from->count <= 3 && columns[2] < 0) {
+        columns[2] = from->count == 3 ? 3 - columns[0] - columns[1] : columns[1];
+        columns[1] = from->count == 3 ? columns[1] : -1;
+    }
+    for (int k = 0; k < shoal_value_count(given); k++) {
+        columns[1] = k ? columns[1] : -1;
+        SHOAL_TRY(table_choose(from, shoal_value_item(given, k), &columns[k + 1 == shoal_value_count(given) ? 2 : k]));
+    }
+    SHOAL_TRY(job->request->variable ? table_choose(from, job->request->variable, &columns[2]) : SHOAL_OK);
+    if (columns[0] < 0 || columns[2] < 0) {
+        return shoal_refuse(from->file.self, from->file.option,
+                            "%s: it is not clear which columns to read; set `columns` to those of x, y and z, or of a "
+                            "profile's distance and z, from %s",
+                            from->file.path, table_list(from));
+    }
+    return SHOAL_OK;
+}
+
+static shoal_status read_units(const table *from, table_job *job)
+{
+    const table_column *x = &from->columns[job->columns[0]];
+    const bool degrees = text_is_among(x->name, "lon long longitude") || strncmp(x->unit, "deg", 3) == 0;
+    job->grid->shown.units = degrees ? SHOAL_UNITS_DEGREES : *x->unit ? SHOAL_UNITS_LENGTH : SHOAL_UNITS_UNKNOWN;
+    for (int k = degrees ? 2 : 0; k < (job->request->plain ? 2 : 3); k++) {
+        SHOAL_TRY(job->columns[k] < 0 ? SHOAL_OK : table_scale(from, job->columns[k], NULL, "m", &job->scales[k]));
+    }
+    return SHOAL_OK;
+}
+
+static shoal_status add_point(table *from, table_job *job)
+{
+    point_list *points = &job->points;
+    point one = {0};
+    SHOAL_TRY(table_need(from, job->columns[0], &one.x));
+    SHOAL_TRY(job->columns[1] < 0 ? SHOAL_OK : table_need(from, job->columns[1], &one.y));
+    SHOAL_TRY(table_number(from, job->columns[2], &one.z));
+    one = (point){one.x * job->scales[0], one.y * job->scales[1], one.z * job->scales[2]};
+    if (fabs(one.x) > 1e12 || fabs(one.y) > 1e12 || fabs(one.z) > 1e38) {
+        return text_refuse(&from->file, "these numbers are absurd; write a missing value as NaN");
+    }
+    if ((points->count & (points->count - 1)) == 0) {
+        point *more = realloc(points->items, (2 * points->count + 1) * sizeof *more);
+        if (!more) {
+            return shoal_fail(from->file.self, "out of memory");
+        }
+        points->items = more;
+    }
+    points->items[points->count++] = one;
+    return SHOAL_OK;
+}
+
+static shoal_status read_table(table *from, void *context)
+{
+    table_job *job = context;
+    SHOAL_TRY(choose_columns(from, job));
+    shoal_status status = read_units(from, job);
+    double sum = 0;
+    while (table_next(from, &status)) {
+        status = add_point(from, job);
+    }
+    SHOAL_TRY(status);
+    for (size_t k = 0; k < job->points.count; k++) {
+        sum += isnan(job->points.items[k].z) ? 0 : job->points.items[k].z;
+    }
+    /* Many files call their negative elevations depths. */
+    job->grid->shown.positive_down = strcmp(from->columns[job->columns[2]].name, "depth") == 0 && sum > 0;
+    return job->points.count < 2 ? text_refuse(&from->file, "there are fewer than two points; give more")
+           : job->columns[1] < 0 ? profile_to_grid(&from->file, job->points, job->grid)
+                                 : points_to_grid(&from->file, job->points, job->grid);
+}
+
+/* A GIS keeps the coordinate system of NAME.asc in NAME.prj. */
+static void read_system(shoal_instance *self, const char *path, shoal_raster *shown)
+{
+    const char *suffix = strrchr(strrchr(path, '/'), '.');
+    const char *beside = shoal_instance_format(self, "%.*s.prj", (int)(suffix ? suffix - path : INT32_MAX), path);
+    char *text = shoal_instance_allocate(self, LONGEST_CRS, 1);
+    struct stat about;
+    FILE *file = stat(beside, &about) == 0 && S_ISREG(about.st_mode) ? fopen(beside, "rbe") : NULL;
+    if (file && fread(text, 1, LONGEST_CRS - 1, file) &&
+        (strncmp(text, "PROJC", 5) == 0 || strncmp(text, "GEOGC", 5) == 0)) {
+        shown->crs = text;
+        shown->units = *text == 'G' ? SHOAL_UNITS_DEGREES : SHOAL_UNITS_LENGTH;
+    }
+    if (file) {
+        fclose(file);
+    }
+}
+
+static void close_raster(shoal_instance *self, shoal_raster *raster)
+{
+    (void)self;
+    free(((text_grid *)raster->reader)->values);
+}
+
+static shoal_status open_raster(shoal_instance *self, const shoal_raster_request *request, shoal_raster **raster)
+{
+    const bool binary =
+        (int64_t)strlen(request->head) < request->bytes && strlen(request->head) + 1 < sizeof request->head;
+    if (binary || strncmp(request->head, "DSAA", 4) == 0) {
+        return SHOAL_OK;
+    }
+    const char *path = shoal_value_text(request->file, NULL);
+    text_grid *grid = shoal_instance_allocate(self, 1, sizeof *grid);
+    shoal_status status = SHOAL_OK;
+    if (headed_recognises(request)) {
+        text_file file;
+        status = text_open(self, request->file, path, MOST_MEBIBYTES, &file);
+        status = status == SHOAL_OK ? headed_read(&file, grid) : status;
+        text_close(&file);
+    } else {
+        table_job job = {.request = request, .grid = grid, .scales = {1, 1, 1}};
+        status = table_read(self, (table_request){request->file, path, MOST_MEBIBYTES, 2}, read_table, &job);
+        free(job.points.items);
+    }
+    grid->shown.reader = grid;
+    if (status != SHOAL_OK) {
+        close_raster(self, &grid->shown);
+        return status;
+    }
+    read_system(self, path, &grid->shown);
+    *raster = &grid->shown;
+    return SHOAL_OK;
+}
+
+static shoal_status read_window(shoal_instance *self, shoal_raster *raster, int64_t frame, shoal_window window,
+                                double *values)
+{
+    (void)self;
+    const float *cells = ((const text_grid *)raster->reader)->values + frame * raster->x.cells * raster->y.cells;
+    for (int64_t j = 0; j < window.ny; j++) {
+        for (int64_t i = 0; i < window.nx; i++) {
+            values[j * window.nx + i] = cells[(window.j + j) * raster->x.cells + window.i + i];
+        }
+    }
+    return SHOAL_OK;
+}
+
+SHOAL_EXPORT const shoal_raster_service text_raster_service = {sizeof text_raster_service, open_raster, read_window,
+                                                               close_raster};

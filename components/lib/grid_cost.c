@@ -1,0 +1,40 @@
+/* What writing a field would cost: now, for a wall limit, or later in the run, for `shoal check`. */
+#include "lib/grid_chunks.h"
+
+#include <math.h>
+
+/* Measured on waves, whose low bits are noise. */
+static const double PACKED_SHARE = 0.65;
+static const double PACKED_A_SECOND = 120e6; /* bytes of values, with their way to the disk */
+static const double LIBRARY_MEMORY = 6e6;    /* that netCDF and HDF5 take at their first file */
+
+double grid_file_estimate(grid_file *file, const shoal_field *field)
+{
+    const chunk_cost cost = chunks_sample(file, field);
+    return cost.seconds + cost.bytes / GRID_FILE_SLOW_DISK;
+}
+
+void grid_file_forecast(grid_file *file, const shoal_field *field, double frames)
+{
+    enum { MOMENTS = 16 };
+    const chunk_cost rest = chunks_sample(file, field);
+    if (!shoal_field_changes(field) && field->kind != SHOAL_DERIVED) {
+        shoal_cost_add(file->self, fmax(frames, 1) * rest.bytes, 0, fmax(frames, 1) * rest.seconds);
+        return;
+    }
+    double awake = 0;
+    for (int k = 0; k < MOMENTS; k++) {
+        const double share = frames > 0 ? k / (MOMENTS - 1.0) : 1;
+        awake += shoal_cost_awake(file->self, share * shoal_clock_end(file->self)) / MOMENTS;
+    }
+    const shoal_window cells = grid_file_cells(file);
+    const double bytes = awake * (double)cells.nx * (double)cells.ny * field->levels * (double)field->element_size;
+    const double packed = !file->compression ? 1 : PACKED_SHARE * (file->digits ? fmin(file->digits / 6.0, 1) : 1);
+    shoal_cost_add(file->self, fmax(frames, 1) * fmax(packed * bytes, rest.bytes), 0,
+                   fmax(frames, 1) * fmax(bytes / PACKED_A_SECOND, rest.seconds));
+}
+
+void grid_file_forecast_memory(const grid_file *file)
+{
+    shoal_cost_add(file->self, 0, LIBRARY_MEMORY / 2, 0);
+}

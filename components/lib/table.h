@@ -1,0 +1,68 @@
+/* A table of text as people save it.
+ *
+ * Semicolons, tabs, commas or blanks separate its columns; where commas do not, they may mark decimals. Titles may
+ * stand above it, and a header may name its columns, with units as in "depth (km)", "depth, km" or "depth_km", or in
+ * a row of their own. Empty rows, and rows that start with # or %, are passed over.
+ */
+#ifndef SHOAL_LIB_TABLE_H
+#define SHOAL_LIB_TABLE_H
+
+#include "lib/table_row.h"
+#include "lib/text.h"
+
+typedef struct {
+    char typed[64];
+    char name[64]; /* its letters and digits, in lower case */
+    char unit[32]; /* or "" */
+} table_column;
+
+typedef struct {
+    const shoal_value *option; /* where messages point */
+    const char *path;
+    int most_mebibytes;
+    int least_numbers; /* in a row of data: 2, or 1 beside a name */
+} table_request;
+
+typedef struct {
+    text_file file;
+    int least_numbers;
+    char separator;
+    bool named;
+    int count;
+    table_column columns[MOST_COLUMNS];
+    table_row row;
+    bool has_points, has_commas; /* in its numbers */
+} table;
+
+/* Opens the file, hands it to `use` before its first row, and closes it. */
+typedef shoal_status table_reader(table *from, void *context);
+shoal_status table_read(shoal_instance *self, table_request request, table_reader *use, void *context);
+
+/* Moves to the next row. False after the last, and after a failure, which it leaves in `status`. */
+bool table_next(table *from, shoal_status *status);
+
+/* The row's field, or "" if it has none there. A column may be -1. */
+const char *table_text(const table *from, int column);
+
+/* NaN for a field that is empty, or says that it is missing. table_need refuses those. */
+shoal_status table_number(table *from, int column, double *value);
+shoal_status table_need(table *from, int column, double *value);
+
+/* ---- table_columns.c ---- */
+
+void table_column_name(table_column *column, const char *typed);
+
+/* The first column with one of the names in a list with blanks between them, or -1. */
+int table_find(const table *from, const char *names);
+
+/* The column that an option gives, by its name or its number from 1. */
+shoal_status table_choose(const table *from, const shoal_value *option, int *column);
+
+/* "1 (time), 2 (level)" */
+const char *table_list(const table *from);
+
+/* What takes a column's numbers to the unit `wanted`. `stated` is an option that gives their unit, or NULL; if neither
+ * it nor the header does, the factor stays as it is. */
+shoal_status table_scale(const table *from, int column, const shoal_value *stated, const char *wanted, double *factor);
+
+#endif

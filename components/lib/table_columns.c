@@ -1,0 +1,83 @@
+/* The names and units of a table's columns. */
+#include "lib/table.h"
+
+#include <ctype.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+
+static void keep_letters(char *to, size_t room, const char *from, size_t length)
+{
+    size_t kept = 0;
+    for (size_t k = 0; k < length && kept + 1 < room; k++) {
+        if (isalnum((unsigned char)from[k])) {
+            to[kept++] = (char)tolower((unsigned char)from[k]);
+        }
+    }
+    to[kept] = 0;
+}
+
+void table_column_name(table_column *column, const char *typed)
+{
+    const char *mark = strpbrk(typed, "([,");
+    for (const char *at = typed; !mark && (at = strpbrk(at, "_/ ")); at++) {
+        mark = text_is_among(at + 1, "s sec seconds min minutes h hr hours m cm mm km ft deg") ? at : NULL;
+    }
+    const char *unit = mark ? mark + 1 + strspn(mark + 1, " ") : "";
+    snprintf(column->typed, sizeof column->typed, "%s", typed);
+    keep_letters(column->name, sizeof column->name, typed, mark ? (size_t)(mark - typed) : strlen(typed));
+    snprintf(column->unit, sizeof column->unit, "%.*s", (int)strcspn(unit, ")], "), unit);
+    for (char *at = column->unit; *at; at++) {
+        *at = (char)tolower((unsigned char)*at);
+    }
+}
+
+int table_find(const table *from, const char *names)
+{
+    for (int k = 0; from->named && k < from->count; k++) {
+        if (text_is_among(from->columns[k].name, names)) {
+            return k;
+        }
+    }
+    return -1;
+}
+
+const char *table_list(const table *from)
+{
+    shoal_instance *self = from->file.self;
+    const char *list = "";
+    for (int k = 0; from->named && k < from->count; k++) {
+        list = shoal_instance_format(self, "%s%s%d (%s)", list, k ? ", " : "", k + 1, from->columns[k].typed);
+    }
+    return from->named ? list : shoal_instance_format(self, "1 to %d", from->count);
+}
+
+shoal_status table_choose(const table *from, const shoal_value *option, int *column)
+{
+    const char *typed = shoal_value_text(option, NULL);
+    table_column wanted;
+    table_column_name(&wanted, typed);
+    char *rest = NULL;
+    const long number = strtol(typed, &rest, 10);
+    *column = !*rest && number >= 1 && number <= from->count ? (int)number - 1 : table_find(from, wanted.name);
+    return *column >= 0 ? SHOAL_OK
+                        : shoal_refuse(from->file.self, option, "%s has no such column; give one of %s",
+                                       from->file.path, table_list(from));
+}
+
+shoal_status table_scale(const table *from, int column, const shoal_value *stated, const char *wanted, double *factor)
+{
+    shoal_instance *self = from->file.self;
+    const char *unit = stated ? shoal_value_text(stated, NULL) : from->columns[column].unit;
+    double one = 1;
+    if (*unit && !shoal_unit_convert(self, unit, wanted, &one)) {
+        return stated
+                   ? shoal_refuse(self, stated, "\"%s\" cannot be converted to %s; give a unit that can", unit, wanted)
+                   : shoal_refuse(self, from->file.option,
+                                  "%s: the column \"%s\" is in \"%s\", which cannot be converted to %s; correct "
+                                  "the header",
+                                  from->file.path, from->columns[column].typed, unit, wanted);
+    }
+    *factor = *unit ? one : *factor;
+    return SHOAL_OK;
+}

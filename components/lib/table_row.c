@@ -1,0 +1,81 @@
+#include "lib/table_row.h"
+
+#include "lib/text.h"
+
+#include <csv.h>
+#include <string.h>
+
+static void add_field(void *bytes, size_t size, void *context)
+{
+    table_row *row = context;
+    if (size == 0 && (row->separator == ' ' || row->count == MOST_COLUMNS)) {
+        return;
+    }
+    if (row->count == MOST_COLUMNS) {
+        row->fault = "has more than 256 columns, the limit";
+        return;
+    }
+    char *field = row->text + row->used;
+    if (size) {
+        memcpy(field, bytes, size);
+    }
+    field[size] = 0;
+    row->used += size + 1;
+    row->fields[row->count++] = field;
+}
+
+void row_cut(table_row *row, const char *line, char separator)
+{
+    char plain[LONGEST_ROW];
+    const size_t length = strlen(line);
+    row->count = 0;
+    row->used = 0;
+    row->separator = separator;
+    row->fault = length >= sizeof plain ? "is longer than 16 KiB, the limit" : NULL;
+    if (row->fault) {
+        return;
+    }
+    for (size_t k = 0; k < length; k++) {
+        plain[k] = (char)(line[k] == '\t' && separator == ' ' ? ' ' : line[k]);
+    }
+    struct csv_parser parser;
+    csv_init(&parser, 0);
+    csv_set_delim(&parser, (unsigned char)separator);
+    csv_parse(&parser, plain, length, add_field, NULL, row);
+    csv_fini(&parser, add_field, NULL, row);
+    csv_free(&parser);
+    while (row->count > 0 && !*row->fields[row->count - 1]) {
+        row->count--;
+    }
+}
+
+void row_drop_empty(table_row *row)
+{
+    int kept = 0;
+    for (int k = 0; k < row->count; k++) {
+        row->fields[kept] = row->fields[k];
+        kept += *row->fields[k] != 0;
+    }
+    row->count = kept;
+}
+
+int row_count_numbers(const table_row *row)
+{
+    int count = 0;
+    double ignored = 0;
+    for (int k = 0; k < row->count; k++) {
+        count += text_number(row->fields[k], &ignored);
+    }
+    return count;
+}
+
+bool row_is_data(const table_row *row, int least_numbers)
+{
+    for (int k = 0; k < row->count; k++) {
+        const char *field = row->fields[k];
+        if (strpbrk(field, " \t;") && !field[strspn(field, "0123456789+-.,eE \t;")]) {
+            return false;
+        }
+    }
+    return row->count >= 2 && row_count_numbers(row) >= least_numbers;
+}

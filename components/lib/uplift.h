@@ -1,0 +1,60 @@
+/* What sources share: telling what they did to the sea, and moving the bed over time. */
+#ifndef SHOAL_LIB_UPLIFT_H
+#define SHOAL_LIB_UPLIFT_H
+
+#include <pthread.h>
+#include <shoal/water.h>
+
+/* ---- uplift_tally.c. It starts as zeros. ---- */
+
+typedef struct {
+    pthread_mutex_t lock;
+    double lowest, highest; /* m, of the bed */
+    double raised, lowered; /* m3 of the sea */
+} uplift_tally;
+
+/* [the tile's callback] Enters the uplift of row j, before that is lifted. */
+void uplift_tally_add(uplift_tally *tally, const shoal_water *water, const shoal_tile *tile, int j,
+                      const double *uplift);
+
+/* Says it after the words `what`, and lists it among the run's sources. The magnitude may be NaN. */
+void uplift_tally_tell(shoal_instance *self, const uplift_tally *tally, const char *what, double magnitude,
+                       double duration);
+
+/* Less than `cutoff` fades, to nothing at half of it. */
+double uplift_taper(double uplift, double cutoff);
+
+/* ---- uplift_motion.c ---- */
+
+/* Turns the whole grid's uplift at the stage `from` into that at `to`. Stage -1 is no uplift. */
+typedef shoal_status motion_source(shoal_instance *self, int from, int to, float *uplift);
+
+/* A bed that is still before its first stage and after its last, and moves evenly between stages. While it moves, it
+ * takes 16 bytes for each cell of the grid. */
+typedef struct {
+    /* The caller sets these. */
+    shoal_instance *self;
+    motion_source *source;
+    const double *times;
+    int stages;
+    double cutoff;
+
+    int reached; /* the stage in `newer`; `older` has the one before */
+    float *older, *newer;
+    float *before, *after; /* the step's */
+    float *final;          /* during set-up */
+    bool moving;           /* in this step */
+} motion;
+
+/* The callbacks, in set-up and again in the group "force": one that runs once, and then one for each tile. In set-up
+ * they move the bed to time 0, and tally the whole motion. */
+shoal_status motion_stage(motion *bed, const shoal_step *step);
+void motion_move(const motion *bed, const shoal_tile *tile, uplift_tally *tally);
+
+/* [verify] Ends set-up. */
+shoal_status motion_settle(motion *bed);
+
+bool motion_is_over(const motion *bed, double time);
+void motion_free(motion *bed);
+
+#endif

@@ -1,0 +1,120 @@
+/* What the records mean to a writer. */
+#include "track.h"
+
+#include <math.h>
+
+SHOAL_EXPORT shoal_view maxima_view_eta, maxima_view_h, maxima_view_speed, maxima_view_time, maxima_view_arrival,
+    maxima_view_flux, maxima_view_lowest, maxima_view_duration, maxima_view_flood;
+
+static const float *row_of(const shoal_tile *tile, const shoal_field *field, int i, int j)
+{
+    return (const float *)shoal_tile_read(tile, field) + j * tile->stride + i;
+}
+
+float records_rise(const records *kept, const shoal_tile *tile, ptrdiff_t at)
+{
+    const float rise = row_of(tile, kept->water->bed, 0, 0)[at] - row_of(tile, kept->water->bed_initial, 0, 0)[at];
+    return isnan(rise) ? 0 : rise;
+}
+
+/* A row of a record, or NaN where the cell has never been wet. */
+static void view_where_wet(const records *kept, const shoal_field *field, const shoal_tile *tile, int i, int j,
+                           int count, double *values)
+{
+    const float *eta_max = row_of(tile, kept->eta_max, i, j);
+    const float *bed = row_of(tile, kept->water->bed, i, j);
+    const float *stored = field ? row_of(tile, field, i, j) : NULL;
+    for (int k = 0; k < count; k++) {
+        values[k] = stored && eta_max[k] - bed[k] > kept->water->dry_depth ? stored[k] : NAN;
+    }
+}
+
+/* Fills a row with 1 where the cell started wet, and 0 where dry. */
+static void view_sea(const records *kept, const shoal_tile *tile, int i, int j, int count, double *values)
+{
+    const bool moves = shoal_field_changes(kept->water->bed);
+    const float *start = row_of(tile, kept->eta_start, i, j);
+    const float *bed = row_of(tile, kept->water->bed, i, j);
+    for (int k = 0; k < count; k++) {
+        const float rise = moves ? records_rise(kept, tile, j * tile->stride + i + k) : 0;
+        values[k] = start[k] + rise - bed[k] > kept->water->dry_depth;
+    }
+}
+
+void maxima_view_eta(const shoal_instance *self, const shoal_tile *tile, int i, int j, int count, double *values)
+{
+    const records *kept = shoal_instance_state(self);
+    view_where_wet(kept, kept->eta_max, tile, i, j, count, values);
+}
+
+void maxima_view_time(const shoal_instance *self, const shoal_tile *tile, int i, int j, int count, double *values)
+{
+    const records *kept = shoal_instance_state(self);
+    view_where_wet(kept, kept->time_of_max, tile, i, j, count, values);
+}
+
+void maxima_view_flux(const shoal_instance *self, const shoal_tile *tile, int i, int j, int count, double *values)
+{
+    const records *kept = shoal_instance_state(self);
+    view_where_wet(kept, kept->flux_max, tile, i, j, count, values);
+}
+
+void maxima_view_h(const shoal_instance *self, const shoal_tile *tile, int i, int j, int count, double *values)
+{
+    const records *kept = shoal_instance_state(self);
+    const float *eta_max = row_of(tile, kept->eta_max, i, j);
+    const float *bed = row_of(tile, kept->water->bed, i, j);
+    for (int k = 0; k < count; k++) {
+        values[k] = fmax((double)eta_max[k] - bed[k], 0);
+    }
+}
+
+void maxima_view_flood(const shoal_instance *self, const shoal_tile *tile, int i, int j, int count, double *values)
+{
+    const records *kept = shoal_instance_state(self);
+    const float *eta_max = row_of(tile, kept->eta_max, i, j);
+    const float *bed = row_of(tile, kept->water->bed, i, j);
+    view_sea(kept, tile, i, j, count, values);
+    for (int k = 0; k < count; k++) {
+        values[k] = values[k] == 0 && eta_max[k] - bed[k] > kept->water->dry_depth ? (double)eta_max[k] - bed[k] : NAN;
+    }
+}
+
+void maxima_view_speed(const shoal_instance *self, const shoal_tile *tile, int i, int j, int count, double *values)
+{
+    const records *kept = shoal_instance_state(self);
+    view_where_wet(kept, kept->speed_max, tile, i, j, count, values);
+    for (int k = 0; k < count; k++) {
+        values[k] = sqrt(values[k]);
+    }
+}
+
+void maxima_view_arrival(const shoal_instance *self, const shoal_tile *tile, int i, int j, int count, double *values)
+{
+    const records *kept = shoal_instance_state(self);
+    view_where_wet(kept, kept->arrival_time, tile, i, j, count, values);
+    for (int k = 0; k < count; k++) {
+        values[k] = isinf(values[k]) ? NAN : values[k];
+    }
+}
+
+void maxima_view_lowest(const shoal_instance *self, const shoal_tile *tile, int i, int j, int count, double *values)
+{
+    const records *kept = shoal_instance_state(self);
+    const float *bed = row_of(tile, kept->water->bed, i, j);
+    view_where_wet(kept, kept->eta_min, tile, i, j, count, values);
+    for (int k = 0; k < count; k++) {
+        values[k] = values[k] < bed[k] ? bed[k] : values[k];
+    }
+}
+
+void maxima_view_duration(const shoal_instance *self, const shoal_tile *tile, int i, int j, int count, double *values)
+{
+    const records *kept = shoal_instance_state(self);
+    const float *otherwise = kept->wet_duration ? row_of(tile, kept->wet_duration, i, j) : NULL;
+    const double now = shoal_clock_now(self);
+    view_sea(kept, tile, i, j, count, values);
+    for (int k = 0; k < count; k++) {
+        values[k] = !otherwise ? NAN : values[k] == 0 ? otherwise[k] : fmax(now - otherwise[k], 0);
+    }
+}

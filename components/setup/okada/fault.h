@@ -1,0 +1,45 @@
+/* Faults placed on the grid, and the ground's motion above them. On a sphere, each lies in the azimuthal equidistant
+ * projection about its own reference point, which keeps distances and the strike true from there. */
+#ifndef OKADA_FAULT_H
+#define OKADA_FAULT_H
+
+#include "dislocation.h"
+#include "subfault.h"
+
+typedef struct {
+    dislocation shape;
+    double x, y; /* the reference point, in the grid's units */
+    double sin_y, cos_y;
+    double sin_strike, cos_strike;
+    double up_dip; /* how far it lies from the bottom edge, horizontally */
+    double onset, rise, fall;
+} fault;
+
+typedef enum { UP, EAST, NORTH } direction;
+
+/* ---- fault.c ---- */
+
+/* The place and strike must be in the grid's coordinates. */
+fault fault_of(const subfault *given, fault_reference reference, double poisson);
+
+double fault_motion(const fault *one, const shoal_grid *grid, double x, double y, direction along);
+
+/* The least distance in metres from the fault to the ground within `radius` metres of a place. */
+double fault_distance(const fault *one, const shoal_grid *grid, double x, double y, double radius);
+
+/* The share of its slip that it has made by a time. */
+double fault_progress(const fault *one, double time);
+
+/* ---- sum.c ---- */
+
+typedef struct {
+    const fault *faults;
+    int count;
+    const double *weights; /* or NULL for ones */
+    direction along;
+} fault_sum;
+
+/* [any] Sets a window of values. A cell's does not depend on the window. False if memory is short. */
+bool fault_sum_on(fault_sum sum, const shoal_grid *grid, shoal_window cells, double *values);
+
+#endif

@@ -1,0 +1,119 @@
+/* The finite-source format of SRCMOD and the USGS: lines that start with % give the geometry and name the columns. */
+#include "subfault.h"
+
+#include <string.h>
+
+enum { LAT, LON, DEPTH, SLIP, RAKE, STRIKE, DIP, ONSET, RISE, MOMENT, COLUMNS };
+static const char *const NAMES[COLUMNS] = {"lat",    "lon", "z",    "slip", "rake",
+                                           "strike", "dip", "trup", "rise", "sf_moment"};
+static const double UNKNOWN = 999; /* SRCMOD's mark */
+
+typedef struct {
+    subfault common; /* what the header has said so far */
+    double slip_unit, whole_moment;
+    double promised, segments, segments_seen;
+    int columns[COLUMNS], width;
+} fsp;
+
+static void take(double *value, const char *line, const char *key, double unit)
+{
+    const double found = number_after(line, key);
+    *value = isnan(found) ? *value : found * unit;
+}
+
+static void name_columns(char *line, fsp *state)
+{
+    char *rest = NULL;
+    memset(state->columns, -1, sizeof state->columns);
+    state->width = 0;
+    for (const char *word = strtok_r(line, "% \t", &rest); word; word = strtok_r(NULL, " \t", &rest), state->width++) {
+        for (int k = 0; k < COLUMNS; k++) { /* the slip in each time window has a rake too */
+            state->columns[k] =
+                state->columns[k] < 0 && text_is_among(word, NAMES[k]) ? state->width : state->columns[k];
+        }
+    }
+}
+
+static shoal_status read_comment(text_file *file, char *line, fsp *state, subfault_list *list)
+{
+    subfault *common = &state->common;
+    const char *words = line + strspn(line, "% \t");
+    if (strncasecmp(words, "LAT", 3) == 0 && strcasestr(words, "SLIP")) {
+        name_columns(line, state);
+        return SHOAL_OK;
+    }
+    take(&common->strike, line, "STRK", 1);
+    take(&common->strike, line, "STRIKE", 1);
+    take(&common->dip, line, "DIP", 1);
+    take(&common->rake, line, "RAKE", 1);
+    take(&common->length, line, "Dx", 1000);
+    take(&common->width, line, "Dz", 1000);
+    take(&state->whole_moment, line, "Mo", 1);
+    take(&state->segments, line, "Nsg", 1);
+    state->segments_seen += !isnan(number_after(line, "SEGMENT #"));
+    state->promised += fmax(number_after(line, "Nsbfs"), 0);
+    state->slip_unit = strcasestr(line, "SLIP in cm") ? 0.01 : state->slip_unit;
+    const char *given = strcasestr(line, "Coordinates are given for");
+    return given ? subfaults_refer(list, file, strcasestr(given, "top") ? TOP_CENTER : CENTROID) : SHOAL_OK;
+}
+
+static shoal_status read_row(text_file *file, char *line, const fsp *state, subfault_list *list)
+{
+    double numbers[MOST_NUMBERS];
+    double values[COLUMNS];
+    const int count = numbers_of(line, numbers);
+    if (state->width == 0 || count < state->width) {
+        return text_refuse(file, "%s; fetch the file again",
+                           state->width ? "this row is cut short, or holds more than numbers"
+                                        : "no line such as \"% LAT LON X Y Z SLIP\" has named the columns");
+    }
+    for (int k = 0; k < COLUMNS; k++) {
+        values[k] = state->columns[k] >= 0 ? numbers[state->columns[k]] : NAN;
+    }
+    subfault one = state->common;
+    one.x = values[LON];
+    one.y = values[LAT];
+    one.depth = 1000 * values[DEPTH];
+    one.slip = state->slip_unit * values[SLIP];
+    one.rake = isnan(values[RAKE]) ? one.rake : values[RAKE];
+    one.strike = isnan(values[STRIKE]) ? one.strike : values[STRIKE];
+    one.dip = isnan(values[DIP]) ? one.dip : values[DIP];
+    one.onset = values[ONSET] == UNKNOWN ? NAN : values[ONSET];
+    one.rise = one.fall = values[RISE] == UNKNOWN ? 0 : fmax(values[RISE], 0) / 2;
+    one.moment = values[MOMENT];
+    return subfaults_add(list, file, one);
+}
+
+/* Where the rows give no moment, the header's is shared out. */
+static void share_moment(subfault_list *list, double moment)
+{
+    double potency = 0;
+    for (const subfault *one = list->items; one < list->items + list->count; one++) {
+        potency += one->slip * one->length * one->width;
+    }
+    for (subfault *one = list->items; one < list->items + list->count; one++) {
+        one->moment = isnan(one->moment) ? moment * one->slip * one->length * one->width / potency : one->moment;
+    }
+}
+
+shoal_status fsp_read(text_file *file, subfault_list *list)
+{
+    fsp state = {
+        .common = {.strike = NAN, .dip = NAN, .rake = NAN}, .slip_unit = 1, .whole_moment = NAN, .segments = 1};
+    list->layout = "FSP";
+    list->degrees = true;
+    for (char *line = NULL; (line = text_line(file));) {
+        line += strspn(line, "\t");
+        SHOAL_TRY(*line == '%' ? read_comment(file, line, &state, list) : read_row(file, line, &state, list));
+    }
+    /* Some files give the count of all as well as each segment's. */
+    const bool counted = state.promised == 0 || state.promised == list->count ||
+                         (state.segments > 1 && state.promised == 2.0 * list->count);
+    if (list->count == 0 || !counted || (state.segments > 1 && state.segments_seen < state.segments)) {
+        return text_refuse(
+            file, "the file has %d subfaults, not all that its header calls for, so it is truncated; fetch it again",
+            list->count);
+    }
+    share_moment(list, state.whole_moment);
+    return SHOAL_OK;
+}

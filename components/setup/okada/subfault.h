@@ -1,0 +1,64 @@
+/* An earthquake as its inputs give it: rectangles of uniform slip, in SI units and degrees. */
+#ifndef OKADA_SUBFAULT_H
+#define OKADA_SUBFAULT_H
+
+#include "lib/text.h"
+
+#include <math.h>
+
+enum { MOST_SUBFAULTS = 100000, MOST_MEBIBYTES = 64 };
+
+static const double RADIANS = M_PI / 180;
+
+typedef enum { CENTROID, TOP_CENTER, SIFT, UNSTATED } fault_reference;
+
+typedef struct {
+    double x, y, depth; /* of the reference point */
+    double strike, dip, rake;
+    double length, width, slip;
+    double onset;      /* NaN if it is not given */
+    double rise, fall; /* the times in which the rate of slip grows, and dies away */
+    double moment;     /* NaN if it is not given */
+} subfault;
+
+typedef struct {
+    shoal_instance *self;
+    subfault *items; /* from malloc */
+    int count;
+    fault_reference reference;
+    bool degrees; /* the places are longitudes and latitudes, whatever the grid's are */
+    const char *layout;
+} subfault_list;
+
+/* ---- subfaults.c ---- */
+
+/* From whichever option gives them. Free the items even if this fails. */
+shoal_status subfaults_read(shoal_instance *self, subfault_list *list);
+
+/* Checks it, and points at the file's last line if it is wrong. `file` is NULL for one from the options. */
+shoal_status subfaults_add(subfault_list *list, const text_file *file, subfault one);
+
+/* Takes the reference that a file states, unless the options state another. */
+shoal_status subfaults_refer(subfault_list *list, const text_file *file, fault_reference stated);
+
+double subfault_top(const subfault *one, fault_reference reference);
+
+/* Lowers the subfaults from `first` on down their dip, as far as it takes to bury them. */
+void subfaults_bury(subfault_list *list, int first);
+
+/* The number after the first `key` in a line that starts a word, past any blanks and =; or NaN. */
+double number_after(const char *line, const char *key);
+
+/* Reads a line of nothing but numbers, and returns how many there were, or -1. */
+enum { MOST_NUMBERS = 256 };
+int numbers_of(char *line, double numbers[MOST_NUMBERS]);
+
+/* ---- The layouts ---- */
+
+shoal_status fsp_read(text_file *file, subfault_list *list);
+shoal_status param_read(text_file *file, subfault_list *list);
+shoal_status fault_table_read(const shoal_value *file, subfault_list *list);
+shoal_status sift_read(const shoal_value *options, subfault_list *list);
+shoal_status quake_read(const shoal_value *options, subfault_list *list);
+
+#endif

@@ -1,0 +1,198 @@
+#include "subfault.h"
+
+#include <ctype.h>
+#include <stdlib.h>
+#include <string.h>
+
+static const char *const REFERENCES[] = {"centroid", "top_center", "sift"};
+static const double METRES_A_DEGREE = 111195;
+
+double number_after(const char *line, const char *key)
+{
+    for (const char *at = line; (at = strcasestr(at, key)); at++) {
+        const char *value = at + strlen(key) + strspn(at + strlen(key), " \t=:");
+        char *rest = NULL;
+        const double number = strtod(value, &rest);
+        if (rest != value && (at == line || !isalnum((unsigned char)at[-1]))) {
+            return isfinite(number) ? number : NAN;
+        }
+    }
+    return NAN;
+}
+
+int numbers_of(char *line, double numbers[MOST_NUMBERS])
+{
+    int count = 0;
+    char *rest = NULL;
+    for (const char *word = strtok_r(line, " \t", &rest); word; word = strtok_r(NULL, " \t", &rest)) {
+        if (count == MOST_NUMBERS || !text_number(word, &numbers[count++])) {
+            return -1;
+        }
+    }
+    return count;
+}
+
+double subfault_top(const subfault *one, fault_reference reference)
+{
+    return one->depth - (reference == CENTROID ? 0.5 * one->width * sin(RADIANS * one->dip) : 0);
+}
+
+static const char *fault_in(const subfault *one, bool degrees)
+{
+    const struct {
+        bool sound;
+        const char *otherwise;
+    } rules[] = {
+        {degrees ? fabs(one->y) <= 90 && fabs(one->x) <= 720 : fabs(one->x) + fabs(one->y) < 1e12,
+         "the place is none on the map; check which columns hold the longitude and the latitude"},
+        {one->depth >= 0 && one->depth <= 1e6, "the depth is not from 0 to 1000 km, downward; check its sign and unit"},
+        {one->dip > 0 && one->dip <= 90, "the dip is not above 0 and at most 90 degrees; correct it"},
+        {fabs(one->strike) <= 720 && fabs(one->rake) <= 720, "the strike or rake is missing or absurd; give degrees"},
+        {one->length > 0 && one->width > 0 && fmax(one->length, one->width) <= 1e7,
+         "the length or width is missing, or not above 0 and at most 10,000 km; check its unit"},
+        {fabs(one->slip) <= 1000, "the slip is missing, or more than 1000 m; check its unit"},
+        {!(fabs(one->onset) > 1e7) && one->rise >= 0 && one->fall >= 0 && one->rise + one->fall <= 1e7,
+         "the onset or rise time is negative or absurd; give seconds"},
+    };
+    for (size_t k = 0; k < sizeof rules / sizeof *rules; k++) {
+        if (!rules[k].sound) {
+            return rules[k].otherwise;
+        }
+    }
+    return NULL;
+}
+
+shoal_status subfaults_add(subfault_list *list, const text_file *file, subfault one)
+{
+    const char *fault = list->count == MOST_SUBFAULTS ? "there are more than 100000 subfaults, the limit; merge some"
+                                                      : fault_in(&one, list->degrees);
+    if (fault) {
+        return file ? text_refuse(file, "%s", fault) : shoal_refuse(list->self, NULL, "%s", fault);
+    }
+    if ((list->count & (list->count - 1)) == 0) {
+        subfault *more = realloc(list->items, (size_t)(2 * list->count + 1) * sizeof *more);
+        if (!more) {
+            return shoal_fail(list->self, "out of memory");
+        }
+        list->items = more;
+    }
+    list->items[list->count++] = one;
+    return SHOAL_OK;
+}
+
+shoal_status subfaults_refer(subfault_list *list, const text_file *file, fault_reference stated)
+{
+    if (list->reference != UNSTATED && list->reference != stated) {
+        return shoal_refuse(list->self, shoal_value_member(shoal_instance_options(list->self), "reference"),
+                            "%s has the reference %s; leave this out", file->path, REFERENCES[stated]);
+    }
+    list->reference = stated;
+    return SHOAL_OK;
+}
+
+void subfaults_bury(subfault_list *list, int first)
+{
+    double excess = 0;
+    for (int k = first; k < list->count; k++) {
+        excess = fmax(excess, -subfault_top(&list->items[k], list->reference));
+    }
+    for (subfault *one = list->items + first; excess > 0 && one < list->items + list->count; one++) {
+        const double across = excess / tan(RADIANS * one->dip) / (list->degrees ? METRES_A_DEGREE : 1);
+        one->x += across * cos(RADIANS * one->strike) / (list->degrees ? cos(RADIANS * one->y) : 1);
+        one->y -= across * sin(RADIANS * one->strike);
+        one->depth += excess;
+    }
+    if (excess > 10) {
+        shoal_say(list->self, "the fault would stand %.0f m above the ground, so it was slid down its dip", excess);
+    }
+}
+
+static shoal_status read_typed(const shoal_value *faults, subfault_list *list)
+{
+    list->layout = "typed";
+    for (int k = 0; k < shoal_value_count(faults); k++) {
+        const shoal_value *typed = shoal_value_item(faults, k);
+        const double half_rise = fmax(shoal_value_number(typed, "rise_time"), 0) / 2;
+        const subfault one = {shoal_value_number(typed, "x"),
+                              shoal_value_number(typed, "y"),
+                              shoal_value_number(typed, "depth"),
+                              shoal_value_number(typed, "strike"),
+                              shoal_value_number(typed, "dip"),
+                              shoal_value_number(typed, "rake"),
+                              shoal_value_number(typed, "length"),
+                              shoal_value_number(typed, "width"),
+                              shoal_value_number(typed, "slip"),
+                              fmax(shoal_value_number(typed, "onset"), half_rise > 0 ? 0 : NAN),
+                              half_rise,
+                              half_rise,
+                              NAN};
+        if (list->degrees && fabs(one.y) > 90) {
+            return shoal_refuse(list->self, shoal_value_member(typed, "y"),
+                                "is no latitude; x is the longitude and y the latitude");
+        }
+        SHOAL_TRY(subfaults_add(list, NULL, one));
+    }
+    return SHOAL_OK;
+}
+
+static shoal_status read_file(const shoal_value *option, subfault_list *list)
+{
+    text_file file;
+    shoal_status status = text_open(list->self, option, shoal_value_text(option, NULL), MOST_MEBIBYTES, &file);
+    if (status == SHOAL_OK) {
+        const bool fsp = strcasestr(file.bytes, "FINITE-SOURCE RUPTURE MODEL") || strcasestr(file.bytes, "Nsbfs");
+        status = fsp                                       ? fsp_read(&file, list)
+                 : strcasestr(file.bytes, "Fault_segment") ? param_read(&file, list)
+                                                           : fault_table_read(option, list);
+    }
+    text_close(&file);
+    return status;
+}
+
+/* Published depths are rounded, so a top edge may stand a little above the ground. */
+static shoal_status check_buried(const subfault_list *list, const shoal_value *given, bool typed)
+{
+    for (int k = 0; k < list->count; k++) {
+        const double top = subfault_top(&list->items[k], list->reference);
+        if (top < -(typed ? 1e-3 : 0.02) * list->items[k].width) {
+            return shoal_refuse(list->self, typed ? shoal_value_member(shoal_value_item(given, k), "depth") : given,
+                                "the top edge of fault %d would stand %.0f m above the ground; deepen it, check its "
+                                "unit, or check okada.reference",
+                                k + 1, -top);
+        }
+    }
+    return SHOAL_OK;
+}
+
+shoal_status subfaults_read(shoal_instance *self, subfault_list *list)
+{
+    static const struct {
+        const char *key;
+        shoal_status (*read)(const shoal_value *given, subfault_list *list);
+    } ways[] = {{"faults", read_typed}, {"file", read_file}, {"sift", sift_read}, {"quake", quake_read}};
+    const shoal_value *options = shoal_instance_options(self);
+    *list = (subfault_list){.self = self, .reference = CENTROID, .degrees = shoal_grid_at(self, 0)->spherical};
+    while (list->reference < UNSTATED && !shoal_value_is(options, "reference", REFERENCES[list->reference])) {
+        list->reference++;
+    }
+    int chosen = -1;
+    for (int k = 0; k < (int)(sizeof ways / sizeof *ways); k++) {
+        const shoal_value *given = shoal_value_member(options, ways[k].key);
+        if (given && chosen >= 0) {
+            return shoal_refuse(self, given, "%s is set too; keep one (--unset drops a key), or add a second instance",
+                                ways[chosen].key);
+        }
+        chosen = given ? k : chosen;
+    }
+    if (chosen < 0) {
+        return shoal_refuse(self, NULL, "there is no earthquake; set one of faults, file, sift and quake");
+    }
+    const shoal_value *given = shoal_value_member(options, ways[chosen].key);
+    SHOAL_TRY(ways[chosen].read(given, list));
+    if (list->reference == UNSTATED) {
+        return shoal_refuse(self, NULL,
+                            "reference is missing; set it to the point that the places and depths give: centroid, "
+                            "top_center or sift");
+    }
+    return check_buried(list, given, chosen == 0);
+}

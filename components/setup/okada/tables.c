@@ -1,0 +1,173 @@
+/* Subfaults in a table with named columns, and NOAA's SIFT unit sources, which are picked from one by name. */
+#include "lib/table.h"
+#include "subfault.h"
+
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+
+enum { X, Y, DEPTH, STRIKE, DIP, RAKE, LENGTH, WIDTH, SLIP, ONSET, RISE, COLUMNS };
+
+static const struct {
+    const char *label, *names;
+    const char *unit;     /* what it is converted to, or NULL */
+    const char *unit_key; /* in okada.units, if it has no usual unit */
+} KINDS[COLUMNS] = {{"longitude", "longitude lon long x easting", NULL, NULL},
+                    {"latitude", "latitude lat y northing", NULL, NULL},
+                    {"depth", "depth z dep", "m", "depth"},
+                    {"strike", "strike strk", "degree", NULL},
+                    {"dip", "dip", "degree", NULL},
+                    {"rake", "rake", "degree", NULL},
+                    {"length", "length len", "m", "size"},
+                    {"width", "width wid", "m", "size"},
+                    {"slip", "slip", "m", "slip"},
+                    {"onset", "onset trup rupturetime", "s", NULL},
+                    {"rise_time", "risetime rise trise", "s", NULL}};
+
+typedef struct {
+    subfault_list *list;
+    const shoal_value *wanted; /* the unit sources, or NULL for every row */
+    int columns[COLUMNS];
+    double scales[COLUMNS], given[COLUMNS]; /* the latter by the options, for a column that is missing */
+} layout;
+
+/* Adds to `asked` what the options must say of a column. */
+static shoal_status find_column(const table *from, layout *found, int k, const char **asked)
+{
+    shoal_instance *self = from->file.self;
+    const shoal_value *options = shoal_instance_options(self);
+    const shoal_value *stated =
+        KINDS[k].unit_key ? shoal_value_member(shoal_value_member(options, "units"), KINDS[k].unit_key) : NULL;
+    const int column = found->columns[k] = table_find(from, KINDS[k].names);
+    const bool is_size = k == LENGTH || k == WIDTH;
+    found->given[k] = is_size ? shoal_value_number(options, KINDS[k].label) : NAN;
+    found->scales[k] = KINDS[k].unit_key ? NAN : 1;
+    if (column < 0 && k < ONSET && !is_size) {
+        return shoal_refuse(self, from->file.option,
+                            "%s is no .fsp or .param file, and has no column %s; a table needs a header that names "
+                            "longitude, latitude, depth, "
+                            "strike, dip, rake and slip. It has %s",
+                            from->file.path, KINDS[k].label, table_list(from));
+    }
+    if (column < 0) {
+        *asked =
+            is_size && isnan(found->given[k]) ? shoal_instance_format(self, "%s, %s", *asked, KINDS[k].label) : *asked;
+        return SHOAL_OK;
+    }
+    const char *unit = k <= Y && !found->list->degrees ? "m" : KINDS[k].unit;
+    SHOAL_TRY(unit ? table_scale(from, column, *from->columns[column].unit ? NULL : stated, unit, &found->scales[k])
+                   : SHOAL_OK);
+    if (isnan(found->scales[k]) && (k != WIDTH || !isnan(found->scales[LENGTH]) || found->columns[LENGTH] < 0)) {
+        *asked = shoal_instance_format(self, "%s, units.%s", *asked, KINDS[k].unit_key);
+    }
+    return SHOAL_OK;
+}
+
+static shoal_status find_columns(const table *from, layout *found)
+{
+    subfault_list *list = found->list;
+    const char *asked = list->reference == UNSTATED ? ", reference" : "";
+    list->degrees |= table_find(from, "longitude lon long") >= 0;
+    for (int k = 0; k < COLUMNS; k++) {
+        SHOAL_TRY(find_column(from, found, k, &asked));
+    }
+    return *asked ? shoal_refuse(
+                        list->self, from->file.option,
+                        "%s does not say all that is needed; set %s in this block, as in reference = \"centroid\"; "
+                        "length = \"25 km\"; units = { depth = \"km\"; size = \"km\"; slip = \"m\"; };",
+                        from->file.path, asked + 2)
+                  : SHOAL_OK;
+}
+
+static shoal_status read_row(table *from, const layout *found, subfault *one)
+{
+    double v[COLUMNS];
+    for (int k = 0; k < COLUMNS; k++) {
+        v[k] = found->given[k];
+        SHOAL_TRY(found->columns[k] < 0 ? SHOAL_OK : table_need(from, found->columns[k], &v[k]));
+        v[k] *= found->columns[k] < 0 ? 1 : found->scales[k];
+    }
+    const double half_rise = isnan(v[RISE]) ? 0 : v[RISE] / 2;
+    *one = (subfault){v[X],     v[Y],    v[DEPTH], v[STRIKE], v[DIP],    v[RAKE], v[LENGTH],
+                      v[WIDTH], v[SLIP], v[ONSET], half_rise, half_rise, NAN};
+    return SHOAL_OK;
+}
+
+static shoal_status read_all(table *from, void *context)
+{
+    layout *found = context;
+    shoal_status status = find_columns(from, found);
+    while (table_next(from, &status)) {
+        subfault one;
+        status = read_row(from, found, &one);
+        status = status == SHOAL_OK ? subfaults_add(found->list, &from->file, one) : status;
+    }
+    return status;
+}
+
+shoal_status fault_table_read(const shoal_value *file, subfault_list *list)
+{
+    list->layout = "a table";
+    return table_read(list->self, (table_request){file, shoal_value_text(file, NULL), MOST_MEBIBYTES, 2}, read_all,
+                      &(layout){.list = list});
+}
+
+/* NOAA writes one source as kiszb24, ki24b and kisz-24b: the zone, and then its row and number in either order. */
+static bool is_same_source(const char *one, const char *other)
+{
+    char keys[2][64] = {"", ""};
+    for (int k = 0; k < 2; k++) {
+        const char *name = k ? other : one;
+        const char *digits = strpbrk(name, "0123456789");
+        if (!digits || digits - name < 2) {
+            return strcasecmp(one, other) == 0;
+        }
+        char *rest = NULL;
+        const long number = strtol(digits, &rest, 10);
+        snprintf(keys[k], sizeof keys[k], "%.2s %ld %.8s", name, number, *rest ? rest : (char[]){digits[-1], 0});
+    }
+    return strcasecmp(keys[0], keys[1]) == 0;
+}
+
+static shoal_status read_source(table *from, const layout *found, int names, const shoal_value *wanted)
+{
+    const text_place start = from->file.place;
+    shoal_status status = SHOAL_OK;
+    while (table_next(from, &status)) {
+        if (is_same_source(table_text(from, names), shoal_value_text(wanted, "name"))) {
+            subfault one;
+            SHOAL_TRY(read_row(from, found, &one));
+            one.slip = shoal_value_number(wanted, "slip");
+            SHOAL_TRY(subfaults_add(found->list, &from->file, one));
+            from->file.place = start;
+            return SHOAL_OK;
+        }
+    }
+    SHOAL_TRY(status);
+    return shoal_refuse(from->file.self, shoal_value_member(wanted, "name"),
+                        "%s has no such unit source; give a name from its first column, such as kiszb24",
+                        from->file.path);
+}
+
+static shoal_status read_sources(table *from, void *context)
+{
+    layout *found = context;
+    const int names = table_find(from, "name unitsrc");
+    if (names < 0) {
+        return text_refuse(&from->file, "no column is called Name; give NOAA's table of unit sources, info_sz.dat");
+    }
+    SHOAL_TRY(subfaults_refer(found->list, &from->file, SIFT));
+    SHOAL_TRY(find_columns(from, found));
+    for (int k = 0; k < shoal_value_count(found->wanted); k++) {
+        SHOAL_TRY(read_source(from, found, names, shoal_value_item(found->wanted, k)));
+    }
+    return SHOAL_OK;
+}
+
+shoal_status sift_read(const shoal_value *options, subfault_list *list)
+{
+    list->layout = "SIFT unit sources";
+    const shoal_value *file = shoal_value_member(options, "table");
+    return table_read(list->self, (table_request){file, shoal_value_text(file, NULL), MOST_MEBIBYTES, 2}, read_sources,
+                      &(layout){.list = list, .wanted = shoal_value_member(options, "sources")});
+}

@@ -1,0 +1,73 @@
+#include "roughness.h"
+
+#include <stdlib.h>
+
+SHOAL_EXPORT shoal_hook friction_open, friction_close;
+SHOAL_EXPORT shoal_tile_callback friction_prepare;
+
+void roughness_create(shoal_instance *self, roughness *map, bool varies)
+{
+    const shoal_value *manning = shoal_value_member(shoal_instance_options(self), "manning");
+    *map = (roughness){.water = shoal_water_find(self),
+                       .field = shoal_field_find(self, "manning"),
+                       .options = varies ? manning : NULL};
+    shoal_field_set_rest(map->field, shoal_value_number(manning, varies ? "sea" : NULL));
+    if (!varies) {
+        shoal_instance_skip(self, "prepare", "friction_prepare");
+    }
+}
+
+shoal_status friction_open(shoal_instance *self)
+{
+    roughness *map = shoal_instance_state(self);
+    const raster_survey *survey = &map->source.survey;
+    if (!shoal_value_member(map->options, "file")) {
+        return SHOAL_OK;
+    }
+    SHOAL_TRY(raster_source_open(self, map->options, true, &map->source));
+    if (survey->lowest < 0 || survey->highest > 1) {
+        return shoal_refuse(
+            self, map->source.file,
+            "%s holds %g to %g, and Manning's n lies from 0 to 1; turn classes of land cover into n first",
+            shoal_value_text(map->source.file, NULL), survey->lowest, survey->highest);
+    }
+    raster_source_tell(&map->source, 1, 0, "");
+    if (!survey->valid) {
+        shoal_warn(self, map->source.file, "is not used, since it has no value on the grid; check its coordinates");
+    }
+    return SHOAL_OK;
+}
+
+shoal_status friction_prepare(shoal_instance *self, const shoal_tile *tile, const shoal_step *step)
+{
+    (void)step;
+    const roughness *map = shoal_instance_state(self);
+    const double land = shoal_value_number(map->options, "land");
+    const double sea = shoal_value_number(map->options, "sea");
+    const float *eta = shoal_tile_read(tile, map->water->eta);
+    const float *bed = shoal_tile_read(tile, map->water->bed);
+    float *manning = shoal_tile_write(tile, map->field);
+    raster_sample *samples = malloc((size_t)tile->nx * (size_t)tile->ny * sizeof *samples);
+    bool touched = false;
+    const shoal_status status =
+        !samples ? shoal_fail(self, "out of memory")
+        : map->source.raster
+            ? raster_source_sample(&map->source, tile->grid, shoal_tile_cells(tile), 0, samples, &touched)
+            : SHOAL_OK;
+    for (int j = 0; j < tile->ny; j++) {
+        for (int i = 0; i < tile->nx; i++) {
+            const ptrdiff_t at = j * tile->stride + i;
+            const raster_sample sample = touched ? samples[j * tile->nx + i] : (raster_sample){0};
+            manning[at] =
+                (float)(sample.sum + (1 - sample.valid) * (eta[at] - bed[at] > map->water->dry_depth ? sea : land));
+        }
+    }
+    free(samples);
+    return status;
+}
+
+shoal_status friction_close(shoal_instance *self)
+{
+    raster_source_close(&((roughness *)shoal_instance_state(self))->source);
+    return SHOAL_OK;
+}

@@ -1,0 +1,106 @@
+/* Stations in GeoJSON, or in JSON as the Jena tsunami lab's codes write it. */
+#include "list.h"
+
+#include <jansson.h>
+#include <math.h>
+#include <string.h>
+
+/* The lab's groups each chose their own keys. The first of the list that the object has, in any letter case. */
+static json_t *any_of(json_t *object, const char *const *keys)
+{
+    for (; *keys; keys++) {
+        const char *key = NULL;
+        json_t *value = NULL;
+        json_object_foreach (object, key, value) {
+            if (strcasecmp(key, *keys) == 0 && !json_is_null(value)) {
+                return value;
+            }
+        }
+    }
+    return NULL;
+}
+
+static const char *name_of(shoal_instance *self, const json_t *name)
+{
+    return json_is_integer(name) ? shoal_instance_format(self, "%lld", (long long)json_integer_value(name))
+                                 : json_string_value(name);
+}
+
+static shoal_status read_entry(const text_file *file, json_t *entry, station_list *list)
+{
+    const char *name = name_of(file->self, any_of(entry, (const char *[]){"name", "i_name", NULL}));
+    const json_t *x = any_of(entry, (const char *[]){"x", "i_x", NULL});
+    const json_t *y = any_of(entry, (const char *[]){"y", "i_y", NULL});
+    const bool needs_y = y || shoal_grid_at(file->self, 0)->dimensions == 2;
+    if (!name || !json_is_number(x) || (needs_y && !json_is_number(y))) {
+        return shoal_refuse(file->self, file->option,
+                            "%s: station %d lacks a name, or an x or y that is a number without quotes; write it as "
+                            "{\"name\": \"A\", \"x\": 1.5, \"y\": 2}",
+                            file->path, list->count + 1);
+    }
+    return station_list_add(list, file, name, json_number_value(x), json_number_value(y),
+                            json_string_value(json_object_get(entry, "observed")));
+}
+
+static shoal_status read_feature(const text_file *file, json_t *feature, station_list *list)
+{
+    json_t *properties = json_object_get(feature, "properties");
+    const json_t *named = any_of(properties, (const char *[]){"name", "station", "id", "title", NULL});
+    const char *name = name_of(file->self, named ? named : json_object_get(feature, "id"));
+    double x = 0;
+    double y = 0;
+    if (!name || json_unpack(feature, "{s{s[FF]}}", "geometry", "coordinates", &x, &y) != 0) {
+        return shoal_refuse(file->self, file->option,
+                            "%s: feature %d is no Point, or has no name; give each the property \"name\"", file->path,
+                            list->count + 1);
+    }
+    return station_list_add(list, file, name, x, y,
+                            json_string_value(any_of(properties, (const char *[]){"observed", NULL})));
+}
+
+/* GeoJSON is in degrees. Where a GIS has saved it in another system, or the grid has none, that must be the grid's. */
+static bool is_in_degrees(const text_file *file, json_t *root)
+{
+    const char *system = NULL;
+    json_unpack(root, "{s{s{ss}}}", "crs", "properties", "name", &system);
+    return system ? strstr(system, "CRS84") || strstr(system, "4326") : shoal_grid_at(file->self, 0)->crs != NULL;
+}
+
+static shoal_status read_document(const text_file *file, json_t *root, station_list *list)
+{
+    const json_t *features = json_object_get(root, "features");
+    const json_t *entries = features ? features : json_is_array(root) ? root : json_object_get(root, "stations");
+    /* Whatever its name, this is the seconds between rows. */
+    const json_t *period = any_of(root, (const char *[]){"period", "outputFreq", "frequency", NULL});
+    if (json_array_size(entries) == 0) {
+        return shoal_refuse(file->self, file->option,
+                            "%s: there is no list \"stations\" or \"features\" with a station in it; add one",
+                            file->path);
+    }
+    if (period && isnan(list->every)) {
+        list->every = json_number_value(period);
+        shoal_input_fingerprint(file->option, -1, &list->every, sizeof list->every, 1);
+        if (list->every < 1e-6) {
+            return shoal_refuse(file->self, file->option,
+                                "%s: the period is no positive number; give it in seconds, without quotes", file->path);
+        }
+    }
+    list->degrees = features && is_in_degrees(file, root);
+    for (size_t k = 0; k < json_array_size(entries); k++) {
+        SHOAL_TRY((features ? read_feature : read_entry)(file, json_array_get(entries, k), list));
+    }
+    return SHOAL_OK;
+}
+
+shoal_status stations_from_json(const text_file *file, station_list *list)
+{
+    json_error_t error;
+    json_t *root = json_loadb(file->bytes, file->size, JSON_REJECT_DUPLICATES, &error);
+    const shoal_status status = root ? read_document(file, root, list)
+                                     : shoal_refuse(file->self, file->option,
+                                                    "%s:%d: %s; save it as plain JSON in UTF-8, with no comments or "
+                                                    "trailing commas",
+                                                    file->path, error.line, error.text);
+    json_decref(root);
+    return status;
+}

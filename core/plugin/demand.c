@@ -1,0 +1,46 @@
+/* Providers that are loaded only when an input turns out to need them. They are no part of the case. */
+#include "model.h"
+
+static component *nth_provider(registry *known, const char *service, int index)
+{
+    for (int late = 0; late < 2; late++) {
+        for (component *next = NULL; (next = registry_find_provider(known, service, next));) {
+            if (shoal_value_flag(component_provision(next, service), "last") == late && index-- == 0) {
+                return next;
+            }
+        }
+    }
+    return NULL;
+}
+
+static shoal_status join(shoal_model *model, component *type, shoal_instance **joined)
+{
+    const shoal_value *manifest = type->manifest;
+    if (value_member(manifest, "callbacks") || value_member(manifest, "fields") || value_member(manifest, "requires")) {
+        return REFUSE(&model->ctx, manifest,
+                      "%s is loaded on demand, so it cannot have callbacks, fields or requirements; move those to "
+                      "another component",
+                      type->name);
+    }
+    schema rules = {.ctx = &model->ctx, .known_units = &model->known_units};
+    shoal_value *options = NULL;
+    SHOAL_TRY(schema_resolve_group(&rules, value_member(manifest, "options"), NULL,
+                                   value_new(&model->ctx.memory, VALUE_GROUP, manifest->origin), &options));
+    *joined = instance_add(model, type->name, type, NULL);
+    (*joined)->options = options;
+    return instance_create_late(*joined);
+}
+
+shoal_status shoal_service_demand(shoal_instance *self, const char *name, int index, shoal_service *service)
+{
+    shoal_model *model = self->model;
+    component *type = nth_provider(&model->known, name, index);
+    shoal_instance *provider = NULL;
+    for (int k = 0; k < model->instances.count; k++) {
+        provider = model->instances.items[k]->type == type ? model->instances.items[k] : provider;
+    }
+    *service = (shoal_service){NULL, NULL};
+    SHOAL_TRY(type && !provider ? join(model, type, &provider) : SHOAL_OK);
+    *service = instance_service(provider, name);
+    return SHOAL_OK;
+}
