@@ -33,9 +33,9 @@ void uplift_tally_tell(shoal_instance *self, const uplift_tally *tally, const ch
     const bool large = fmax(tally->raised, tally->lowered) >= 1e7;
     const double unit = large ? 1e9 : 1;
     const char *sentence = shoal_instance_format(
-        self, "%s; the bed moves by %.3g to %.3g m%s, raising %.3g %s of sea and lowering %.3g", what, tally->lowest,
+        self, "%s; the bed moves by %.3g to %.3g m%s, raising %.3g and lowering %.3g %s of sea", what, tally->lowest,
         tally->highest, duration > 0 ? shoal_instance_format(self, " in %.4g s", duration) : "", tally->raised / unit,
-        large ? "km3" : "m3", tally->lowered / unit);
+        tally->lowered / unit, large ? "km3" : "m3");
     shoal_say(self, "%s", sentence);
     shoal_summary_add(self, "sources", sentence,
                       (const shoal_fact[]){{"magnitude", magnitude, NULL},

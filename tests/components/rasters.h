@@ -42,14 +42,14 @@ static const made_raster RASTERS[] = {
     {"globe", {.x = {360, -180, 1}, .y = {180, -90, 1}, .units = SHOAL_UNITS_DEGREES}, waves},
 };
 
-static shoal_status open_made(shoal_instance *host, const shoal_value *file, const shoal_value *variable,
-                              shoal_raster **raster)
+static shoal_status open_made(shoal_instance *host, const shoal_raster_request *request, shoal_raster **raster)
 {
-    (void)variable;
+    const shoal_value *file = request->file;
     for (size_t k = 0; k < COUNT(RASTERS); k++) {
         if (strcmp(strrchr(shoal_value_text(file, NULL), '/') + 1, RASTERS[k].name) == 0) {
             *raster = shoal_instance_allocate(host, 1, sizeof **raster);
             **raster = RASTERS[k].shape;
+            (*raster)->format = "made up";
             (*raster)->reader = (void *)&RASTERS[k];
             return SHOAL_OK;
         }
@@ -57,8 +57,10 @@ static shoal_status open_made(shoal_instance *host, const shoal_value *file, con
     return shoal_refuse(host, file, "no such raster");
 }
 
-static shoal_status read_made(shoal_instance *host, shoal_raster *raster, shoal_window window, double *out)
+static shoal_status read_made(shoal_instance *host, shoal_raster *raster, int64_t frame, shoal_window window,
+                              double *out)
 {
+    (void)frame;
     (void)host;
     cr_assert(window.i >= 0 && window.i + window.nx <= raster->x.cells);
     cr_assert(window.j >= 0 && window.j + window.ny <= raster->y.cells);

@@ -1,5 +1,10 @@
 #include "fault.h"
 
+ground_point place_at(double x, double y)
+{
+    return (ground_point){x, y, sin(RADIANS * x), cos(RADIANS * x), sin(RADIANS * y), cos(RADIANS * y)};
+}
+
 fault fault_of(const subfault *given, fault_reference reference, double poisson)
 {
     const double dip = RADIANS * given->dip;
@@ -7,10 +12,7 @@ fault fault_of(const subfault *given, fault_reference reference, double poisson)
     return (fault){.shape = {given->length, given->width,
                              fmax(subfault_top(given, reference), 0) + given->width * sin(dip), sin(dip), cos(dip),
                              given->slip * cos(rake), given->slip * sin(rake), poisson},
-                   .x = given->x,
-                   .y = given->y,
-                   .sin_y = sin(RADIANS * given->y),
-                   .cos_y = cos(RADIANS * given->y),
+                   .origin = place_at(given->x, given->y),
                    .sin_strike = sin(RADIANS * given->strike),
                    .cos_strike = cos(RADIANS * given->strike),
                    .up_dip = given->width * cos(dip) * (reference == CENTROID ? 0.5 : reference == TOP_CENTER),
@@ -24,18 +26,18 @@ typedef struct {
 } local;
 
 /* In the dislocation's frame. */
-static local localise(const fault *one, const shoal_grid *grid, double x, double y)
+static local localise(const fault *one, const shoal_grid *grid, const ground_point *at)
 {
-    double east = x - one->x;
-    double north = y - one->y;
+    const ground_point *from = &one->origin;
+    double east = at->x - from->x;
+    double north = at->y - from->y;
     if (grid->spherical) {
-        const double sin_y = sin(RADIANS * y);
-        const double cos_y = cos(RADIANS * y);
-        const double cos_turn = cos(RADIANS * east);
-        east = cos_y * sin(RADIANS * east);
-        north = one->cos_y * sin_y - one->sin_y * cos_y * cos_turn;
+        const double cos_turn = at->cos_x * from->cos_x + at->sin_x * from->sin_x;
+        east = at->cos_y * (at->sin_x * from->cos_x - at->cos_x * from->sin_x);
+        north = from->cos_y * at->sin_y - from->sin_y * at->cos_y * cos_turn;
         const double chord = sqrt(east * east + north * north) + 1e-300;
-        const double distance = grid->radius * atan2(chord, one->sin_y * sin_y + one->cos_y * cos_y * cos_turn);
+        const double distance =
+            grid->radius * atan2(chord, from->sin_y * at->sin_y + from->cos_y * at->cos_y * cos_turn);
         east *= distance / chord;
         north *= distance / chord;
     }
@@ -43,22 +45,22 @@ static local localise(const fault *one, const shoal_grid *grid, double x, double
                    north * one->sin_strike - east * one->cos_strike + one->up_dip};
 }
 
-double fault_motion(const fault *one, const shoal_grid *grid, double x, double y, direction along)
+double fault_motion(const fault *one, const shoal_grid *grid, const ground_point *at, direction along)
 {
-    const local at = localise(one, grid, x, y);
+    const local above = localise(one, grid, at);
     if (along == UP) {
-        return dislocation_uplift(&one->shape, at.x, at.y);
+        return dislocation_uplift(&one->shape, above.x, above.y);
     }
     double shift[2];
-    dislocation_shift(&one->shape, at.x, at.y, shift);
+    dislocation_shift(&one->shape, above.x, above.y, shift);
     return along == EAST ? shift[0] * one->sin_strike - shift[1] * one->cos_strike
                          : shift[0] * one->cos_strike + shift[1] * one->sin_strike;
 }
 
-double fault_distance(const fault *one, const shoal_grid *grid, double x, double y, double radius)
+double fault_distance(const fault *one, const shoal_grid *grid, const ground_point *middle, double radius)
 {
     const dislocation *shape = &one->shape;
-    const local at = localise(one, grid, x, y);
+    const local at = localise(one, grid, middle);
     const double along = fmax(fmax(-at.x, at.x - shape->length), 0);
     const double across = fmax(fmax(-at.y, at.y - shape->width * shape->cos_dip), 0);
     const double beside = hypot(fmax(hypot(along, across) - radius, 0), shape->depth - shape->width * shape->sin_dip);

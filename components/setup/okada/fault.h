@@ -6,10 +6,15 @@
 #include "dislocation.h"
 #include "subfault.h"
 
+/* In the grid's units; the sines and cosines serve on a sphere. */
+typedef struct {
+    double x, y;
+    double sin_x, cos_x, sin_y, cos_y;
+} ground_point;
+
 typedef struct {
     dislocation shape;
-    double x, y; /* the reference point, in the grid's units */
-    double sin_y, cos_y;
+    ground_point origin; /* the reference point */
     double sin_strike, cos_strike;
     double up_dip; /* how far it lies from the bottom edge, horizontally */
     double onset, rise, fall;
@@ -19,13 +24,15 @@ typedef enum { UP, EAST, NORTH } direction;
 
 /* ---- fault.c ---- */
 
+ground_point place_at(double x, double y);
+
 /* The place and strike must be in the grid's coordinates. */
 fault fault_of(const subfault *given, fault_reference reference, double poisson);
 
-double fault_motion(const fault *one, const shoal_grid *grid, double x, double y, direction along);
+double fault_motion(const fault *one, const shoal_grid *grid, const ground_point *at, direction along);
 
 /* The least distance in metres from the fault to the ground within `radius` metres of a place. */
-double fault_distance(const fault *one, const shoal_grid *grid, double x, double y, double radius);
+double fault_distance(const fault *one, const shoal_grid *grid, const ground_point *middle, double radius);
 
 /* The share of its slip that it has made by a time. */
 double fault_progress(const fault *one, double time);

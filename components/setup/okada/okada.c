@@ -87,7 +87,7 @@ static bool project(projector way, subfault *one)
     return !isnan(one->strike);
 }
 
-static shoal_status place(shoal_instance *self, okada *state, const subfault_list *list)
+static shoal_status place_faults(shoal_instance *self, okada *state, const subfault_list *list)
 {
     const shoal_value *options = shoal_instance_options(self);
     const shoal_value *sift = shoal_value_member(options, "sift");
@@ -123,7 +123,7 @@ shoal_status okada_open(shoal_instance *self)
 {
     subfault_list list;
     shoal_status status = subfaults_read(self, &list);
-    status = status == SHOAL_OK ? place(self, shoal_instance_state(self), &list) : status;
+    status = status == SHOAL_OK ? place_faults(self, shoal_instance_state(self), &list) : status;
     free(list.items);
     return status;
 }
@@ -172,12 +172,14 @@ static double centre_near(shoal_axis axis, double place, double offset)
 static bool moves_grid(const fault *one, const shoal_grid *grid)
 {
     enum { DOUBLINGS = 16 };
-    const double turns = grid->spherical ? round((one->x - shoal_axis_centre(grid->x, grid->x.cells / 2)) / 360) : 0;
+    const double turns =
+        grid->spherical ? round((one->origin.x - shoal_axis_centre(grid->x, grid->x.cells / 2)) / 360) : 0;
     for (int dj = -DOUBLINGS; dj <= DOUBLINGS; dj++) {
         for (int di = -DOUBLINGS; di <= DOUBLINGS; di++) {
-            const double uplift =
-                fault_motion(one, grid, centre_near(grid->x, one->x - 360 * turns, copysign(exp2(abs(di)) - 1, di)),
-                             centre_near(grid->y, one->y, copysign(exp2(abs(dj)) - 1, dj)), UP);
+            const ground_point at =
+                place_at(centre_near(grid->x, one->origin.x - 360 * turns, copysign(exp2(abs(di)) - 1, di)),
+                         centre_near(grid->y, one->origin.y, copysign(exp2(abs(dj)) - 1, dj)));
+            const double uplift = fault_motion(one, grid, &at, UP);
             if (fabs(uplift) >= 1e-3 * hypot(one->shape.strike_slip, one->shape.dip_slip)) {
                 return true;
             }
@@ -200,7 +202,7 @@ shoal_status okada_verify(shoal_instance *self)
         shoal_warn(self, NULL,
                    "the faults move nothing on this grid, and the first is at x = %.8g, y = %.8g; check their places, "
                    "and that lengths are in m or carry a unit",
-                   state->faults->x, state->faults->y);
+                   state->faults->origin.x, state->faults->origin.y);
         return motion_settle(&state->bed);
     }
     for (int k = 0; k < shoal_value_count(typed); k++) {

@@ -31,10 +31,11 @@ static shoal_window overlap(block square, shoal_window cells)
 
 static double sum_at(const summing *work, const int *which, int count, double x, double y)
 {
+    const ground_point at = place_at(x, y);
     double sum = 0;
     for (int k = 0; k < count; k++) {
         sum += (work->sum.weights ? work->sum.weights[which[k]] : 1) *
-               fault_motion(&work->sum.faults[which[k]], work->grid, x, y, work->sum.along);
+               fault_motion(&work->sum.faults[which[k]], work->grid, &at, work->sum.along);
     }
     return sum;
 }
@@ -97,6 +98,18 @@ static void add_interpolated(summing *work, block square, shoal_window part, con
     }
 }
 
+/* Whether a block of this width can interpolate the fault. The error falls by about ten times with each 0.2 of distance
+ * over width, and grows with the motion that the fault makes there; this keeps it near 0.1 mm. */
+static bool is_smooth(const fault *one, double distance, double width)
+{
+    if (distance >= width || distance < 0.4 * width) {
+        return distance >= width;
+    }
+    const double slip = hypot(one->shape.strike_slip, one->shape.dip_slip);
+    const double motion = slip * fmin(1, 0.3 * one->shape.length * one->shape.width / (distance * distance));
+    return distance >= width * (0.4 + 0.2 * log10(motion / 0.1));
+}
+
 /* The list has room after it for those of the smaller blocks. */
 static void add_block(summing *work, block square, int *which, int count)
 {
@@ -110,18 +123,19 @@ static void add_block(summing *work, block square, int *which, int count)
         add_directly(work, part, which, count);
         return;
     }
-    const double x = place_in(grid->x, square.i, square.size, 0);
-    const double y = place_in(grid->y, square.j, square.size, 0);
+    const ground_point middle =
+        place_at(place_in(grid->x, square.i, square.size, 0), place_in(grid->y, square.j, square.size, 0));
     const double span = (double)square.size * (grid->spherical ? grid->radius * RADIANS : 1);
-    const double equatorward = fmax(fabs(y) - (double)square.size * grid->y.spacing / 2, 0);
+    const double equatorward = fmax(fabs(middle.y) - (double)square.size * grid->y.spacing / 2, 0);
     const double width = span * grid->x.spacing * (grid->spherical ? cos(RADIANS * equatorward) : 1);
     const double height = span * grid->y.spacing;
     int *near = which + count;
     int near_count = 0;
     int far_count = 0;
     for (int k = 0; k < count; k++) { /* the far ones gather at the end */
+        const fault *one = &work->sum.faults[which[k]];
         const bool far =
-            fault_distance(&work->sum.faults[which[k]], grid, x, y, hypot(width, height) / 2) >= fmax(width, height);
+            is_smooth(one, fault_distance(one, grid, &middle, hypot(width, height) / 2), fmax(width, height));
         near[far ? count - ++far_count : near_count++] = which[k];
     }
     if (far_count) {

@@ -1,0 +1,88 @@
+/* The frames of the water level, of which report.js shows one at a time. */
+#include "map.h"
+
+#include <stdlib.h>
+
+enum { MOST_FRAMES = 61, MOST_PIXELS = 600 };
+static const double ALL_PIXELS = 6e6; /* at worst 8 MB */
+static const double ALL_CELLS = 2e9;  /* to read: about half a minute */
+
+typedef struct {
+    int count;
+    int64_t stride; /* frames between those shown */
+    thumbnail bed, pictures[MOST_FRAMES];
+} film;
+
+static shoal_status load(const result_file *file, film *reel)
+{
+    const double cells = (double)file->x.cells * (double)file->y.cells;
+    const double most = fmax(fmin(MOST_FRAMES, ALL_CELLS / cells), 2);
+    reel->stride = (int64_t)fmax(ceil((double)(file->frames - 1) / (floor(most) - 1)), 1);
+    reel->count = (int)((file->frames - 1) / reel->stride + 1);
+    const cutout part = cutout_within((shoal_window){0, 0, file->x.cells, file->y.cells},
+                                      (int)fmin(MOST_PIXELS, sqrt(ALL_PIXELS / reel->count)));
+    SHOAL_TRY(result_has(file, "bed") ? thumbnail_read(file, "bed", 0, part, KEEP_MEAN, &reel->bed) : SHOAL_OK);
+    for (int k = 0; k < reel->count; k++) {
+        SHOAL_TRY(thumbnail_read(file, "eta", k * reel->stride, part, KEEP_MEAN, &reel->pictures[k]));
+    }
+    return SHOAL_OK;
+}
+
+/* Waves around the sea level get a scale with that in its middle. */
+static colouring choose_colours(value_range range, double sea)
+{
+    const double reach = fmax(range.high - sea, sea - range.low);
+    if (range.least > sea + 0.05 * reach || range.greatest < sea - 0.05 * reach) {
+        return colouring_of(RAMP_DEPTH, range, "water level (m)", 1);
+    }
+    colouring shades = colouring_of(RAMP_SIGNED, (value_range){range.least - sea, range.greatest - sea, -reach, reach},
+                                    "water level (m)", 1);
+    shades.values.low = sea - shades.values.high;
+    shades.values.high += sea;
+    return shades;
+}
+
+static shoal_status draw(const report *sheet, const film *reel)
+{
+    const result_file *file = &sheet->frames;
+    const value_range range = range_of(reel->pictures, reel->count, sheet->sea_level);
+    const time_unit unit = time_unit_for(result_time(file, file->frames - 1));
+    const int shown = reel->count / 2;
+    map figure = {
+        .sheet = sheet, .bed = &reel->bed, .shades = choose_colours(range, sheet->sea_level), .is_level = true};
+    fputs("<figure id='animation'>", sheet->out);
+    map_begin(&figure, file, reel->pictures, range, "The water level over time");
+    for (int k = 0; k < reel->count; k++) {
+        fprintf(sheet->out, "<g data-time='%.5g %s' display='%s'>", result_time(file, k * reel->stride) / unit.seconds,
+                unit.name, k == shown ? "inline" : "none");
+        SHOAL_TRY(map_draw(&figure, &reel->pictures[k]));
+        fputs("</g>\n", sheet->out);
+    }
+    SHOAL_TRY(map_end(&figure));
+    fprintf(sheet->out,
+            "<div class='controls'><button disabled>Play</button><input type='range' aria-label='time' max='%d' "
+            "value='%d' disabled>"
+            "<output>%.5g %s</output></div><figcaption>%d of the run's %lld frames.</figcaption></figure>\n",
+            reel->count - 1, shown, result_time(file, shown * reel->stride) / unit.seconds, unit.name, reel->count,
+            (long long)file->frames);
+    return SHOAL_OK;
+}
+
+shoal_status report_animation(const report *sheet)
+{
+    fputs("<h2>The wave</h2>\n", sheet->out);
+    if (!result_has(&sheet->frames, "eta")) {
+        fputs("<p class='note'>The run wrote no frames of eta. For an animation, list netcdf_out in groups.output, and "
+              "set its every.</p>\n",
+              sheet->out);
+        return SHOAL_OK;
+    }
+    film reel = {0};
+    shoal_status status = load(&sheet->frames, &reel);
+    status = status == SHOAL_OK ? draw(sheet, &reel) : status;
+    free(reel.bed.values);
+    for (int k = 0; k < reel.count; k++) {
+        free(reel.pictures[k].values);
+    }
+    return status;
+}

@@ -1,0 +1,132 @@
+#include "chart.h"
+
+#include <math.h>
+
+enum { LEFT = 72, RIGHT = 100, TOP = 26, BOTTOM = 46, KEY_WIDTH = 130 };
+
+scale scale_around(double low, double high, const char *label, double unit)
+{
+    const double margin = fmax(0.06 * (high - low), fmax(1e-5 * fabs(high), 1e-6));
+    return isfinite(high - low) ? (scale){low - margin, high + margin, label, unit} : (scale){-1, 1, label, unit};
+}
+
+scale scale_of_axis(shoal_axis axis, bool spherical, bool is_y)
+{
+    static const char *const labels[][2] = {
+        {"x (m)", "y (m)"}, {"x (km)", "y (km)"}, {"longitude (°E)", "latitude (°N)"}};
+    const bool far = !spherical && fmax(fabs(axis.origin), fabs(shoal_axis_end(axis))) >= 1e4;
+    return (scale){axis.origin, shoal_axis_end(axis), labels[spherical ? 2 : far][is_y], far ? 1000 : 1};
+}
+
+double tick_interval(double span, double most)
+{
+    const double least = span / most;
+    const double power = pow(10, floor(log10(least)));
+    return power * (least > 5 * power ? 10 : least > 2 * power ? 5 : least > power ? 2 : 1);
+}
+
+double chart_x(const chart *plot, double x)
+{
+    return plot->width * (x - plot->x.low) / (plot->x.high - plot->x.low);
+}
+
+double chart_y(const chart *plot, double y)
+{
+    return plot->height * (plot->y.high - y) / (plot->y.high - plot->y.low);
+}
+
+static void draw_ticks(const chart *plot, bool is_y, bool grid)
+{
+    const scale *axis = is_y ? &plot->y : &plot->x;
+    const double interval =
+        tick_interval((axis->high - axis->low) / axis->unit, is_y ? plot->height / 36 : plot->width / 64);
+    const double first = ceil(axis->low / axis->unit / interval - 1e-6);
+    for (int k = 0; k < 40 && (first + k - 1e-6) * interval * axis->unit <= axis->high; k++) {
+        const double tick = (first + k) * interval + 0.0; /* never -0 */
+        if (is_y) {
+            const double y = chart_y(plot, tick * axis->unit);
+            fprintf(plot->out,
+                    "<path class='grid' d='M0 %.1fh%.0f'/><path d='M0 %.1fh-5'/><text x='-8' y='%.1f' "
+                    "text-anchor='end'>%.8g</text>",
+                    y, grid * plot->width, y, y + 4, tick);
+        } else {
+            const double x = chart_x(plot, tick * axis->unit);
+            fprintf(plot->out,
+                    "<path class='grid' d='M%.1f 0v%.0f'/><path d='M%.1f %.0fv5'/><text x='%.1f' y='%.0f' "
+                    "text-anchor='middle'>%.8g</text>",
+                    x, grid * plot->height, x, plot->height, x, plot->height + 19, tick);
+        }
+    }
+}
+
+void chart_begin(const chart *plot, const char *title, bool grid)
+{
+    const double width = plot->width + LEFT + RIGHT;
+    const double height = plot->height + TOP + BOTTOM;
+    fprintf(plot->out, "<svg role='img' width='%.0f' height='%.0f' viewBox='%d %d %.0f %.0f' aria-label='", width,
+            height, -LEFT, -TOP, width, height);
+    page_text(plot->out, title);
+    fputs("'>\n", plot->out);
+    draw_ticks(plot, false, grid);
+    draw_ticks(plot, true, grid);
+    fprintf(plot->out,
+            "<text x='%.0f' y='%.0f' text-anchor='middle'>%s</text>"
+            "<text transform='translate(%d %.0f) rotate(-90)' text-anchor='middle'>%s</text>\n",
+            plot->width / 2, plot->height + BOTTOM - 7, plot->x.label, 14 - LEFT, plot->height / 2, plot->y.label);
+}
+
+void chart_end(const chart *plot)
+{
+    fprintf(plot->out, "<rect class='frame' width='%.0f' height='%.0f'/></svg>\n", plot->width, plot->height);
+}
+
+void chart_key(const chart *plot, int index, const char *style, const char *label)
+{
+    fprintf(plot->out, "<path class='%s' d='M%d -12h24'/><text x='%d' y='-8'>%s</text>", style, index * KEY_WIDTH,
+            index * KEY_WIDTH + 30, label);
+}
+
+pen pen_down(const chart *plot, const char *style)
+{
+    fprintf(plot->out, "<path class='%s' d='", style);
+    return (pen){.plot = plot};
+}
+
+static void flush(pen *line)
+{
+    if (!line->pending) {
+        return;
+    }
+    fprintf(line->plot->out, "%c%.1f %.1f", line->drawing ? 'L' : 'M', line->column, line->first);
+    if (line->least < line->greatest) {
+        fprintf(line->plot->out, "V%.1fV%.1fV%.1f", line->least, line->greatest, line->last);
+    }
+    line->drawing = true;
+    line->pending = false;
+}
+
+void pen_to(pen *line, double x, double y)
+{
+    const chart *plot = line->plot;
+    const double column = chart_x(plot, x);
+    if (column >= line->column + 1) {
+        flush(line);
+    }
+    if (isnan(y) || !(column > -0.5 && column < plot->width + 0.5)) {
+        line->drawing &= line->pending; /* a gap within one pixel does not show */
+        return;
+    }
+    const double row = fmin(fmax(chart_y(plot, y), 0), plot->height);
+    if (!line->pending) {
+        *line = (pen){plot, line->drawing, true, column, row, row, row, row};
+    }
+    line->least = fmin(line->least, row);
+    line->greatest = fmax(line->greatest, row);
+    line->last = row;
+}
+
+void pen_up(pen *line)
+{
+    flush(line);
+    fputs("'/>\n", line->plot->out);
+}

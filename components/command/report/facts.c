@@ -1,0 +1,105 @@
+/* What run.json and case.cfg say. */
+#include "report.h"
+
+#include <string.h>
+
+enum { MOST_SENTENCES = 100, LONGEST_CASE = 1 << 17 };
+
+static void put_sentences(const report *sheet, const char *list)
+{
+    const json_t *entries = json_object_get(sheet->run, list);
+    fputs("<ul>", sheet->out);
+    for (size_t k = 0; k < json_array_size(entries) && k < MOST_SENTENCES; k++) {
+        fputs("<li>", sheet->out);
+        page_text(sheet->out, text_in(json_array_get(entries, k), "text"));
+        fputs("</li>\n", sheet->out);
+    }
+    fputs("</ul>\n", sheet->out);
+}
+
+void report_outcome(const report *sheet)
+{
+    const json_t *run = sheet->run;
+    const char *status = text_in(run, "status");
+    const time_unit unit = time_unit_for(number_in(run, "end"));
+    fprintf(sheet->out, "<p>%.5g %s simulated, in %.0f steps on %.0f cells, by Shoal ",
+            number_in(run, "time") / unit.seconds, unit.name, number_in(run, "steps"), number_in(run, "cells"));
+    page_text(sheet->out, text_in(run, "version"));
+    fputs(".</p>\n", sheet->out);
+    if (strcmp(status, "finished") != 0) {
+        fprintf(sheet->out,
+                "<p class='warning'>This run %s before its end at %.5g %s. The page shows what it had written by "
+                "then.</p>\n",
+                strcmp(status, "stopped") == 0  ? "was stopped"
+                : strcmp(status, "failed") == 0 ? "failed"
+                                                : "is still running, or was killed,",
+                number_in(run, "end") / unit.seconds, unit.name);
+    }
+    put_sentences(sheet, "sources");
+}
+
+static void put_volume(const report *sheet)
+{
+    static const char *const rows[][2] = {
+        {"initial", "At the start"}, {"inflow", "Came in"}, {"final", "At the end"}, {"error", "Error of the balance"}};
+    const json_t *volume = json_object_get(sheet->run, "volume");
+    fputs("<h2>Volume balance</h2>\n<table><tr><th>Water</th><th>m³</th><th>Share of the start</th></tr>\n",
+          sheet->out);
+    for (size_t k = 0; k < sizeof rows / sizeof *rows; k++) {
+        const double value = number_in(volume, rows[k][0]);
+        if (!isnan(value)) {
+            fprintf(sheet->out, "<tr><td>%s</td><td>%.*g</td><td>%.2g</td></tr>\n", rows[k][1], k % 2 ? 4 : 9, value,
+                    value / fmax(number_in(volume, "initial"), 1e-300));
+        }
+    }
+    fputs("</table>\n", sheet->out);
+}
+
+static void put_timings(const report *sheet)
+{
+    const json_t *run = sheet->run;
+    const json_t *step = json_object_get(run, "time_step");
+    const char *name = NULL;
+    json_t *entry = NULL;
+    fprintf(sheet->out, "<h2>Timings</h2>\n<p>%.3g s on %.0f threads, in %.0f MB%s.", number_in(run, "wall_seconds"),
+            number_in(run, "threads"), number_in(run, "peak_memory") / 1e6,
+            isnan(number_in(run, "resumed_from")) ? "" : ", since the run was last resumed");
+    if (step) {
+        fprintf(sheet->out, " The step was as short as %.3g s, set by the cell at x = %.8g, y = %.8g.",
+                number_in(step, "seconds"), number_in(step, "x"), number_in(step, "y"));
+    }
+    fputs("</p>\n<table><tr><th>Component</th><th>Seconds</th><th>Share</th></tr>\n", sheet->out);
+    json_object_foreach (json_object_get(run, "components"), name, entry) {
+        fputs("<tr><td>", sheet->out);
+        page_text(sheet->out, name);
+        fprintf(sheet->out, "</td><td>%.3f</td><td>%.0f%%</td></tr>\n", number_in(entry, "seconds"),
+                100 * number_in(entry, "seconds") / number_in(run, "wall_seconds"));
+    }
+    fputs("</table>\n", sheet->out);
+}
+
+static void put_case(const report *sheet)
+{
+    char *text = shoal_instance_allocate(sheet->self, LONGEST_CASE + 1, 1);
+    const char *path = report_path(sheet, "case.cfg");
+    FILE *file = path ? fopen(path, "rbe") : NULL;
+    const bool cut = file && fread(text, 1, LONGEST_CASE, file) == LONGEST_CASE && strrchr(text, '\n');
+    if (file) {
+        fclose(file);
+    }
+    if (cut) {
+        *strrchr(text, '\n') = 0;
+    }
+    fputs("<h2>The case</h2>\n", sheet->out);
+    put_sentences(sheet, "inputs");
+    fputs("<pre>", sheet->out);
+    page_text(sheet->out, text);
+    fprintf(sheet->out, "%s</pre>\n", cut ? "\n# … and more, which case.cfg holds" : "");
+}
+
+void report_facts(const report *sheet)
+{
+    put_volume(sheet);
+    put_timings(sheet);
+    put_case(sheet);
+}

@@ -1,0 +1,216 @@
+/* The stations, each against its record. */
+#include "chart.h"
+#include "report.h"
+
+#include <stdlib.h>
+#include <string.h>
+
+enum { MOST_PLOTS = 40, WIDTH = 780, HEIGHT = 190, LONGEST_ROW = 256 };
+
+typedef struct {
+    double time, level;
+} sample;
+
+typedef struct {
+    sample *rows;
+    size_t count;
+} series;
+
+/* A file as the stations write it, which starts with time,eta. A row that a kill has cut short is left out. */
+static bool read_series(const char *path, series *into)
+{
+    char line[LONGEST_ROW];
+    FILE *file = path ? fopen(path, "rbe") : NULL;
+    bool room = true;
+    while (file && room && fgets(line, sizeof line, file)) {
+        char *rest = NULL;
+        char *end = NULL;
+        const double time = strtod(line, &rest);
+        if (rest == line || *rest != ',' || !strchr(line, '\n')) {
+            continue;
+        }
+        const double level = strtod(rest + 1, &end);
+        sample *rows =
+            into->count & (into->count - 1) ? into->rows : realloc(into->rows, (2 * into->count + 1) * sizeof *rows);
+        room = rows;
+        if (rows) {
+            into->rows = rows;
+            rows[into->count++] = (sample){time, end == rest + 1 ? NAN : level};
+        }
+    }
+    if (file) {
+        fclose(file);
+    }
+    return room;
+}
+
+typedef struct {
+    sample peak;
+    double least;
+} extremes;
+
+static extremes extremes_of(series rows, double from, double until)
+{
+    extremes found = {{NAN, NAN}, NAN};
+    for (size_t k = 0; k < rows.count; k++) {
+        const sample row = rows.rows[k];
+        if (row.time >= from && row.time <= until && !isnan(row.level)) {
+            found.peak = row.level <= found.peak.level ? found.peak : row;
+            found.least = fmin(found.least, row.level);
+        }
+    }
+    return found;
+}
+
+/* At the record's times, between which the model is interpolated. */
+static double rms_error(series model, series observed, double from)
+{
+    double sum = 0;
+    double count = 0;
+    size_t at = 0;
+    for (size_t k = 0; k < observed.count && model.count > 1; k++) {
+        const sample seen = observed.rows[k];
+        while (at + 2 < model.count && model.rows[at + 1].time < seen.time) {
+            at++;
+        }
+        const sample *pair = model.rows + at;
+        const double share = (seen.time - pair[0].time) / (pair[1].time - pair[0].time);
+        const double error = pair[0].level + share * (pair[1].level - pair[0].level) - seen.level;
+        if (seen.time >= from && share >= 0 && share <= 1 && !isnan(error)) {
+            sum += error * error;
+            count++;
+        }
+    }
+    return count > 0 ? sqrt(sum / count) : NAN;
+}
+
+static void put_cell(FILE *out, double value, int digits)
+{
+    if (isnan(value)) {
+        fputs("<td>–</td>", out);
+    } else {
+        fprintf(out, "<td>%.*g</td>", digits, value);
+    }
+}
+
+typedef struct {
+    const json_t *entry;
+    series model, observed;
+    double end; /* of the model's rows */
+} gauge;
+
+/* Unless the user says, from half the time that the model's wave takes to arrive: a buoy first records the shaking. */
+static double compared_from(const gauge *one)
+{
+    const double given = number_in(one->entry, "compare_from");
+    const extremes all = extremes_of(one->model, 0, one->end);
+    for (size_t k = 0; isnan(given) && one->observed.count && k < one->model.count; k++) {
+        if (fabs(one->model.rows[k].level - one->model.rows->level) > 0.1 * (all.peak.level - all.least)) {
+            return one->model.rows[k].time / 2;
+        }
+    }
+    return fmax(given, 0);
+}
+
+static void put_row(const report *sheet, const gauge *one)
+{
+    const double from = compared_from(one);
+    const extremes model = extremes_of(one->model, from, one->end);
+    const extremes observed = extremes_of(one->observed, from, one->end);
+    fputs("<tr><td>", sheet->out);
+    page_text(sheet->out, text_in(one->entry, "name"));
+    fputs(isnan(model.least) && one->model.count ? " (stayed dry)</td>" : "</td>", sheet->out);
+    put_cell(sheet->out, model.peak.level, 4);
+    put_cell(sheet->out, model.peak.time, 7);
+    put_cell(sheet->out, observed.peak.level, 4);
+    put_cell(sheet->out, observed.peak.time, 7);
+    put_cell(sheet->out, rms_error(one->model, one->observed, from), 3);
+    put_cell(sheet->out, one->observed.count ? from : NAN, 5);
+    fputs("</tr>\n", sheet->out);
+}
+
+static void draw_series(const chart *plot, series rows, const char *style)
+{
+    pen line = pen_down(plot, style);
+    for (size_t k = 0; k < rows.count; k++) {
+        pen_to(&line, rows.rows[k].time, rows.rows[k].level);
+    }
+    pen_up(&line);
+}
+
+static void put_plot(const report *sheet, const gauge *one)
+{
+    const char *name = text_in(one->entry, "name");
+    const extremes model = extremes_of(one->model, 0, one->end);
+    const extremes observed = extremes_of(one->observed, 0, one->end);
+    const time_unit unit = time_unit_for(one->end);
+    const chart plot = {
+        sheet->out,
+        {0, fmax(one->end, 1e-6), shoal_instance_format(sheet->self, "time (%s)", unit.name), unit.seconds},
+        scale_around(fmin(model.least, observed.least), fmax(model.peak.level, observed.peak.level), "water level (m)",
+                     1),
+        WIDTH,
+        HEIGHT};
+    if (isnan(model.least) && isnan(observed.least)) {
+        return;
+    }
+    fputs("<figure><h3>", sheet->out);
+    page_text(sheet->out, text_in(one->entry, "text"));
+    fputs("</h3>", sheet->out);
+    chart_begin(&plot, name, true);
+    if (one->observed.count) {
+        draw_series(&plot, one->observed, "observed");
+        chart_key(&plot, 0, "model", "model");
+        chart_key(&plot, 1, "observed", "observed");
+    }
+    draw_series(&plot, one->model, "model");
+    chart_end(&plot);
+    fputs("</figure>\n", sheet->out);
+}
+
+static shoal_status show(const report *sheet, const json_t *entry, void (*put)(const report *sheet, const gauge *one))
+{
+    gauge one = {.entry = entry};
+    const bool read = read_series(report_path(sheet, text_in(entry, "file")), &one.model) &&
+                      read_series(report_path(sheet, text_in(entry, "observed")), &one.observed);
+    one.end = one.model.count ? one.model.rows[one.model.count - 1].time : 0;
+    if (read) {
+        put(sheet, &one);
+    }
+    free(one.model.rows);
+    free(one.observed.rows);
+    return read ? SHOAL_OK : shoal_fail(sheet->self, "out of memory");
+}
+
+shoal_status report_gauges(const report *sheet)
+{
+    const json_t *stations = json_object_get(sheet->run, "stations");
+    const size_t count = json_array_size(stations);
+    if (count == 0) {
+        return SHOAL_OK;
+    }
+    fputs("<h2>Stations</h2>\n<table><tr><th>Station</th><th>Peak (m)</th><th>at (s)</th><th>Observed peak (m)</th>"
+          "<th>at (s)</th><th>RMS error (m)</th><th>from (s)</th></tr>\n",
+          sheet->out);
+    for (size_t k = 0; k < count && k < MOST_LISTED; k++) {
+        SHOAL_TRY(show(sheet, json_array_get(stations, k), put_row));
+    }
+    fputs("</table><p class='note'>A record is compared from its setting <i>from</i>, or else from half the time that "
+          "the model's wave "
+          "takes to arrive, which leaves out the earthquake's shaking.",
+          sheet->out);
+    if (count > MOST_PLOTS) {
+        fprintf(sheet->out, " Of %zu stations, at most %d are listed and %d drawn, those with records first.", count,
+                MOST_LISTED, MOST_PLOTS);
+    }
+    fputs("</p>\n", sheet->out);
+    int plots = 0;
+    for (size_t k = 0; k < 2 * count && plots < MOST_PLOTS; k++) {
+        const json_t *entry = json_array_get(stations, k % count);
+        if ((text_in(entry, "observed") != NULL) == (k < count)) {
+            SHOAL_TRY(show(sheet, entry, put_plot));
+            plots++;
+        }
+    }
+    return SHOAL_OK;
+}

@@ -1,0 +1,214 @@
+#include "map.h"
+
+#include <stdlib.h>
+
+enum { WIDEST = 780, TALLEST = 660, LEAST_SIDE = 160, PROFILE_HEIGHT = 280, BAR_GAP = 14, BAR_WIDTH = 16 };
+enum { MOST_SEGMENTS = 30000, MOST_NAMED = 30 };
+
+colouring colouring_of(ramp colours, value_range range, const char *label, double unit)
+{
+    const double span = fmax(range.high - range.low, fmax(1e-5 * fabs(range.high), 1e-6));
+    const double interval = unit * tick_interval(span / unit, 12);
+    const double low = interval * floor(range.low / interval + 1e-3);
+    const double high = fmax(interval * ceil(range.high / interval - 1e-3), low + interval);
+    return (colouring){colours,
+                       {low, high, label, unit},
+                       range.least<low - 1e-3 * interval, range.greatest> high + 1e-3 * interval,
+                       colours == RAMP_TIME ? interval : 0};
+}
+
+/* A deep bed would flatten the waves, so a profile's scale follows the water, and takes in the bed only if it is near.
+ */
+static scale profile_scale(const map *figure, value_range range)
+{
+    const double lowest = figure->is_level ? range_of(figure->bed, 1, NAN).least : NAN;
+    const bool near = range.least - lowest < 5 * (range.greatest - range.least);
+    return scale_around(near ? lowest : range.least, range.greatest, figure->shades.values.label,
+                        figure->shades.values.unit);
+}
+
+void map_begin(map *figure, const result_file *file, const thumbnail *picture, value_range range, const char *title)
+{
+    chart *plot = &figure->plot;
+    figure->flat = file->dimensions == 1;
+    *plot = (chart){figure->sheet->out, scale_of_axis(picture->x, file->spherical, false),
+                    figure->flat ? profile_scale(figure, range) : scale_of_axis(picture->y, file->spherical, true),
+                    WIDEST, PROFILE_HEIGHT};
+    if (!figure->flat) {
+        const double shrink = file->spherical ? cos((plot->y.low + plot->y.high) * M_PI / 360) : 1;
+        const double shape = (plot->y.high - plot->y.low) / (plot->x.high - plot->x.low) / shrink;
+        plot->width = round(fmax(fmin(WIDEST, TALLEST / shape), LEAST_SIDE));
+        plot->height = round(fmax(fmin(TALLEST, WIDEST * shape), LEAST_SIDE));
+    }
+    chart_begin(plot, title, figure->flat);
+}
+
+static unsigned char shade_of(const colouring *shades, double value)
+{
+    const scale *values = &shades->values;
+    value = shades->band ? shades->band * (floor(value / shades->band) + 0.5) : value;
+    return (unsigned char)lround((RAMP_COLOURS - 1) *
+                                 fmin(fmax((value - values->low) / (values->high - values->low), 0), 1));
+}
+
+static shoal_status draw_image(const map *figure, const unsigned char *pixels, int width, int height, double left,
+                               double span)
+{
+    FILE *out = figure->plot.out;
+    fprintf(out, "<image x='%.0f' width='%.0f' height='%.0f' preserveAspectRatio='none' href='", left, span,
+            figure->plot.height);
+    const bool done = pixels && palette_write_image(out, figure->shades.colours, pixels, width, height);
+    fputs("'/>\n", out);
+    return done ? SHOAL_OK : shoal_fail(figure->sheet->self, "out of memory");
+}
+
+static void draw_profile(const map *figure, const thumbnail *picture, const char *style)
+{
+    pen line = pen_down(&figure->plot, style);
+    for (size_t i = 0; i < thumbnail_size(picture); i++) {
+        const double value = picture->values[i];
+        pen_to(&line, shoal_axis_centre(picture->x, (int64_t)i),
+               value >= figure->plot.y.low && value <= figure->plot.y.high ? value : NAN);
+    }
+    pen_up(&line);
+}
+
+shoal_status map_draw(const map *figure, const thumbnail *picture)
+{
+    if (figure->flat) {
+        draw_profile(figure, picture, "model");
+        return SHOAL_OK;
+    }
+    const int width = (int)picture->x.cells;
+    const int height = (int)picture->y.cells;
+    const double sea = figure->sheet->sea_level;
+    double summit = 1e-9;
+    for (size_t k = 0; k < thumbnail_size(figure->bed); k++) {
+        summit = fmax(summit, figure->bed->values[k] - sea);
+    }
+    unsigned char *pixels = malloc(thumbnail_size(picture) + 1);
+    for (int k = 0; pixels && k < width * height; k++) {
+        const double ground = figure->bed->values ? figure->bed->values[k] - sea : 0;
+        pixels[(height - 1 - k / width) * width + k % width] =
+            !isnan(picture->values[k]) ? shade_of(&figure->shades, picture->values[k])
+            : ground >= 0              ? (unsigned char)(RAMP_COLOURS + (LAND_COLOURS - 1) * sqrt(ground / summit))
+                                       : SEA_COLOUR;
+    }
+    const shoal_status status = draw_image(figure, pixels, width, height, 0, figure->plot.width);
+    free(pixels);
+    return status;
+}
+
+/* The places where the sea level crosses the sides of the square of pixels whose corner is (i, j). */
+static int find_crossings(const map *figure, int64_t i, int64_t j, double places[4][2])
+{
+    static const int corners[5][2] = {{0, 0}, {1, 0}, {1, 1}, {0, 1}, {0, 0}};
+    const thumbnail *bed = figure->bed;
+    int count = 0;
+    for (int side = 0; side < 4; side++) {
+        const int *a = corners[side];
+        const int *b = corners[side + 1];
+        const double from = bed->values[(j + a[1]) * bed->x.cells + i + a[0]] - figure->sheet->sea_level;
+        const double to = bed->values[(j + b[1]) * bed->x.cells + i + b[0]] - figure->sheet->sea_level;
+        if ((from < 0) != (to < 0) && !isnan(from + to)) {
+            const double share = from / (from - to);
+            places[count][0] =
+                chart_x(&figure->plot, shoal_axis_centre(bed->x, i) + (a[0] + share * (b[0] - a[0])) * bed->x.spacing);
+            places[count++][1] =
+                chart_y(&figure->plot, shoal_axis_centre(bed->y, j) + (a[1] + share * (b[1] - a[1])) * bed->y.spacing);
+        }
+    }
+    return count;
+}
+
+/* By marching squares. With no file, it only counts the segments. */
+static int trace_coast(const map *figure, FILE *out)
+{
+    int segments = 0;
+    for (int64_t j = 0; j + 1 < figure->bed->y.cells; j++) {
+        for (int64_t i = 0; i + 1 < figure->bed->x.cells; i++) {
+            double at[4][2];
+            const int count = find_crossings(figure, i, j, at);
+            for (int k = 0; out && k + 1 < count; k += 2) {
+                fprintf(out, "M%.1f %.1fl%.1f %.1f", at[k][0], at[k][1], at[k + 1][0] - at[k][0],
+                        at[k + 1][1] - at[k][1]);
+            }
+            segments += count / 2;
+        }
+    }
+    return segments;
+}
+
+static void draw_stations(const map *figure)
+{
+    const chart *plot = &figure->plot;
+    const json_t *stations = json_object_get(figure->sheet->run, "stations");
+    const bool spherical = figure->sheet->maxima.spherical || figure->sheet->frames.spherical;
+    for (size_t k = 0; k < json_array_size(stations) && k < MOST_LISTED; k++) {
+        const json_t *station = json_array_get(stations, k);
+        const double east = number_in(station, "x");
+        const double x = chart_x(plot, spherical ? east - 360 * floor((east - plot->x.low) / 360) : east);
+        const double y = figure->flat ? plot->height : chart_y(plot, number_in(station, "y"));
+        if (!(x >= 0 && x <= plot->width && y >= 0 && y <= plot->height)) {
+            continue;
+        }
+        fprintf(plot->out, "<circle class='station' cx='%.1f' cy='%.1f' r='3.5'/>", x, y);
+        if (json_array_size(stations) <= MOST_NAMED) {
+            const bool leftward = x > 0.8 * plot->width;
+            fprintf(plot->out, "<text class='name' x='%.1f' y='%.1f' text-anchor='%s'>", x + (leftward ? -6 : 6), y - 6,
+                    leftward ? "end" : "start");
+            page_text(plot->out, text_in(station, "name"));
+            fputs("</text>\n", plot->out);
+        }
+    }
+}
+
+static shoal_status draw_bar(const map *figure)
+{
+    const colouring *shades = &figure->shades;
+    const scale *values = &shades->values;
+    const chart bar = {.y = *values, .height = figure->plot.height};
+    const double left = figure->plot.width + BAR_GAP;
+    FILE *out = figure->plot.out;
+    unsigned char pixels[2 * RAMP_COLOURS];
+    for (size_t k = 0; k < sizeof pixels; k++) {
+        pixels[k] = shade_of(shades, values->high - (values->high - values->low) * ((double)k + 0.5) / sizeof pixels);
+    }
+    const double interval = values->unit * tick_interval((values->high - values->low) / values->unit, bar.height / 45);
+    for (int k = 0; k < 40; k++) {
+        const double tick = (ceil(values->low / interval - 1e-6) + k) * interval + 0.0;
+        if (tick <= values->high + 1e-6 * interval) {
+            fprintf(out, "<path d='M%.0f %.1fh4'/><text x='%.0f' y='%.1f'>%.6g</text>", left + BAR_WIDTH,
+                    chart_y(&bar, tick), left + BAR_WIDTH + 7, chart_y(&bar, tick) + 4, tick / values->unit);
+        }
+    }
+    for (int top = 0; top < 2; top++) { /* a point says that values lie beyond */
+        if (top ? shades->above : shades->below) {
+            fprintf(out, "<path d='M%.0f %.0fl%d %dl%d %d'/>", left, top ? 0 : bar.height, BAR_WIDTH / 2,
+                    top ? -12 : 12, BAR_WIDTH / 2, top ? 12 : -12);
+        }
+    }
+    fprintf(out, "<text transform='translate(%.0f %.0f) rotate(-90)' text-anchor='middle'>%s</text>", left + 80,
+            bar.height / 2, values->label);
+    SHOAL_TRY(draw_image(figure, pixels, 1, sizeof pixels, left, BAR_WIDTH));
+    fprintf(out, "<rect class='frame' x='%.0f' width='%d' height='%.0f'/>", left, BAR_WIDTH, bar.height);
+    return SHOAL_OK;
+}
+
+shoal_status map_end(const map *figure)
+{
+    if (figure->flat && figure->is_level) {
+        draw_profile(figure, figure->bed, "bed");
+        chart_key(&figure->plot, 0, "model", "water");
+        chart_key(&figure->plot, 1, "bed", "bed");
+    }
+    if (!figure->flat && figure->bed->values && trace_coast(figure, NULL) <= MOST_SEGMENTS) {
+        fputs("<path class='coast' d='", figure->plot.out);
+        trace_coast(figure, figure->plot.out);
+        fputs("'/>\n", figure->plot.out);
+    }
+    draw_stations(figure);
+    SHOAL_TRY(figure->flat ? SHOAL_OK : draw_bar(figure));
+    chart_end(&figure->plot);
+    return SHOAL_OK;
+}

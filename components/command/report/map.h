@@ -1,0 +1,36 @@
+/* Fields drawn over the grid: as maps, or in 1D as profiles. */
+#ifndef REPORT_MAP_H
+#define REPORT_MAP_H
+
+#include "chart.h"
+#include "palette.h"
+#include "report.h"
+#include "thumbnail.h"
+
+typedef struct {
+    ramp colours;
+    scale values;
+    bool below, above; /* some lie beyond its ends */
+    double band;       /* the width of steps of one colour, or 0 */
+} colouring;
+
+typedef struct {
+    const report *sheet;
+    chart plot;
+    const thumbnail *bed; /* may have no values */
+    colouring shades;
+    bool is_level; /* a profile then shows the bed too */
+    bool flat;     /* it is 1D */
+} map;
+
+/* From `low` to `high`, widened to round numbers. */
+colouring colouring_of(ramp colours, value_range range, const char *label, double unit);
+
+/* Begins the figure, for pictures of this one's shape. */
+void map_begin(map *figure, const result_file *file, const thumbnail *picture, value_range range, const char *title);
+shoal_status map_draw(const map *figure, const thumbnail *picture);
+
+/* Adds the coast, the stations and the colour bar. */
+shoal_status map_end(const map *figure);
+
+#endif

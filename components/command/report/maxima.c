@@ -1,0 +1,197 @@
+/* The maps of the highest water, the arrival time and the flooding. */
+#include "map.h"
+
+#include <stdlib.h>
+#include <string.h>
+
+enum { MOST_PIXELS = 800, LEAST_MARGIN = 8 };
+
+typedef struct {
+    const report *sheet;
+    cutout part;
+    thumbnail bed, field;
+} view;
+
+static shoal_status look_at(view *seen, shoal_window cells)
+{
+    free(seen->bed.values);
+    seen->part = cutout_within(cells, MOST_PIXELS);
+    return thumbnail_read(&seen->sheet->maxima, "bed_initial", 0, seen->part, KEEP_MEAN, &seen->bed);
+}
+
+static shoal_status load(view *seen, const char *field, reduction keep)
+{
+    free(seen->field.values);
+    return thumbnail_read(&seen->sheet->maxima, field, 0, seen->part, keep, &seen->field);
+}
+
+/* Leaves the caption open. */
+static shoal_status draw(const view *seen, const char *title, value_range range, colouring shades)
+{
+    map figure = {.sheet = seen->sheet, .bed = &seen->bed, .shades = shades, .is_level = shades.colours == RAMP_HEIGHT};
+    fputs("<figure>", seen->sheet->out);
+    map_begin(&figure, &seen->sheet->maxima, &seen->field, range, title);
+    SHOAL_TRY(map_draw(&figure, &seen->field));
+    SHOAL_TRY(map_end(&figure));
+    fputs("<figcaption>", seen->sheet->out);
+    return SHOAL_OK;
+}
+
+static int64_t place_of(const thumbnail *field, double value)
+{
+    int64_t at = 0;
+    while (field->values[at] != value) {
+        at++;
+    }
+    return at;
+}
+
+static void tell_greatest(const view *seen, int64_t at)
+{
+    const thumbnail *field = &seen->field;
+    const double greatest = field->values[at];
+    fprintf(seen->sheet->out, " The greatest is %.4g m, near x = %.7g", greatest,
+            shoal_axis_centre(field->x, at % field->x.cells));
+    if (seen->sheet->maxima.dimensions == 2) {
+        fprintf(seen->sheet->out, ", y = %.7g", shoal_axis_centre(field->y, at / field->x.cells));
+    }
+    if (seen->part.across * seen->part.up > 1) {
+        fprintf(seen->sheet->out, "; each pixel shows the greatest of %lld cells",
+                (long long)seen->part.across * seen->part.up);
+    }
+    fputs(".</figcaption></figure>\n", seen->sheet->out);
+}
+
+static shoal_status show_highest(view *seen)
+{
+    SHOAL_TRY(load(seen, "eta_max", KEEP_GREATEST));
+    value_range range = range_of(&seen->field, 1, seen->sheet->sea_level);
+    fputs("<h2>Highest water</h2>\n", seen->sheet->out);
+    if (isnan(range.greatest)) {
+        fputs("<p>No cell was ever wet.</p>\n", seen->sheet->out);
+        return SHOAL_OK;
+    }
+    if (fabs(range.low - seen->sheet->sea_level) < 0.1 * (range.high - range.low)) {
+        range.low = seen->sheet->sea_level;
+    }
+    SHOAL_TRY(draw(seen, "Highest water", range, colouring_of(RAMP_HEIGHT, range, "highest water level (m)", 1)));
+    fputs("The highest level that the water reached, in the relief's datum.", seen->sheet->out);
+    tell_greatest(seen, place_of(&seen->field, range.greatest));
+    return SHOAL_OK;
+}
+
+static shoal_status show_arrival(view *seen)
+{
+    SHOAL_TRY(load(seen, "arrival_time", KEEP_LEAST));
+    value_range range = range_of(&seen->field, 1, NAN);
+    fputs("<h2>Arrival time</h2>\n", seen->sheet->out);
+    if (isnan(range.greatest)) {
+        fputs("<p>No wave passed the threshold anywhere.</p>\n", seen->sheet->out);
+        return SHOAL_OK;
+    }
+    const time_unit unit = time_unit_for(range.greatest);
+    range.low = 0;
+    range.high = range.greatest;
+    SHOAL_TRY(
+        draw(seen, "Arrival time", range,
+             colouring_of(RAMP_TIME, range, shoal_instance_format(seen->sheet->self, "arrival time (%s)", unit.name),
+                          unit.seconds)));
+    fputs("At sea, when the level first changed by the threshold; on land, when it was first wet. It is blank where "
+          "neither happened.</figcaption></figure>\n",
+          seen->sheet->out);
+    return SHOAL_OK;
+}
+
+/* The cells under the pixels that have values, and some around them. */
+static shoal_window surroundings(const view *seen)
+{
+    const thumbnail *field = &seen->field;
+    int64_t low[] = {INT64_MAX, INT64_MAX};
+    int64_t high[] = {0, 0};
+    for (int64_t k = 0; k < (int64_t)thumbnail_size(field); k++) {
+        const int64_t at[] = {k % field->x.cells, k / field->x.cells};
+        for (int axis = 0; axis < 2 && !isnan(field->values[k]); axis++) {
+            low[axis] = at[axis] < low[axis] ? at[axis] : low[axis];
+            high[axis] = at[axis] > high[axis] ? at[axis] : high[axis];
+        }
+    }
+    const int64_t margin = LEAST_MARGIN + (high[0] - low[0] + high[1] - low[1]) / 8;
+    const int64_t i = low[0] > margin ? (low[0] - margin) * seen->part.across : 0;
+    const int64_t j = low[1] > margin ? (low[1] - margin) * seen->part.up : 0;
+    return shoal_window_part(seen->part.cells, i, j, (high[0] + margin + 1) * seen->part.across - i,
+                             (high[1] + margin + 1) * seen->part.up - j);
+}
+
+/* On a coarse grid, flooding is a scatter of cells too small to see. Says whether it made them larger. */
+static bool enlarge_specks(thumbnail *field)
+{
+    const int64_t nx = field->x.cells;
+    const int64_t ny = field->y.cells;
+    const int64_t reach = (nx > ny ? nx : ny) / 200;
+    int64_t count = 0;
+    for (int64_t k = 0; k < nx * ny; k++) {
+        count += !isnan(field->values[k]);
+    }
+    float *specks = reach && ny > 1 && count < nx * ny / 200 ? malloc(thumbnail_size(field) * sizeof *specks) : NULL;
+    if (!specks) {
+        return false;
+    }
+    memcpy(specks, field->values, thumbnail_size(field) * sizeof *specks);
+    for (int64_t k = 0; k < nx * ny; k++) {
+        for (int64_t near = 0; !isnan(specks[k]) && near < (2 * reach + 1) * (2 * reach + 1); near++) {
+            const int64_t i = k % nx + near % (2 * reach + 1) - reach;
+            const int64_t j = k / nx + near / (2 * reach + 1) - reach;
+            if (i >= 0 && i < nx && j >= 0 && j < ny) {
+                field->values[j * nx + i] = fmaxf(field->values[j * nx + i], specks[k]);
+            }
+        }
+    }
+    free(specks);
+    return true;
+}
+
+static shoal_status show_flooding(view *seen)
+{
+    SHOAL_TRY(load(seen, "flood_depth", KEEP_GREATEST));
+    fputs("<h2>Flood depth</h2>\n", seen->sheet->out);
+    if (isnan(range_of(&seen->field, 1, NAN).greatest)) {
+        fputs("<p>No land was flooded.</p>\n", seen->sheet->out);
+        return SHOAL_OK;
+    }
+    SHOAL_TRY(look_at(seen, surroundings(seen)));
+    SHOAL_TRY(load(seen, "flood_depth", KEEP_GREATEST));
+    value_range range = range_of(&seen->field, 1, NAN);
+    const int64_t deepest = place_of(&seen->field, range.greatest);
+    const bool enlarged = enlarge_specks(&seen->field);
+    range.low = 0;
+    SHOAL_TRY(draw(seen, "Flood depth", range, colouring_of(RAMP_DEPTH, range, "flood depth (m)", 1)));
+    fputs("The depth of water on land that started dry, in the part of the grid where any was flooded.",
+          seen->sheet->out);
+    fputs(enlarged ? " The flooded cells are few, and drawn larger than they are." : "", seen->sheet->out);
+    tell_greatest(seen, deepest);
+    return SHOAL_OK;
+}
+
+static shoal_status show_all(view *seen)
+{
+    const result_file *file = &seen->sheet->maxima;
+    SHOAL_TRY(look_at(seen, (shoal_window){0, 0, file->x.cells, file->y.cells}));
+    SHOAL_TRY(result_has(file, "eta_max") ? show_highest(seen) : SHOAL_OK);
+    SHOAL_TRY(result_has(file, "arrival_time") ? show_arrival(seen) : SHOAL_OK);
+    return result_has(file, "flood_depth") ? show_flooding(seen) : SHOAL_OK;
+}
+
+shoal_status report_maxima(const report *sheet)
+{
+    if (!result_has(&sheet->maxima, "bed_initial")) {
+        fputs("<h2>Maps</h2>\n<p class='note'>There is no maxima.nc. The component maxima writes it when a run ends or "
+              "is stopped.</p>\n",
+              sheet->out);
+        return SHOAL_OK;
+    }
+    view seen = {.sheet = sheet};
+    const shoal_status status = show_all(&seen);
+    free(seen.bed.values);
+    free(seen.field.values);
+    return status;
+}

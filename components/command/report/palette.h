@@ -1,0 +1,17 @@
+/* Colour scales, and images in them. Each is a straight line in the lightness of Oklab, so equal steps of a value look
+ * equal, in grey and to the colour-blind too. */
+#ifndef REPORT_PALETTE_H
+#define REPORT_PALETTE_H
+
+#include <shoal/base.h>
+#include <stdio.h>
+
+typedef enum { RAMP_HEIGHT, RAMP_TIME, RAMP_DEPTH, RAMP_SIGNED } ramp;
+
+/* A pixel is one of these: the ramp, from low to high; land, from low to high; or plain sea. */
+enum { RAMP_COLOURS = 231, LAND_COLOURS = 24, SEA_COLOUR = RAMP_COLOURS + LAND_COLOURS };
+
+/* Writes a data URI. Rows run from the top. False if memory is short. */
+bool palette_write_image(FILE *out, ramp colours, const unsigned char *pixels, int width, int height);
+
+#endif

@@ -1,0 +1,127 @@
+/* `shoal report DIR`: one page, which needs nothing but the run's folder to write and nothing at all to read. */
+#include "report.h"
+
+#include <errno.h>
+#include <shoal/command.h>
+#include <stdlib.h>
+#include <string.h>
+#include <sys/stat.h>
+
+static const char USAGE[] = "  shoal report DIR   draw the results in DIR on one page, DIR/report.html";
+
+const char *report_path(const report *sheet, const char *name)
+{
+    struct stat about;
+    const char *path = name && *name != '.' && !strstr(name, "/.")
+                           ? shoal_instance_format(sheet->self, "%s/%s", sheet->folder, name)
+                           : NULL;
+    return path && stat(path, &about) == 0 && S_ISREG(about.st_mode) ? path : NULL;
+}
+
+/* Of the files with frames of eta, the one with the most. */
+static shoal_status open_results(report *sheet)
+{
+    const json_t *files = json_object_get(sheet->run, "files");
+    for (size_t k = 0; k < json_array_size(files); k++) {
+        const char *name = json_string_value(json_array_get(files, k));
+        const char *path = report_path(sheet, name);
+        if (!path || !strrchr(name, '.') || strcmp(strrchr(name, '.'), ".nc") != 0) {
+            continue;
+        }
+        result_file file;
+        const shoal_status status = result_open(sheet->self, path, &file);
+        result_file *place = strcmp(name, "maxima.nc") == 0 ? &sheet->maxima
+                             : status == SHOAL_OK && file.frames > sheet->frames.frames && result_has(&file, "eta")
+                                 ? &sheet->frames
+                                 : &file;
+        result_close(place);
+        *place = file;
+        SHOAL_TRY(status);
+    }
+    return SHOAL_OK;
+}
+
+/* One of the files that are installed beside the manifest. */
+static shoal_status put_asset(const report *sheet, const char *element, const char *name)
+{
+    const char *path = shoal_instance_format(sheet->self, "%s/%s", shoal_instance_folder(sheet->self), name);
+    FILE *file = fopen(path, "rbe");
+    if (!file) {
+        return shoal_fail(sheet->self, "%s: %s; install Shoal again", path, strerror(errno));
+    }
+    fprintf(sheet->out, "<%s>\n", element);
+    for (int byte = 0; (byte = getc(file)) != EOF;) {
+        putc(byte, sheet->out);
+    }
+    fprintf(sheet->out, "</%s>\n", element);
+    fclose(file);
+    return SHOAL_OK;
+}
+
+static shoal_status put_page(const report *sheet)
+{
+    const char *name = strrchr(sheet->folder, '/') + 1;
+    fputs("<!DOCTYPE html>\n<html lang='en'><head><meta charset='utf-8'>\n"
+          "<meta name='viewport' content='width=device-width, initial-scale=1'>\n"
+          "<meta http-equiv='Content-Security-Policy' content=\"default-src 'none'; img-src data:; "
+          "style-src 'unsafe-inline'; script-src 'unsafe-inline'\">\n<title>",
+          sheet->out);
+    page_text(sheet->out, name);
+    fputs(" – Shoal</title>\n", sheet->out);
+    SHOAL_TRY(put_asset(sheet, "style", "report.css"));
+    fputs("</head><body>\n<h1>", sheet->out);
+    page_text(sheet->out, name);
+    fputs("</h1>\n", sheet->out);
+    report_outcome(sheet);
+    SHOAL_TRY(report_maxima(sheet));
+    SHOAL_TRY(report_animation(sheet));
+    SHOAL_TRY(report_gauges(sheet));
+    report_facts(sheet);
+    SHOAL_TRY(put_asset(sheet, "script", "report.js"));
+    fputs("</body></html>\n", sheet->out);
+    return SHOAL_OK;
+}
+
+static shoal_status write_page(report *sheet)
+{
+    const char *path = shoal_instance_format(sheet->self, "%s/report.html", sheet->folder);
+    char *text = NULL;
+    size_t size = 0;
+    sheet->out = open_memstream(&text, &size);
+    shoal_status status = sheet->out ? put_page(sheet) : SHOAL_OK;
+    if (!sheet->out || fclose(sheet->out) != 0) {
+        status = shoal_fail(sheet->self, "out of memory");
+    }
+    if (status == SHOAL_OK) {
+        status =
+            shoal_output_write(sheet->self, shoal_instance_format(sheet->self, "%s" SHOAL_DRAFT, path), 0, text, size);
+    }
+    free(text);
+    SHOAL_TRY(status);
+    SHOAL_TRY(shoal_output_publish(sheet->self, path));
+    printf("report: %s\n", path);
+    return SHOAL_OK;
+}
+
+static shoal_status run(shoal_instance *self, int count, char *const *words)
+{
+    report sheet = {.self = self};
+    SHOAL_TRY(result_folder(self, USAGE, count, words, &sheet.folder));
+    if (!sheet.folder) {
+        return SHOAL_OK;
+    }
+    const char *path = report_path(&sheet, "run.json");
+    sheet.run = path ? json_load_file(path, 0, NULL) : NULL;
+    sheet.sea_level = json_number_value(json_object_get(json_object_get(sheet.run, "water"), "sea_level"));
+    shoal_status status =
+        text_in(sheet.run, "status")
+            ? open_results(&sheet)
+            : shoal_refuse(self, NULL, "%s/run.json is damaged, or not Shoal's; run the case again", sheet.folder);
+    status = status == SHOAL_OK ? write_page(&sheet) : status;
+    result_close(&sheet.maxima);
+    result_close(&sheet.frames);
+    json_decref(sheet.run);
+    return status;
+}
+
+SHOAL_EXPORT const shoal_command_service report_command = {sizeof report_command, run};

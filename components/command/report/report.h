@@ -1,0 +1,43 @@
+/* The sections of the page. Each has a limit of its own, and those add up to less than 20 MB. */
+#ifndef REPORT_REPORT_H
+#define REPORT_REPORT_H
+
+#include "lib/result_file.h"
+#include "page.h"
+
+#include <jansson.h>
+#include <math.h>
+
+enum { MOST_LISTED = 1000 }; /* stations */
+
+typedef struct {
+    shoal_instance *self;
+    const char *folder;
+    json_t *run; /* run.json */
+    FILE *out;
+    double sea_level;
+    result_file maxima, frames; /* either may not be open, and then has no fields */
+} report;
+
+/* NaN if there is none. */
+static inline double number_in(const json_t *object, const char *key)
+{
+    const json_t *number = json_object_get(object, key);
+    return json_is_number(number) ? json_number_value(number) : NAN;
+}
+
+static inline const char *text_in(const json_t *object, const char *key)
+{
+    return json_string_value(json_object_get(object, key));
+}
+
+/* A file in the run's folder. NULL for a name that is NULL, leads out of it, or is no file's. */
+const char *report_path(const report *sheet, const char *name);
+
+void report_outcome(const report *sheet);
+shoal_status report_maxima(const report *sheet);
+shoal_status report_animation(const report *sheet);
+shoal_status report_gauges(const report *sheet);
+void report_facts(const report *sheet);
+
+#endif

@@ -1,0 +1,28 @@
+// Plays the animation. Without scripts, the page shows one of its frames.
+const player = document.getElementById("animation");
+if (player) {
+  const frames = [...player.querySelectorAll("[data-time]")];
+  const [button, slider, clock] = ["button", "input", "output"].map((name) => player.querySelector(name));
+  let timer = null;
+  const show = (index) => {
+    frames.forEach((frame, k) => frame.setAttribute("display", k === index ? "inline" : "none"));
+    slider.value = index;
+    clock.textContent = frames[index].dataset.time;
+  };
+  const pause = () => {
+    clearInterval(timer);
+    timer = null;
+    button.textContent = "Play";
+  };
+  button.onclick = () => {
+    if (timer) return pause();
+    timer = setInterval(() => show((slider.valueAsNumber + 1) % frames.length), 200);
+    button.textContent = "Pause";
+  };
+  slider.oninput = () => {
+    pause();
+    show(slider.valueAsNumber);
+  };
+  show(slider.valueAsNumber);
+  button.disabled = slider.disabled = false;
+}

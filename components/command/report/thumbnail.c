@@ -1,0 +1,116 @@
+#include "thumbnail.h"
+
+#include <math.h>
+#include <stdlib.h>
+
+enum { BLOCK_ROWS = 256, BLOCK_COLUMNS = 8192, MOST_SAMPLES = 1 << 18 };
+
+static int64_t parts(int64_t cells, int64_t size)
+{
+    return (cells + size - 1) / size;
+}
+
+cutout cutout_within(shoal_window cells, int most_pixels_a_side)
+{
+    return (cutout){cells, parts(cells.nx, most_pixels_a_side), parts(cells.ny, most_pixels_a_side)};
+}
+
+typedef struct {
+    cutout part;
+    reduction keep;
+    int64_t width;
+    double *kept, *counts; /* by pixel */
+} reducer;
+
+/* The block counts from the cutout's corner. */
+static void add_block(const reducer *work, shoal_window block, const float *values)
+{
+    for (int64_t j = 0; j < block.ny; j++) {
+        int64_t pixel = (block.j + j) / work->part.up * work->width + block.i / work->part.across;
+        int64_t left = work->part.across - block.i % work->part.across;
+        for (int64_t i = 0; i < block.nx; i++) {
+            const double value = values[j * block.nx + i];
+            double *kept = work->kept + pixel;
+            if (!isnan(value)) {
+                const bool beyond = work->counts[pixel]++ == 0 || (work->keep == KEEP_LEAST) == (value < *kept);
+                *kept = work->keep == KEEP_MEAN ? *kept + value : beyond ? value : *kept;
+            }
+            pixel += --left == 0;
+            left = left ? left : work->part.across;
+        }
+    }
+}
+
+static shoal_status reduce(const result_file *file, const char *field, int64_t frame, const reducer *work,
+                           float *values)
+{
+    const shoal_window cells = work->part.cells;
+    for (int64_t j = 0; j < cells.ny; j += BLOCK_ROWS) {
+        for (int64_t i = 0; i < cells.nx; i += BLOCK_COLUMNS) {
+            const shoal_window block = shoal_window_part(cells, i, j, BLOCK_COLUMNS, BLOCK_ROWS);
+            SHOAL_TRY(result_read(file, field, frame, block, values));
+            add_block(work, (shoal_window){i, j, block.nx, block.ny}, values);
+        }
+    }
+    return SHOAL_OK;
+}
+
+static shoal_axis reduced(shoal_axis axis, int64_t first, int64_t cells, int64_t factor)
+{
+    const int64_t pixels = parts(cells, factor);
+    return (shoal_axis){pixels, axis.origin + (double)first * axis.spacing,
+                        axis.spacing * (double)cells / (double)pixels};
+}
+
+shoal_status thumbnail_read(const result_file *file, const char *field, int64_t frame, cutout part, reduction keep,
+                            thumbnail *picture)
+{
+    *picture = (thumbnail){reduced(file->x, part.cells.i, part.cells.nx, part.across),
+                           reduced(file->y, part.cells.j, part.cells.ny, part.up), NULL};
+    const size_t pixels = (size_t)(picture->x.cells * picture->y.cells);
+    double *sums = calloc(2 * pixels, sizeof *sums);
+    float *values = malloc(sizeof *values * BLOCK_ROWS * BLOCK_COLUMNS);
+    picture->values = calloc(pixels, sizeof *picture->values);
+    const bool room = sums && values && picture->values;
+    const shoal_status status =
+        room ? reduce(file, field, frame, &(reducer){part, keep, picture->x.cells, sums, sums + pixels}, values)
+             : shoal_fail(file->self, "out of memory");
+    for (size_t k = 0; room && k < pixels; k++) {
+        const double count = sums[pixels + k];
+        picture->values[k] = count == 0 ? NAN : (float)(keep == KEEP_MEAN ? sums[k] / count : sums[k]);
+    }
+    free(sums);
+    free(values);
+    return status;
+}
+
+static int ascending(const void *first, const void *second)
+{
+    return (*(const float *)first > *(const float *)second) - (*(const float *)first < *(const float *)second);
+}
+
+value_range range_of(const thumbnail *pictures, int count, double usual)
+{
+    value_range range = {NAN, NAN, NAN, NAN};
+    const size_t stride = (thumbnail_size(pictures) * (size_t)count / MOST_SAMPLES + 1) | 1;
+    float *samples = malloc(MOST_SAMPLES * sizeof *samples);
+    size_t taken = 0;
+    size_t seen = 0;
+    for (const thumbnail *picture = pictures; picture < pictures + count; picture++) {
+        for (size_t k = 0; k < thumbnail_size(picture); k++) {
+            const float value = picture->values[k];
+            range.least = fmin(range.least, value);
+            range.greatest = fmax(range.greatest, value);
+            if (samples && !isnan(value) && value != usual && seen++ % stride == 0 && taken < MOST_SAMPLES) {
+                samples[taken++] = value;
+            }
+        }
+    }
+    if (taken) {
+        qsort(samples, taken, sizeof *samples, ascending);
+    }
+    range.low = taken ? samples[taken / 100] : range.least;
+    range.high = taken ? samples[taken - 1 - taken / 100] : range.greatest;
+    free(samples);
+    return range;
+}

@@ -1,0 +1,39 @@
+/* A field, reduced to as many cells as a picture has. */
+#ifndef REPORT_THUMBNAIL_H
+#define REPORT_THUMBNAIL_H
+
+#include "lib/result_file.h"
+
+typedef enum { KEEP_MEAN, KEEP_GREATEST, KEEP_LEAST } reduction;
+
+/* Which cells, and how many of them along x and y make a pixel. */
+typedef struct {
+    shoal_window cells;
+    int64_t across, up;
+} cutout;
+
+typedef struct {
+    shoal_axis x, y;
+    float *values; /* from malloc; NaN where no cell has one */
+} thumbnail;
+
+cutout cutout_within(shoal_window cells, int most_pixels_a_side);
+
+shoal_status thumbnail_read(const result_file *file, const char *field, int64_t frame, cutout part, reduction keep,
+                            thumbnail *picture);
+
+static inline size_t thumbnail_size(const thumbnail *picture)
+{
+    return picture->values ? (size_t)(picture->x.cells * picture->y.cells) : 0;
+}
+
+/* Of the values in some pictures. All are NaN if there are none. */
+typedef struct {
+    double least, greatest;
+    double low, high; /* without the outermost hundredth on either side */
+} value_range;
+
+/* Values equal to `usual` count for the ends, but not among the hundredths. */
+value_range range_of(const thumbnail *pictures, int count, double usual);
+
+#endif
