@@ -73,14 +73,13 @@ Test(bathymetry, interpolates_across_the_date_line_in_any_turn)
     }
 }
 
-Test(bathymetry, refuses_gaps_holes_and_other_coordinates)
+Test(bathymetry, refuses_gaps_and_holes)
 {
     static const char *const mistakes[][3] = {
         {"x = [0, 24]; y = [0, 10]; cell_size = 2;", "\"plane\"",
          "does not cover 10 cells, the first at x = 21, y = 1"},
         {"x = [0, 8]; y = [0, 10]; cell_size = 2;", "\"holed\"",
          "holes (missing values) in 1 cells, the first at x = 5"},
-        {EXTENT "cell_size = 2;", "\"globe\"", "has its axes in degrees, but the grid is in metres"},
     };
     for (size_t k = 0; k < COUNT(mistakes); k++) {
         shoal_rig *rig = relief(mistakes[k][0], mistakes[k][1]);

@@ -48,3 +48,25 @@ Test(displacement, refuses_holes)
     assert_holds(shoal_rig_messages(rig), "has holes");
     shoal_rig_close(rig);
 }
+
+#define DTOPO "grid = { x = [0, 3]; cells = [3]; }; time = { end = 99; }; displacement = { file = \"a.tt3\"; %s };"
+
+Test(displacement, follows_the_times_of_a_dtopo_file_or_takes_its_last)
+{
+    write_file("a.tt3", "2 mx\n1 my\n3 mt\n0.5 xlower\n0 ylower\n10 t0\n1 dx\n1 dy\n4 dt\n1 0\n3 0\n2 -1\n");
+    static const double steps[][2] = {{9, 0}, {2, 1.5}, {5, 2.5}, {30, 2}};
+    shoal_rig *rig = rig_of("displacement", format(DTOPO, ""));
+    shoal_rig_fill(rig, "bed", -10);
+    for (size_t k = 0; k < COUNT(steps); k++) {
+        call(rig, "force", steps[k][0]);
+        assert_near(shoal_rig_get(rig, "eta", 0, 0), steps[k][1], 0);
+        assert_near(shoal_rig_get(rig, "bed", 0, 0), steps[k][1] - 10, 0);
+    }
+    shoal_rig_close(rig);
+    rig = rig_of("displacement", format(DTOPO, "rupture = \"instant\";"));
+    shoal_rig_fill(rig, "bed", -10);
+    call(rig, "setup", 0);
+    assert_near(shoal_rig_get(rig, "eta", 1, 0), -1, 0);
+    assert_holds(shoal_rig_messages(rig), "raising 2 and lowering 1 m3 of sea");
+    shoal_rig_close(rig);
+}

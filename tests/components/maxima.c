@@ -45,6 +45,23 @@ Test(maxima, keeps_the_extremes_and_their_times)
     }
 }
 
+Test(maxima, keeps_the_fields_that_are_not_kept_unasked)
+{
+    for (int isa = 0; use_isa(isa); isa++) {
+        shoal_rig *rig =
+            after_a_wave("fields = [\"momentum_flux_max\", \"eta_min\", \"wet_duration\", \"flood_depth\"];");
+        assert_near(written(rig, "momentum_flux_max", SEA), 12 * 25, 1e-4);
+        assert_near(written(rig, "eta_min", SEA), 1, 0);
+        assert_near(written(rig, "eta_min", BEACH), 2.96875, 0);
+        assert_near(written(rig, "wet_duration", SEA), 30, 0);
+        assert_near(written(rig, "wet_duration", BEACH), 10, 0);
+        assert_near(written(rig, "wet_duration", HILL), 0, 0);
+        assert_near(written(rig, "flood_depth", BEACH), 0.03125, 0);
+        cr_assert(isnan(written(rig, "flood_depth", SEA)) && isnan(written(rig, "flood_depth", HILL)));
+        shoal_rig_close(rig);
+    }
+}
+
 Test(maxima, the_thresholds_can_be_set)
 {
     shoal_rig *rig = after_a_wave("arrival_threshold = \"1 mm\"; min_depth = 0.01;");

@@ -107,6 +107,79 @@ Test(netcdf_raster, every_layout_reads_alike)
     }
 }
 
+static void write_old_gmt(int pixels)
+{
+    static const char *const names[] = {"x_range", "y_range", "dimension"};
+    const double inset = pixels ? 0 : 0.5;
+    const double pairs[][2] = {{178 + inset, 182 - inset}, {10 + inset, 13 - inset}, {NX, NY}};
+    int file = 0;
+    int side = 0;
+    int size = 0;
+    int z = 0;
+    cr_assert_eq(nc_create("relief.nc", NC_CLOBBER, &file), NC_NOERR);
+    nc_def_dim(file, "side", 2, &side);
+    nc_def_dim(file, "xysize", (size_t)NX * NY, &size);
+    for (int k = 0; k < 3; k++) {
+        nc_def_var(file, names[k], NC_DOUBLE, 1, &side, &z);
+    }
+    nc_def_var(file, "z", NC_SHORT, 1, &size, &z);
+    nc_put_att_int(file, z, "node_offset", NC_INT, 1, &pixels);
+    put_text(file, z, "units", "user_z_unit");
+    nc_enddef(file);
+    for (int k = 0; k < 3; k++) {
+        nc_put_var_double(file, k, pairs[k]);
+    }
+    for (int k = 0; k < NX * NY; k++) {
+        nc_put_var1_double(file, z, &(size_t){(size_t)k}, &(double){elevation(k % NX, NY - 1 - k / NX)});
+    }
+    cr_assert_eq(nc_close(file), NC_NOERR);
+}
+
+Test(netcdf_raster, reads_gmts_old_layout_in_both_registrations)
+{
+    for (int pixels = 0; pixels < 2; pixels++) {
+        write_old_gmt(pixels);
+        assert_reads_right("");
+    }
+}
+
+Test(netcdf_raster, a_unit_may_be_followed_by_words)
+{
+    write_relief((layout){.units = "Meters above MSL"});
+    assert_reads_right("");
+}
+
+/* 15 arcseconds: 3.7e9 cells, which were never written and would take a minute to read. */
+Test(netcdf_raster, a_global_grid_is_read_only_where_the_model_is_even_across_its_seam)
+{
+    const size_t lengths[] = {43200, 86400};
+    double *centres = test_memory(lengths[1] * sizeof *centres);
+    int file = 0;
+    int dimensions[2];
+    int z = 0;
+    cr_assert_eq(nc_create("relief.nc", NC_NETCDF4, &file), NC_NOERR);
+    for (int axis = 0; axis < 2; axis++) {
+        nc_def_dim(file, axis ? "lon" : "lat", lengths[axis], &dimensions[axis]);
+        nc_def_var(file, axis ? "lon" : "lat", NC_DOUBLE, 1, &dimensions[axis], &z);
+        for (size_t k = 0; k < lengths[axis]; k++) {
+            centres[k] = ((double)k + 0.5 - (double)lengths[axis] / 2) / 240;
+        }
+        nc_put_var_double(file, z, centres);
+    }
+    nc_def_var(file, "elevation", NC_SHORT, 2, dimensions, &z);
+    nc_def_var_chunking(file, z, NC_CHUNKED, (size_t[]){240, 240});
+    short *degree = test_memory(sizeof *degree * 240 * 240);
+    for (int k = 0; k < NX * NY; k++) {
+        for (int cell = 0; cell < 240 * 240; cell++) {
+            degree[cell] = (short)elevation(k % NX, k / NX);
+        }
+        nc_put_vara_short(file, z, (size_t[]){240 * (size_t)(100 + k / NX), 240 * (size_t)((358 + k % NX) % 360)},
+                          (size_t[]){240, 240}, degree);
+    }
+    cr_assert_eq(nc_close(file), NC_NOERR);
+    assert_reads_right("");
+}
+
 Test(netcdf_raster, of_several_grids_one_must_be_named)
 {
     write_relief((layout){.second_grid = true});
@@ -118,12 +191,16 @@ Test(netcdf_raster, of_several_grids_one_must_be_named)
 Test(netcdf_raster, refuses_what_it_would_misread)
 {
     assert_holds(refusal(""), "No such file");
-    write_file("relief.nc", "178.5 10.5 -1000\n");
+    write_file("relief.nc", "CDF\001 and no more");
     assert_holds(refusal(""), "not netCDF");
     write_relief((layout){.uneven = true});
     assert_holds(refusal(""), "not evenly spaced");
     write_relief((layout){.units = "K"});
     assert_holds(refusal(""), "no length");
+    write_relief((layout){.x_units = "degrees_east"});
+    assert_holds(
+        refusal_of("bathymetry", "grid = { x = [178, 182]; cells = [4]; }; bathymetry = { files = \"relief.nc\"; };"),
+        "has its axes in degrees, but the grid is in metres");
     write_relief((layout){.holed = true});
     assert_holds(refusal(""), "the first at x = 179.5, y = 11.5");
 }

@@ -115,3 +115,122 @@ Test(okada, refuses_a_fault_in_the_air_and_a_missing_reference)
                  "above the ground");
     assert_holds(refusal_of("okada", format("%s okada = { %s };", grid, faults)), "reference is missing");
 }
+
+#define SQUARE                                                                                                         \
+    "grid = { x = [%g, %g]; y = [%g, %g]; cells = [200, 200]; tile = %d; };"                                           \
+    "okada = { reference = \"top_center\"; cutoff = 0; faults = { %s slip = 40; }; };"
+
+/* A grid of one cell takes every fault directly. */
+Test(okada, the_interpolated_field_is_within_a_millimetre_near_and_far_and_the_same_on_any_tiles)
+{
+    uint64_t seed = 5;
+    for (int trial = 0; trial < 6; trial++) {
+        const double cell = 30 * pow(3, trial);
+        const char *fault =
+            format("x = 0; y = 0; depth = %g; strike = %g; dip = %g; rake = %g; length = 4e4; width = 2e4;",
+                   trial % 2 * 3e3, draw(&seed, 0, 360), draw(&seed, 5, 90), draw(&seed, -180, 180));
+        shoal_rig *rigs[2];
+        for (int k = 0; k < 2; k++) {
+            rigs[k] =
+                rig_of("okada", format(SQUARE, -90 * cell, 110 * cell, -90 * cell, 110 * cell, k ? 37 : 200, fault));
+            shoal_rig_fill(rigs[k], "bed", 0);
+            call(rigs[k], "setup", 0);
+        }
+        for (int k = 0; k < 30; k++) {
+            const int i = (int)draw(&seed, 0, 200);
+            const int j = (int)draw(&seed, 0, 200);
+            assert_near(shoal_rig_get(rigs[0], "bed", i, j),
+                        40 * uplift_of("top_center", fault, (i - 89.5) * cell, (j - 89.5) * cell), 1e-3);
+            assert_near(shoal_rig_get(rigs[1], "bed", i, j), shoal_rig_get(rigs[0], "bed", i, j), 0);
+        }
+        shoal_rig_close(rigs[0]);
+        shoal_rig_close(rigs[1]);
+    }
+}
+
+static double deepens_east(double x, double y)
+{
+    return -10 - x + 0 * y;
+}
+
+static double deepens_north(double x, double y)
+{
+    return -10 - y + 0 * x;
+}
+
+/* On a slope of 1, the horizontal term is the motion itself, which Table 2 of Okada (1985) gives at (2, 3). */
+Test(okada, a_slope_that_moves_sideways_lifts_the_sea)
+{
+    static const double table[2][3] = {{-8.689e-3, -4.298e-3, -2.747e-3}, {-4.682e-3, -3.527e-2, -3.564e-2}};
+    for (int k = 0; k < 4; k++) {
+        shoal_rig *rig =
+            rig_of("okada", format("grid = { x = [0.5, 3.5]; y = [1.5, 4.5]; cell_size = 1; };"
+                                   "okada = { reference = \"sift\"; cutoff = 0; horizontal = true; faults = { x = 1.5; "
+                                   "y = 0; depth = %.12f;"
+                                   "strike = 90; dip = 70; rake = %d; length = 3; width = 2; slip = 1; }; };",
+                                   4 - 2 * sin(70 * M_PI / 180), k / 2 * 90));
+        shoal_rig_shape(rig, "bed", k % 2 ? deepens_north : deepens_east);
+        call(rig, "setup", 0);
+        assert_near(shoal_rig_get(rig, "eta", 1, 1), table[k / 2][k % 2] + table[k / 2][2], 1e-5);
+        shoal_rig_close(rig);
+    }
+}
+
+static double amplitude(shoal_rig *rig, double kx, double ky)
+{
+    double real = 0;
+    double imaginary = 0;
+    for (int j = 0; j < 240; j++) {
+        for (int i = 0; i < 240; i++) {
+            real += shoal_rig_get(rig, "eta", i, j) * cos(400 * (kx * i + ky * j));
+            imaginary += shoal_rig_get(rig, "eta", i, j) * sin(400 * (kx * i + ky * j));
+        }
+    }
+    return hypot(real, imaginary);
+}
+
+Test(okada, kajiuras_filter_passes_each_wave_number_as_theory_says)
+{
+    shoal_rig *rigs[2];
+    for (int k = 0; k < 2; k++) {
+        rigs[k] = rig_of(
+            "okada",
+            format(
+                "grid = { x = [-48e3, 48e3]; y = [-48e3, 48e3]; cell_size = 400; };"
+                "okada = { reference = \"top_center\"; cutoff = 0; kajiura = %s; faults = { x = 0; y = 0; depth = 1000;"
+                "strike = 30; dip = 45; rake = 90; length = 2000; width = 1000; slip = 10; }; };",
+                k ? "true" : "false"));
+        shoal_rig_fill(rigs[k], "bed", -4000);
+        call(rigs[k], "setup", 0);
+    }
+    for (int k = 0; k < 8; k++) {
+        const double number = k / 2 / 4000.0; /* NOLINT(bugprone-integer-division) */
+        const double kx = number * (k % 2 ? M_SQRT1_2 : 1);
+        const double ky = k % 2 ? -kx : 0;
+        assert_near(amplitude(rigs[1], kx, ky) / amplitude(rigs[0], kx, ky), 1 / cosh(4000 * number),
+                    k < 2 ? 1e-4 : 0.02);
+    }
+    shoal_rig_close(rigs[0]);
+    shoal_rig_close(rigs[1]);
+}
+
+Test(okada, a_timed_fault_slips_from_its_onset_over_its_rise_time_and_a_deep_bed_loses_nothing)
+{
+    const char *fault = "x = 0; y = 0; depth = 3; strike = 0; dip = 20; rake = 90; length = 9; width = 9;";
+    const double whole = uplift_of("centroid", fault, 0, 0);
+    shoal_rig *rig = rig_of("okada", format("grid = { x = [-0.5, 0.5]; cells = [1]; }; time = { end = 99; };"
+                                            "okada = { reference = \"centroid\"; rupture = \"timed\"; faults = { %s "
+                                            "slip = 1; onset = 16; rise_time = 16; }; };",
+                                            fault));
+    shoal_rig_fill(rig, "bed", -8000);
+    call(rig, "force", 16);
+    assert_near(shoal_rig_get(rig, "eta", 0, 0), 0, 0);
+    call(rig, "force", 4);
+    assert_near(shoal_rig_get(rig, "eta", 0, 0), whole * (0.25 - 0.5 / M_PI), 1e-6);
+    for (int k = 0; k < 2000; k++) {
+        call(rig, "force", 0.01);
+    }
+    assert_near(shoal_rig_get(rig, "eta", 0, 0), whole, 1e-5);
+    assert_near(shoal_rig_get(rig, "bed", 0, 0), (float)(whole - 8000), 0);
+    shoal_rig_close(rig);
+}

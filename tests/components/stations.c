@@ -75,6 +75,27 @@ Test(stations, reads_each_of_the_labs_json_layouts)
     }
 }
 
+Test(stations, reads_tables_and_geojson_with_their_records)
+{
+    static const char *const lists[] = {
+        "name,x,y,observed\n\"Pier 39, east\",1,2.5,a.txt\nB,1,1,\n",
+        "Gauges 2011 03\r\n\r\nY;Station;X (m);Observed\r\n1;B;1\r\n2,5;Pier 39, east;1;a.txt\r\n",
+        "Name\tx\ty\trecord\nPier 39, east\t1\t2.5\ta.txt",
+        "{\"type\": \"FeatureCollection\", \"features\": [{\"properties\": {\"Name\": \"Pier 39, east\", \"observed\": "
+        "\"a.txt\"},"
+        "\"geometry\": {\"type\": \"Point\", \"coordinates\": [1, 2.5, 0]}}]}",
+    };
+    shell(0, "mkdir lists && printf '3 0.5\\n1 0.25\\n' >lists/a.txt");
+    for (size_t k = 0; k < COUNT(lists); k++) {
+        write_file("lists/list", lists[k]);
+        shoal_rig *rig = gauged("file = \"lists/list\"; every = 1;");
+        shoal_rig_shape(rig, "eta", tilt);
+        call(rig, "stations", 0);
+        cr_assert_str_eq(read_file(shoal_rig_path(rig, "observed/Pier 39, east.csv")), "time,eta\n1,0.25\n3,0.5\n");
+        assert_holds(rows_of(rig, "Pier 39, east"), "\n0,1.625,");
+    }
+}
+
 Test(stations, names_each_mistake)
 {
     static const char *const mistakes[][2] = {
@@ -85,9 +106,13 @@ Test(stations, names_each_mistake)
         {"every = 1;", "neither points nor file"},
         {"file = \"absent.json\";", "No such file"},
         {"file = \"broken.json\";", "broken.json:2"},
+        {"file = \"latin.csv\"; every = 1;", "latin.csv:2: this is not UTF-8"},
+        {"file = \"unclear.csv\"; every = 1;", "give it a header"},
         {"file = \"nameless.json\";", "station 1 lacks a name"},
     };
     write_file("broken.json", "{\"stations\": [\n{\"name\": \"a\",}]}");
+    write_file("latin.csv", "name,x,y\nS\365ma,1,1\n");
+    write_file("unclear.csv", "A,1,1,7\n");
     write_file("nameless.json", "{\"period\": 1, \"stations\": [{\"x\": 1, \"y\": 1}]}");
     for (size_t k = 0; k < COUNT(mistakes); k++) {
         const char *message = refusal_of("stations", format(GRID "stations = { %s };", mistakes[k][0]));

@@ -54,3 +54,27 @@ Test(water, the_cells_of_a_whole_sphere_add_up_to_its_area)
     assert_near(shoal_rig_integral(rig, "h") / (4 * M_PI * 6371e3 * 6371e3), 1, 1e-12);
     shoal_rig_close(rig);
 }
+
+/* ~ is below sea level. The pond touches the sea only at a corner, and the bay is reached round a bend. */
+static const char *const COAST[] = {"~~~~~#~", "~#~#~#~", "~##~###", "~######"};
+
+static double coast(double x, double y)
+{
+    return COAST[(int)y][(int)x] == '~' ? -2 : 1;
+}
+
+Test(water, connected_leaves_dry_what_the_sea_does_not_reach)
+{
+    for (int named = 0; named < 2; named++) {
+        shoal_rig *rig = rig_of(
+            "water",
+            format("grid = { x = [0, 7]; y = [0, 4]; cell_size = 1; tile = 2; }; water = { fill = \"connected\"; %s };",
+                   named ? "sea = { x = 0.5; y = 3.5; };" : ""));
+        shoal_rig_shape(rig, "bed", coast);
+        call(rig, "setup", 0);
+        assert_near(shoal_rig_view(rig, "h", 4, 1), 2, 0);
+        assert_near(shoal_rig_view(rig, "h", 3, 2), 0, 0);
+        assert_near(shoal_rig_view(rig, "h", 6, 0), named ? 0 : 2, 0);
+        shoal_rig_close(rig);
+    }
+}

@@ -186,3 +186,35 @@ Test(restart, a_changed_relief_is_another_case_unless_the_grid_does_not_draw_on_
         assert_holds(shoal(cell ? 2 : 0, "%s=600", run), cell ? "read other data than" : "resuming from 300 s");
     }
 }
+
+Test(restart, output_that_has_changed_since_the_checkpoint_is_refused)
+{
+    static const char *const changes[][2] = {
+        {"cp other/fields.nc out", "fields.nc should hold"},
+        {"printf 0123456789 | dd of=out/fields.nc bs=1 seek=100000 conv=notrunc", "rewritten or damaged"},
+        {"sed -i 's/$/\\r/' out/stations/lee.csv", "lee.csv has changes"},
+    };
+    shoal(0, ISLAND " --out other --set friction.manning=0.03");
+    for (size_t k = 0; k < COUNT(changes); k++) {
+        shoal(0, ISLAND " --out out --fresh --set time.end=120");
+        shell(0, "%s", changes[k][0]);
+        assert_holds(shoal(2, ISLAND " --out out"), changes[k][1]);
+    }
+}
+
+Test(restart, a_users_copy_of_a_checkpoint_is_neither_used_nor_removed)
+{
+    shoal(0, ISLAND " --out out --set time.end=60");
+    shell(0, "cp out/checkpoints/* out/checkpoints/checkpoint_kept.nc");
+    shoal(0, ISLAND " --out out --set time.end=120 --set checkpoint.keep=1");
+    assert_holds(shoal(0, ISLAND " --out out"), "resuming from 120 s");
+    shoal(0, ISLAND " --out out --fresh");
+    cr_assert(exists("out/checkpoints/checkpoint_kept.nc"));
+}
+
+Test(restart, resume_keeps_a_later_end_that_no_checkpoint_has_yet)
+{
+    shoal(0, ISLAND " --out out --set time.end=60");
+    run_in_part("out", 3, false);
+    assert_holds(shoal(0, "resume out"), "finished at 240 s");
+}

@@ -1,0 +1,148 @@
+#include "support.h"
+
+SUITE(gdal);
+
+#define SURFER "DSAA\n3 2\n11 15\n21 23\n-6 -1\n-1 -2 -3\n-4 %s\n"
+#define PLANE "grid = { x = [10, 16]; y = [20, 24]; cell_size = 2; }; bathymetry = { files = \"%s\"; };"
+
+Test(gdal, reads_surfer_with_its_blanks_and_refuses_it_truncated)
+{
+    write_file("a.grd", format(SURFER, "-5 -6"));
+    shoal_rig *rig = rig_of("bathymetry", format(PLANE, "a.grd"));
+    call(rig, "setup", 0);
+    for (int k = 0; k < 6; k++) {
+        assert_near(shoal_rig_get(rig, "bed", k % 3, k / 3), -1 - k, 0);
+    }
+    shoal_rig_close(rig);
+    write_file("a.grd", format(SURFER, "1.70141e38 -6"));
+    assert_holds(refusal_of("bathymetry", format(PLANE, "a.grd")),
+                 "holes (missing values) in 1 cells, the first at x = 13, y = 23");
+    write_file("a.grd", format(SURFER, ""));
+    assert_holds(refusal_of("bathymetry", format(PLANE, "a.grd")), "truncated");
+}
+
+Test(gdal, follows_no_file_that_names_others)
+{
+    write_file("a.grd", format(SURFER, "-5 -6"));
+    write_file("a.vrt",
+               "<VRTDataset rasterXSize='3' rasterYSize='2'><GeoTransform>10,2,0,24,0,-2</GeoTransform>"
+               "<VRTRasterBand dataType='Float32' band='1'><SimpleSource><SourceFilename>a.grd</SourceFilename>"
+               "</SimpleSource></VRTRasterBand></VRTDataset>");
+    shell(0, "truncate -s +1 a.vrt"); /* so that it is not taken for text */
+    assert_holds(refusal_of("bathymetry", format(PLANE, "a.vrt")), "in no format that Shoal reads");
+}
+
+/* On a sphere of radius R, Mercator's x is R lon, and its y is R asinh(tan(lat)). */
+#define MERCATOR "crs = \"+proj=merc +lon_0=180 +R=6371000\";"
+#define MAP "grid = { " MERCATOR " x = [-2e5, 2e5]; y = [5e6, 5.3e6]; cell_size = 1e4; %s };"
+
+static double longitude_of(double x)
+{
+    return 180 + x / 6371e3 * 180 / M_PI;
+}
+
+static double latitude_of(double y)
+{
+    return atan(sinh(y / 6371e3)) * 180 / M_PI;
+}
+
+static double slope(double longitude, double latitude)
+{
+    return -3000 + 100 * (longitude - 180) + 10 * latitude;
+}
+
+static void write_degrees(const char *path, int columns, double spacing)
+{
+    FILE *file = fopen(path, "w");
+    fprintf(file, "ncols %d\nnrows 100\nxllcorner %g\nyllcorner 30\ncellsize %g\n", columns,
+            columns * spacing < 360 ? 175.0 : -180.0, spacing);
+    for (int k = 0; k < 100 * columns; k++) {
+        const int row = 99 - k / columns;
+        fprintf(file, "%.4f\n",
+                slope(fmod((columns * spacing < 360 ? 175 : 180) + (k % columns + 0.5) * spacing, 360),
+                      30 + (row + 0.5) * spacing));
+    }
+    fclose(file);
+}
+
+Test(gdal, projects_regional_and_global_relief_across_the_date_line_alike_on_any_tiles)
+{
+    for (int global = 0; global < 2; global++) {
+        write_degrees("a.asc", global ? 720 : 50, global ? 0.5 : 0.2);
+        shoal_rig *rig = rig_of("bathymetry", format(MAP "bathymetry = { files = \"a.asc\"; };", ""));
+        shoal_rig *tiled = rig_of("bathymetry", format(MAP "bathymetry = { files = \"a.asc\"; };", "tile = 7;"));
+        call(rig, "setup", 0);
+        call(tiled, "setup", 0);
+        for (int k = 0; k < 40 * 30; k++) {
+            const int j = k / 40;
+            const double bed = shoal_rig_get(rig, "bed", k % 40, j);
+            assert_near(bed, slope(longitude_of(-195e3 + 1e4 * (k % 40)), latitude_of(5005e3 + 1e4 * j)), 0.01);
+            assert_near(shoal_rig_get(tiled, "bed", k % 40, j), bed, 0);
+        }
+        shoal_rig_close(rig);
+        shoal_rig_close(tiled);
+    }
+}
+
+Test(gdal, a_run_carries_its_system_into_geotiff_which_is_projected_back)
+{
+    write_degrees("a.asc", 50, 0.2);
+    write_file("stations.csv", "name,lon,lat\npier,-179,42\n");
+    write_file("case.cfg",
+               format(MAP "time = { end = 1; }; groups = { setup = [\"bathymetry\"]; stations = [\"stations\"]; };"
+                          "bathymetry = { files = \"a.asc\"; }; stations = { file = \"stations.csv\"; every = 1; };",
+                      ""));
+    shoal(0, "run case.cfg --out out");
+    assert_holds(read_attribute("out/maxima.nc", "crs", "crs_wkt"), "Mercator");
+    assert_near(read_column("out/stations/pier.csv", 2).at[0], -slope(181, 42), 0.01);
+    assert_holds(shoal(0, "export out"), "export/eta_max.tif");
+    shoal_rig *rig = rig_of(
+        "bathymetry", "grid = { coordinates = \"spherical\"; x = [179, 181]; y = [41.5, 42.5]; cell_size = 0.25; };"
+                      "bathymetry = { files = \"out/export/bed.tif\"; };");
+    call(rig, "setup", 0);
+    assert_near(shoal_rig_get(rig, "bed", 0, 0), slope(179.125, 41.625), 0.02);
+    assert_near(shoal_rig_get(rig, "bed", 7, 3), slope(180.875, 42.375), 0.02);
+    shoal_rig_close(rig);
+    shell(0, "head -c 900 out/export/bed.tif >cut.tif");
+    assert_holds(shoal(2, "check case.cfg --set bathymetry.files=cut.tif"), "truncated");
+}
+
+/* At 45 N, 3 degrees east of a transverse Mercator's meridian, north lies 3 sin(45) degrees to the left of y. */
+Test(gdal, a_fault_file_is_placed_and_turned_on_a_projected_grid)
+{
+    const double east = 3 * M_PI / 180;
+    const double x = 6371e3 * atanh(sin(east) * M_SQRT1_2);
+    const double y = 6371e3 * atan(1 / cos(east));
+    const char *grid =
+        format("grid = { crs = \"+proj=tmerc +R=6371000\"; x = [%f, %f]; y = [%f, %f]; cells = [8, 8]; };", x - 4e4,
+               x + 4e4, y - 4e4, y + 4e4);
+    write_file("a.csv", "lon,lat,depth_km,strike,dip,rake,length_km,width_km,slip_m\n3,45,9,0,20,90,60,20,5\n");
+    shoal_rig *read = rig_of("okada", format("%s okada = { file = \"a.csv\"; reference = \"centroid\"; };", grid));
+    shoal_rig *typed = rig_of(
+        "okada",
+        format("%s okada = { reference = \"centroid\"; faults = { x = %f; y = %f; depth = 9e3; strike = %f; dip = 20;"
+               "rake = 90; length = 6e4; width = 2e4; slip = 5; }; };",
+               grid, x, y, -atan(tan(east) * M_SQRT1_2) * 180 / M_PI));
+    shoal_rig_fill(read, "bed", -1);
+    shoal_rig_fill(typed, "bed", -1);
+    call(read, "setup", 0);
+    call(typed, "setup", 0);
+    cr_assert_gt(shoal_rig_get(typed, "eta", 3, 4), 1);
+    for (int k = 0; k < 64; k++) {
+        assert_near(shoal_rig_get(read, "eta", k % 8, k / 8), shoal_rig_get(typed, "eta", k % 8, k / 8), 1e-3);
+    }
+    shoal_rig_close(read);
+    shoal_rig_close(typed);
+}
+
+Test(gdal, refuses_a_system_that_is_none_or_does_not_fit_the_grid)
+{
+    static const char *const mistakes[][2] = {{"EPSG:999999", "no coordinate system"},
+                                              {"https://example.invalid/crs", "no coordinate system"},
+                                              {"EPSG:4326", "not in metres"},
+                                              {"EPSG:2263", "not in metres"}};
+    for (size_t k = 0; k < COUNT(mistakes); k++) {
+        assert_holds(refusal_of("maxima", format("grid = { crs = \"%s\"; x = [0, 1]; cells = [1]; };", mistakes[k][0])),
+                     mistakes[k][1]);
+    }
+}

@@ -1,0 +1,84 @@
+/* What acts on a run from outside while it goes on: a wave through a side, and a bed that moves. */
+#include "support.h"
+
+SUITE(forcing);
+
+/* A pulse 1 cm high takes 10 s to come in, 20 s to reach the wall, and as long to leave again. */
+Test(forcing, a_recorded_wave_comes_in_on_the_sea_level_and_its_reflection_leaves)
+{
+    const char *record = "";
+    for (int k = 0; k <= 100; k++) {
+        record = format("%s%g %g\n", record, k / 10.0, 0.01 * pow(sin(M_PI * k / 100), 2));
+    }
+    write_file("wave.txt", record);
+    write_file("case.cfg", "grid = { x = [0, 200]; cells = [400]; tile = 50; }; time = { end = 60; }; water = { "
+                           "gravity = 10; sea_level = 2; };"
+                           "groups = { setup = [\"formula\"]; stations = [\"stations\"]; }; formula = { bed = -8; };"
+                           "boundary = { west = { type = \"wave\"; file = \"wave.txt\"; }; east = \"wall\"; };"
+                           "stations = { every = 1; points = { name = \"a\"; x = 50; }; };");
+    shoal(0, "run case.cfg --out out");
+    const values eta = read_column("out/stations/a.csv", 1);
+    for (int time = 0; time <= 60; time++) {
+        const double since = time < 30 ? time - 5 : time - 35;
+        assert_near(eta.at[time], 2 + (since > 0 && since < 10 ? 0.01 * pow(sin(M_PI * since / 10), 2) : 0), 3e-4);
+    }
+}
+
+#define ISLAND "'" SOURCE_DIR "/tests/runs/island.cfg' more.cfg"
+
+static void write_forced_island(void)
+{
+    write_file("wave.txt", "0 0\n40 1\n200 0\n");
+    write_file("bed.tt3",
+               "2 mx\n2 my\n3 mt\n5000 xlower\n3000 ylower\n5 t0\n300 dx\n300 dy\n50 dt\n0 0 0 0\n1 0 0 1\n2 1 -1 1\n");
+    write_file(
+        "more.cfg",
+        "groups = { setup = [\"formula\", \"okada\", \"displacement\"]; }; formula = { eta = 0; };"
+        "boundary = { south = { type = \"wave\"; file = \"wave.txt\"; }; }; displacement = { file = \"bed.tt3\"; };"
+        "friction = { manning = { land = 0.05; }; }; maxima = { fields = [\"eta_max\", \"h_max\", \"arrival_time\", "
+        "\"eta_min\", \"wet_duration\"]; };"
+        "netcdf_out = { fields = [\"eta\", \"wet_duration\"]; };"
+        "okada = { reference = \"top_center\"; rupture = \"timed\"; kajiura = true; horizontal = true; cutoff = 0.05;"
+        "  faults = { x = 2400; y = 2500; depth = 50; strike = 20; dip = 30; rake = 80; length = 500; width = 300; "
+        "slip = 6; onset = 20; rise_time = 70; }; };");
+}
+
+Test(forcing, threads_tiles_and_sleeping_change_no_bit)
+{
+    write_forced_island();
+    shoal(0, "run " ISLAND " --out plain --threads 1 --set grid.tile=200");
+    shoal(0, "run " ISLAND " --out divided --threads 3 --set 'grid.tile=[9,7]'");
+    assert_same_results("plain", "divided");
+    assert_near(summary_number("plain", "volume.error") / summary_number("plain", "volume.initial"), 0, 1e-6);
+}
+
+Test(forcing, resuming_needs_only_a_file_that_still_moves_the_bed)
+{
+    write_forced_island();
+    shoal(0, "run " ISLAND " --out whole");
+    shoal(0, "run " ISLAND " --out broken --set time.end=60 --set grid.tile=9");
+    shell(0, "rm wave.txt && cp bed.tt3 kept && sed -i 's/^2 1 -1/3 1 -1/' bed.tt3");
+    assert_holds(shoal(2, "resume broken --set time.end=120"), "has changed");
+    shell(0, "mv kept bed.tt3");
+    shoal(0, "resume broken --set time.end=120");
+    shell(0, "rm bed.tt3");
+    shoal(0, "resume broken --set time.end=240");
+    assert_same_results("whole", "broken");
+    assert_holds(read_file("broken/run.json"), "Mw ");
+}
+
+/* All sinks by 2 m in 10 s, so the water stays level, and the land above it dry. */
+Test(forcing, a_sinking_bed_is_no_arrival_and_no_flood)
+{
+    write_file("bed.tt3", "2 mx\n1 my\n2 mt\n0 xlower\n0 ylower\n0 t0\n100 dx\n9 dy\n10 dt\n0 0\n-2 -2\n");
+    write_file("case.cfg",
+               "grid = { x = [0, 100]; cells = [10]; }; time = { end = 20; }; boundary = { all = \"wall\"; };"
+               "groups = { setup = [\"formula\", \"displacement\"]; }; formula = { bed = \"x < 50 ? -5 : 1\"; };"
+               "displacement = { file = \"bed.tt3\"; };");
+    shoal(0, "run case.cfg --out out");
+    assert_near(read_variable("out/maxima.nc", "bed").at[7], -1, 0);
+    for (int i = 0; i < 10; i++) {
+        cr_assert(isnan(read_variable("out/maxima.nc", "arrival_time").at[i]) &&
+                  isnan(read_variable("out/maxima.nc", "flood_depth").at[i]));
+    }
+}

@@ -1,0 +1,39 @@
+"""`make validate DATA=folder`: runs the benchmarks, and rewrites the table and figures of docs/validation.md."""
+
+import re
+import sys
+import tempfile
+from pathlib import Path
+
+import earthquakes
+import exact
+import nthmp
+from suite import Suite
+
+BENCHMARKS = [nthmp.analytic_beach, nthmp.laboratory_beach, nthmp.conical_island, nthmp.monai_valley,
+              exact.thackers_bowl, exact.middle_states, earthquakes.geoclaw_uplift, earthquakes.usgs_uplift,
+              earthquakes.tohoku_buoys]
+HEADER = "| Benchmark | Quantity | Shoal | Reference | Error | Tolerance | |\n|---|---|---|---|---|---|---|\n"
+
+
+def main(build: Path, docs: Path, data: Path) -> int:
+    if not (data / "nthmp").is_dir():
+        raise SystemExit(f"{data} holds no folder nthmp; set DATA to the folder that docs/validation.md describes")
+    with tempfile.TemporaryDirectory() as work:
+        suite = Suite(build, data, docs / "validation", Path(work))
+        try:
+            for benchmark in BENCHMARKS:
+                benchmark(suite)
+        except FileNotFoundError as error:
+            raise SystemExit(f"{error.filename} is missing; docs/validation.md says where it is published") from error
+    page = docs / "validation.md"
+    table = HEADER + "".join(result.row() + "\n" for result in suite.results)
+    page.write_text(re.sub(r"\| Benchmark \| Quantity .*\n(\|.*\n)*", table, page.read_text(), count=1))
+    missed = [result for result in suite.results if not result.holds]
+    print(f"{len(suite.results) - len(missed)} met, {len(missed)} missed, of which "
+          f"{sum(result.binding for result in missed)} binding; see {page}")
+    return any(result.binding for result in missed)
+
+
+if __name__ == "__main__":
+    sys.exit(main(*(Path(word).resolve() for word in sys.argv[1:])))
