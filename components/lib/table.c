@@ -9,10 +9,12 @@ enum { SURVEYED = 500, ABOVE = 3, BELOW = 3 }; /* lines: for the separator, and 
 
 static const char SEPARATORS[] = ";\t, "; /* by preference */
 
+/* A spreadsheet's errors start with # too. */
 static bool is_comment(const char *line)
 {
     line += strspn(line, " \t");
-    return *line == '#' || *line == '%';
+    const size_t capitals = *line == '#' ? strspn(line + 1, "ABCDEFGHIJKLMNOPQRSTUVWXYZ/0") : 0;
+    return *line == '%' || (*line == '#' && strncmp(line, "#N/A", 4) != 0 && !(capitals && line[capitals + 1] == '!'));
 }
 
 static void choose_separator(table *from)
@@ -51,12 +53,19 @@ static bool is_title(table *from)
     return title;
 }
 
-static bool starts_data(table *from, const char *line)
+/* `names` is the count of fields in the line before, if none was a number. A row beneath such a header is data even if
+ * it is spoilt, so that it is refused and not passed over. */
+static bool starts_data(table *from, const char *line, int *names)
 {
     double ignored = 0;
     row_cut(&from->row, is_comment(line) ? "" : line, from->separator);
-    row_drop_empty(&from->row);
     const int numbers = row_count_numbers(&from->row);
+    const bool beneath_header = numbers > 0 && from->row.count == *names;
+    *names = numbers ? 0 : from->row.count;
+    row_drop_empty(&from->row);
+    if (beneath_header) {
+        return !is_title(from);
+    }
     if (from->row.count < 2 || (numbers < from->least_numbers && !text_number(from->row.fields[0], &ignored))) {
         return false;
     }
@@ -153,13 +162,14 @@ static shoal_status find_data(table *from)
 {
     text_place above[ABOVE] = {{0}};
     int lines = 0;
+    int names = 0;
     choose_separator(from);
     text_place start = from->file.place;
     for (const char *line = NULL; from->separator && (line = text_line(&from->file)); start = from->file.place) {
         if (!line[strspn(line, "-=#%,; \t")]) {
             continue;
         }
-        if (starts_data(from, line)) {
+        if (starts_data(from, line, &names)) {
             from->file.place = start;
             row_cut(&from->row, text_line(&from->file), from->separator);
             if (from->separator == '\t') {
@@ -204,7 +214,7 @@ bool table_next(table *from, shoal_status *status)
             row_drop_empty(row);
         }
         if (row->fault) {
-            *status = text_refuse(&from->file, "this row %s; shorten it", row->fault);
+            *status = text_refuse(&from->file, "this row %s", row->fault);
         } else if (row->count > from->count) {
             *status = text_refuse(&from->file,
                                   "this row has %d fields, and the table %d columns; quote a field that holds the "

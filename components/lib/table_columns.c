@@ -27,6 +27,7 @@ void table_column_name(table_column *column, const char *typed)
     snprintf(column->typed, sizeof column->typed, "%s", typed);
     keep_letters(column->name, sizeof column->name, typed, mark ? (size_t)(mark - typed) : strlen(typed));
     snprintf(column->unit, sizeof column->unit, "%.*s", (int)strcspn(unit, ")], "), unit);
+    *column->unit = (char)(strcmp(column->unit, "-") == 0 ? 0 : *column->unit);
     for (char *at = column->unit; *at; at++) {
         *at = (char)tolower((unsigned char)*at);
     }

@@ -12,7 +12,7 @@ static void add_field(void *bytes, size_t size, void *context)
         return;
     }
     if (row->count == MOST_COLUMNS) {
-        row->fault = "has more than 256 columns, the limit";
+        row->fault = "has more than 256 columns, the limit; keep those that are needed";
         return;
     }
     char *field = row->text + row->used;
@@ -31,13 +31,17 @@ void row_cut(table_row *row, const char *line, char separator)
     row->count = 0;
     row->used = 0;
     row->separator = separator;
-    row->fault = length >= sizeof plain ? "is longer than 16 KiB, the limit" : NULL;
+    row->fault = length >= sizeof plain ? "is longer than 16 KiB, the limit; shorten it" : NULL;
     if (row->fault) {
         return;
     }
+    bool quoted = false;
     for (size_t k = 0; k < length; k++) {
+        quoted ^= line[k] == '"';
         plain[k] = (char)(line[k] == '\t' && separator == ' ' ? ' ' : line[k]);
     }
+    row->fault =
+        quoted ? "has a quote that it does not close; keep each row on one line, and double a quote in a name" : NULL;
     struct csv_parser parser;
     csv_init(&parser, 0);
     csv_set_delim(&parser, (unsigned char)separator);

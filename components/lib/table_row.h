@@ -9,7 +9,7 @@ enum { MOST_COLUMNS = 256, LONGEST_ROW = 1 << 14 };
 typedef struct {
     int count; /* up to the last that is not empty */
     const char *fields[MOST_COLUMNS];
-    const char *fault; /* why it could not be cut, or NULL */
+    const char *fault; /* what is wrong with it, and what to do, or NULL */
     char text[LONGEST_ROW + MOST_COLUMNS];
     size_t used;
     char separator;

@@ -55,6 +55,9 @@ Test(records, names_each_mistake)
     static const char *const mistakes[][2] = {
         {"0,0.5\n60,oops\n120,2\n", "a.txt:2: \"oops\" in column 2 is no number"},
         {"0,O.5\n60,1\n120,2\n", "a.txt:1: \"O.5\""},
+        {"t,eta\nabout 0,0.5\n60,1\n120,2\n", "a.txt:2: \"about 0\""},
+        {"t,eta\n0,0.5\n#DIV/0!,1\n120,2\n", "a.txt:3: \"#DIV/0!\""},
+        {"t,eta\n0,0.5\n60,\"1\n120,2\n", "a.txt:3: this row has a quote"},
         {"0;0.5\n1,200;1.5\n", "a.txt:2: with \"1,200\", the numbers have both"},
         {"0,0.5\n1,200,1.5\n", "a.txt:2: this row has 3 fields"},
         {"0 1 2\n1 1 2\n", "set `column`"},

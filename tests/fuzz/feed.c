@@ -1,6 +1,5 @@
 #include "feed.h"
 
-#include <shoal/test.h>
 #include <string.h>
 
 #define SPHERE "grid = { coordinates = \"spherical\"; x = [0, 2]; y = [0, 2]; cell_size = 1; }; time = { end = 9; };"
@@ -9,7 +8,7 @@
 /* The file's path goes between the two parts of the settings. */
 static const struct {
     const char *name, *component, *before, *after;
-} PARSERS[] = {
+} PARSERS[PARSER_COUNT] = {
     {"relief\n", "bathymetry", SPHERE "bathymetry = { files = ", "; };"},
     {"profile\n", "bathymetry", LINE "bathymetry = { files = ", "; };"},
     {"dtopo\n", "displacement", SPHERE "displacement = { file = ", "; };"},
@@ -21,33 +20,38 @@ static const struct {
     {"settings\n", "friction", NULL, NULL},
 };
 
-static shoal_status use(size_t parser, const char *path)
+int feed_write(const char *path, const uint8_t *sample, size_t size)
 {
-    shoal_rig *rig = shoal_rig_new(PARSERS[parser].component);
-    shoal_model_set_threads(shoal_rig_model(rig), 1);
-    shoal_status status = SHOAL_OK;
-    if (PARSERS[parser].before) {
-        status = shoal_rig_open(rig, "%s\"%s\"%s", PARSERS[parser].before, path, PARSERS[parser].after);
-        status = status == SHOAL_OK ? shoal_rig_fill(rig, "bed", -10) : status;
-        status = status == SHOAL_OK ? shoal_rig_call(rig, "setup", 0) : status;
-    } else {
-        status = shoal_model_add_file(shoal_rig_model(rig), path);
-        status = status == SHOAL_OK ? shoal_rig_open(rig, LINE) : status;
-    }
-    shoal_rig_close(rig);
-    return status;
-}
-
-shoal_status feed(const char *path, const uint8_t *sample, size_t size)
-{
-    for (size_t k = 0; k < sizeof PARSERS / sizeof *PARSERS; k++) {
+    for (int k = 0; k < PARSER_COUNT; k++) {
         const size_t length = strlen(PARSERS[k].name);
         FILE *file = size >= length && memcmp(sample, PARSERS[k].name, length) == 0 ? fopen(path, "wb") : NULL;
         if (file) {
             fwrite(sample + length, 1, size - length, file);
             fclose(file);
-            return use(k, path);
+            return k;
         }
     }
-    return SHOAL_BAD_INPUT;
+    return -1;
+}
+
+shoal_rig *feed_rig(int parser, const char *path)
+{
+    shoal_rig *rig = shoal_rig_new(PARSERS[parser].component);
+    shoal_model_set_threads(shoal_rig_model(rig), 1);
+    if (parser != SETTINGS_PARSER) {
+        shoal_rig_open(rig, "%s\"%s\"%s", PARSERS[parser].before, path, PARSERS[parser].after);
+    }
+    return rig;
+}
+
+shoal_status feed(int parser, const char *path)
+{
+    shoal_rig *rig = feed_rig(parser, path);
+    shoal_status status =
+        parser == SETTINGS_PARSER ? shoal_model_add_file(shoal_rig_model(rig), path) : shoal_rig_fill(rig, "bed", -10);
+    if (status == SHOAL_OK) {
+        status = parser == SETTINGS_PARSER ? shoal_rig_open(rig, LINE) : shoal_rig_call(rig, "setup", 0);
+    }
+    shoal_rig_close(rig);
+    return status;
 }

@@ -2,9 +2,17 @@
 #ifndef TESTS_FUZZ_FEED_H
 #define TESTS_FUZZ_FEED_H
 
-#include <shoal/base.h>
+#include <shoal/test.h>
 
-/* Writes the file at `path`. A sample that names no parser is bad input. */
-shoal_status feed(const char *path, const uint8_t *sample, size_t size);
+enum { PARSER_COUNT = 9, SETTINGS_PARSER = PARSER_COUNT - 1 };
+
+/* Writes the sample's file at `path`, and returns its parser; or -1 if it names none. */
+int feed_write(const char *path, const uint8_t *sample, size_t size);
+
+/* A rig whose component is about to read the path. That of the settings' parser is not open yet. */
+shoal_rig *feed_rig(int parser, const char *path);
+
+/* Reads the file, and sets the component up with it. */
+shoal_status feed(int parser, const char *path);
 
 #endif

@@ -46,7 +46,7 @@ void map_begin(map *figure, const result_file *file, const thumbnail *picture, v
 static unsigned char shade_of(const colouring *shades, double value)
 {
     const scale *values = &shades->values;
-    value = shades->band ? shades->band * (floor(value / shades->band) + 0.5) : value;
+    value = shades->band > 0 ? shades->band * (floor(value / shades->band) + 0.5) : value;
     return (unsigned char)lround((RAMP_COLOURS - 1) *
                                  fmin(fmax((value - values->low) / (values->high - values->low), 0), 1));
 }

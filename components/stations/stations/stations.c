@@ -285,9 +285,10 @@ shoal_status stations_finish(shoal_instance *self)
 
 shoal_status stations_destroy(shoal_instance *self)
 {
-    const stations *state = shoal_instance_state(self);
+    stations *state = shoal_instance_state(self);
     for (int k = 0; state->items && k < state->list.count; k++) {
         record_free(&state->items[k].observed);
     }
+    state->items = NULL;
     return SHOAL_OK;
 }
