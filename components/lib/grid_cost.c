@@ -2,11 +2,13 @@
 #include "lib/grid_chunks.h"
 
 #include <math.h>
+#include <netcdf.h>
 
 /* Measured on waves, whose low bits are noise. */
 static const double PACKED_SHARE = 0.65;
 static const double PACKED_A_SECOND = 120e6; /* bytes of values, with their way to the disk */
-static const double LIBRARY_MEMORY = 6e6;    /* that netCDF and HDF5 take at their first file */
+static const double FILE_MEMORY = 1e6;
+static const double FILE_SECONDS = 0.02; /* to lay a file out, and sync it */
 
 double grid_file_estimate(grid_file *file, const shoal_field *field)
 {
@@ -34,7 +36,12 @@ void grid_file_forecast(grid_file *file, const shoal_field *field, double frames
                    fmax(frames, 1) * fmax(bytes / PACKED_A_SECOND, rest.seconds));
 }
 
-void grid_file_forecast_memory(const grid_file *file)
+/* The libraries take most of theirs at their first file, so one is laid out, in memory alone. */
+void grid_file_forecast_itself(const grid_file *file)
 {
-    shoal_cost_add(file->self, 0, LIBRARY_MEMORY / 2, 0);
+    int id = 0;
+    if (nc_create("estimate", NC_NETCDF4 | NC_DISKLESS, &id) == NC_NOERR) {
+        nc_close(id);
+    }
+    shoal_cost_add(file->self, 0, FILE_MEMORY, FILE_SECONDS);
 }

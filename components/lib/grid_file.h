@@ -98,7 +98,9 @@ double grid_file_estimate(grid_file *file, const shoal_field *field);
 
 /* [estimate] Adds the cost of a field in frames spread over the run; or, for 0 frames, once at its end. */
 void grid_file_forecast(grid_file *file, const shoal_field *field, double frames);
-void grid_file_forecast_memory(const grid_file *file);
+
+/* [estimate] Adds what a file costs whatever its fields. */
+void grid_file_forecast_itself(const grid_file *file);
 
 /* ---- grid_frames.c: the dimension `time` ---- */
 

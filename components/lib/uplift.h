@@ -54,6 +54,9 @@ void motion_move(const motion *bed, const shoal_tile *tile, uplift_tally *tally)
 /* [verify] Ends set-up. */
 shoal_status motion_settle(motion *bed);
 
+/* [estimate] Times a few of the stages. */
+shoal_status motion_estimate(motion *bed);
+
 bool motion_is_over(const motion *bed, double time);
 void motion_free(motion *bed);
 

@@ -152,3 +152,19 @@ shoal_status motion_settle(motion *bed)
     bed->final = NULL;
     return status;
 }
+
+shoal_status motion_estimate(motion *bed)
+{
+    enum { SAMPLED = 4 };
+    const double start = shoal_clock_wall();
+    double due = 0;
+    for (int k = 0; bed->before && k < bed->stages; k++) {
+        due += bed->times[k] < shoal_clock_end(bed->self);
+    }
+    for (int k = 0; due > 0 && k < SAMPLED; k++) { /* into what the next step overwrites */
+        const int stage = (int)((k + 0.5) * due / SAMPLED);
+        SHOAL_TRY(bed->source(bed->self, stage - 1, stage, bed->before));
+    }
+    shoal_cost_add(bed->self, 0, 0, (shoal_clock_wall() - start) * due / SAMPLED);
+    return SHOAL_OK;
+}

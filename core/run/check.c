@@ -105,6 +105,7 @@ static shoal_status estimate(shoal_model *model, json_t *findings)
     const double dt = fmin(model->cfl * grid_slowest_tile(root)->limit, model->end);
     pace_note(model, model->cfl * grid_slowest_tile(root)->limit);
     forecast_make(&model->ahead, root);
+    SHOAL_TRY(instances_call(model, HOOK_ESTIMATE));
     struct rusage usage;
     getrusage(RUSAGE_SELF, &usage);
     const double memory = 1024.0 * (double)usage.ru_maxrss + forecast_growth(ahead, root, model->end);
@@ -113,7 +114,6 @@ static shoal_status estimate(shoal_model *model, json_t *findings)
     json_object_update_missing(findings, summary);
     json_decref(summary);
     double update_seconds = 0;
-    SHOAL_TRY(instances_call(model, HOOK_ESTIMATE));
     SHOAL_TRY(rehearse(model, &update_seconds));
     json_object_set_new(findings, "estimates",
                         json_pack("{sf sf sf sf sf sf si}", "steps", ceil(model->end / dt), "cells_awake",

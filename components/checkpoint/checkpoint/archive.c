@@ -80,7 +80,7 @@ void archive_forecast(const archive *store)
             grid_file_forecast(&file, shoal_field_at(store->self, k), 0);
         }
     }
-    grid_file_forecast_memory(&file);
+    grid_file_forecast_itself(&file);
 }
 
 /* The seal holds, so this is no damage, and an older checkpoint would fare no better. */

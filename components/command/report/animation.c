@@ -62,7 +62,7 @@ static shoal_status draw(const report *sheet, const film *reel)
     fprintf(sheet->out,
             "<div class='controls'><button disabled>Play</button><input type='range' aria-label='time' max='%d' "
             "value='%d' disabled>"
-            "<output>%.5g %s</output></div><figcaption>%d of the run's %lld frames.</figcaption></figure>\n",
+            "<output>%.5g %s</output></div><figcaption>Frames shown: %d of %lld.</figcaption></figure>\n",
             reel->count - 1, shown, result_time(file, shown * reel->stride) / unit.seconds, unit.name, reel->count,
             (long long)file->frames);
     return SHOAL_OK;

@@ -197,7 +197,7 @@ static shoal_status draw_bar(const map *figure)
 
 shoal_status map_end(const map *figure)
 {
-    if (figure->flat && figure->is_level) {
+    if (figure->flat && figure->is_level && range_of(figure->bed, 1, NAN).greatest >= figure->plot.y.low) {
         draw_profile(figure, figure->bed, "bed");
         chart_key(&figure->plot, 0, "model", "water");
         chart_key(&figure->plot, 1, "bed", "bed");

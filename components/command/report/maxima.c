@@ -90,7 +90,7 @@ static shoal_status show_arrival(view *seen)
         return SHOAL_OK;
     }
     const time_unit unit = time_unit_for(range.greatest);
-    range.low = 0;
+    range.low = range.least;
     range.high = range.greatest;
     SHOAL_TRY(
         draw(seen, "Arrival time", range,
@@ -163,7 +163,10 @@ static shoal_status show_flooding(view *seen)
     value_range range = range_of(&seen->field, 1, NAN);
     const int64_t deepest = place_of(&seen->field, range.greatest);
     const bool enlarged = enlarge_specks(&seen->field);
-    range.low = 0;
+    range.least = range.low = 0;
+    for (size_t k = 0; seen->sheet->maxima.dimensions == 1 && k < thumbnail_size(&seen->field); k++) {
+        seen->field.values[k] = fmaxf(seen->field.values[k], 0); /* a lone cell would make no line */
+    }
     SHOAL_TRY(draw(seen, "Flood depth", range, colouring_of(RAMP_DEPTH, range, "flood depth (m)", 1)));
     fputs("The depth of water on land that started dry, in the part of the grid where any was flooded.",
           seen->sheet->out);

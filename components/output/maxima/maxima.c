@@ -106,7 +106,7 @@ shoal_status maxima_estimate(shoal_instance *self)
             grid_file_forecast(&file, written(state, k), 0);
         }
     }
-    grid_file_forecast_memory(&file);
+    grid_file_forecast_itself(&file);
     return SHOAL_OK;
 }
 

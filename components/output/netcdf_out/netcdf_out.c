@@ -73,7 +73,7 @@ shoal_status netcdf_out_estimate(shoal_instance *self)
             grid_file_forecast(&state->file, constant_at(state, k), 0);
         }
     }
-    grid_file_forecast_memory(&state->file);
+    grid_file_forecast_itself(&state->file);
     return SHOAL_OK;
 }
 

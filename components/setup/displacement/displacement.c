@@ -16,7 +16,8 @@ typedef struct {
     double last_time, digest;
 } displacement;
 
-SHOAL_EXPORT shoal_hook displacement_create, displacement_open, displacement_verify, displacement_destroy;
+SHOAL_EXPORT shoal_hook displacement_create, displacement_open, displacement_verify, displacement_estimate,
+    displacement_destroy;
 SHOAL_EXPORT shoal_record_hook displacement_save, displacement_restore;
 SHOAL_EXPORT shoal_tile_callback displacement_apply, displacement_move;
 SHOAL_EXPORT shoal_once_callback displacement_stage;
@@ -185,6 +186,12 @@ shoal_status displacement_restore(shoal_instance *self, shoal_record *record)
                ? SHOAL_OK
                : shoal_refuse(self, state->source.file, "%s has changed, and the bed still moves by it; put it back",
                               shoal_value_text(state->source.file, NULL));
+}
+
+shoal_status displacement_estimate(shoal_instance *self)
+{
+    displacement *state = shoal_instance_state(self);
+    return state->bed.stages ? motion_estimate(&state->bed) : SHOAL_OK;
 }
 
 shoal_status displacement_destroy(shoal_instance *self)

@@ -20,7 +20,7 @@ typedef struct {
     double times[STAGES + 1];
 } okada;
 
-SHOAL_EXPORT shoal_hook okada_create, okada_open, okada_verify, okada_destroy;
+SHOAL_EXPORT shoal_hook okada_create, okada_open, okada_verify, okada_estimate, okada_destroy;
 SHOAL_EXPORT shoal_record_hook okada_save, okada_restore;
 SHOAL_EXPORT shoal_tile_callback okada_apply, okada_move;
 SHOAL_EXPORT shoal_once_callback okada_stage;
@@ -234,6 +234,12 @@ shoal_status okada_restore(shoal_instance *self, shoal_record *record)
     SHOAL_TRY(shoal_record_get(record, "faults", (double *)state->faults, (int64_t)state->count * FAULT_NUMBERS));
     plan_stages(state);
     return SHOAL_OK;
+}
+
+shoal_status okada_estimate(shoal_instance *self)
+{
+    okada *state = shoal_instance_state(self);
+    return motion_estimate(&state->bed);
 }
 
 shoal_status okada_destroy(shoal_instance *self)
