@@ -82,16 +82,18 @@ static shoal_status wake_where_they_differ(const motion *bed, const float *one, 
 
 static shoal_status allocate(motion *bed, bool with_final)
 {
-    float **arrays[] = {&bed->older, &bed->newer, &bed->before, &bed->after, &bed->final};
     bed->reached = -1;
-    for (size_t k = 0; k < sizeof arrays / sizeof *arrays - !with_final; k++) {
-        *arrays[k] = calloc(cells_of(bed), sizeof(float));
-        if (!*arrays[k]) {
-            return shoal_fail(bed->self, "out of memory: this source takes 20 bytes for each cell of the grid; make it "
-                                         "instant and unfiltered, or use a smaller grid");
-        }
+    bed->older = calloc(cells_of(bed), sizeof(float));
+    bed->newer = calloc(cells_of(bed), sizeof(float));
+    bed->before = calloc(cells_of(bed), sizeof(float));
+    bed->after = calloc(cells_of(bed), sizeof(float));
+    bed->final = with_final ? calloc(cells_of(bed), sizeof(float)) : NULL;
+    if (bed->older && bed->newer && bed->before && bed->after && (bed->final || !with_final)) {
+        return SHOAL_OK;
     }
-    return SHOAL_OK;
+    shoal_fail(bed->self, "out of memory: this source takes 20 bytes for each cell of the grid; make it instant and "
+                          "unfiltered, or use a smaller grid");
+    return SHOAL_FAILED;
 }
 
 static shoal_status set_up(motion *bed)

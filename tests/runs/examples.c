@@ -44,6 +44,13 @@ static void assert_middle_state(const char *name, flow left, flow right)
     assert_near(read_frame(FIELDS, "hu", 1).at[230], exact.h * exact.u, 0.03);
 }
 
+/* Blaser et al. (2010) give 10^2.361 by 10^1.958 km, and 10^21.55 N m then take 4.26 m of slip. */
+Test(examples, quake)
+{
+    assert_holds(run_example("quake"), "Mw 8.30, on 1 fault (230 x 91 km, slipping 4.26 m)");
+    assert_near(summary_number("out", "volume.error") / summary_number("out", "volume.inflow"), 0, 1e-3);
+}
+
 Test(examples, dam_break)
 {
     assert_middle_state("dam_break", (flow){10, 0}, (flow){5, 0});

@@ -20,7 +20,8 @@ def misfit(found: Array, wanted: Array) -> float:
 def geoclaw_uplift(suite: Suite) -> None:
     table = "data/tohoku2011/source/info_sz.dat.txt"
     for label, file, *settings in (
-        ("UCSB's Tohoku", "tohoku2011/source/tohoku_test_data.tt3", "okada.file=data/tohoku2011/source/tohoku_ucsb.txt"),
+        ("UCSB's Tohoku", "tohoku2011/source/tohoku_test_data.tt3",
+         "okada.file=data/tohoku2011/source/tohoku_ucsb.txt"),
         ("Alaska 1964", "faults/alaska1964_test_data.tt3", "okada.file=data/faults/alaska1964.csv",
          "okada.reference=sift", "okada.units.size=km", "okada.units.slip=m"),
         ("two SIFT sources", "grids/sift_test_data.tt3", f"okada.sift.table={table}",
@@ -29,7 +30,8 @@ def geoclaw_uplift(suite: Suite) -> None:
         lines = (suite.data / file).read_text().splitlines()
         nx, ny, _, west, south, _, dx, dy, _ = (float(line.split()[0]) for line in lines[:9])
         wanted = suite.table(file)[-int(ny) :][::-1]
-        found = uplift_on(suite, west + dx * np.arange(nx), south + dy * np.arange(ny), "grid.radius=6367500", *settings)
+        found = uplift_on(suite, west + dx * np.arange(nx), south + dy * np.arange(ny), "grid.radius=6367500",
+                          *settings)
         suite.add(Result("GeoClaw's uplift", f"{label}, in L2", misfit(found, wanted), None, 0.02))
 
 

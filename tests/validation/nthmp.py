@@ -9,7 +9,8 @@ from suite import DOTS, LINE, MODEL, Result, Run, Suite
 def climb_beach(suite: Suite, height: float, manning: float) -> Run:
     gamma = math.sqrt(0.75 * height)
     crest = 19.85 + math.acosh(math.sqrt(20)) / gamma
-    return suite.run("beach", f'formula.eta="{height} / cosh({gamma} * (x - {crest}))^2"', f"friction.manning={manning}")
+    wave = f"{height} / cosh({gamma} * (x - {crest}))^2"
+    return suite.run("beach", f'formula.eta="{wave}"', f"friction.manning={manning}")
 
 
 def run_up(run: Run) -> float:
@@ -24,7 +25,8 @@ def analytic_beach(suite: Suite) -> None:
         time = 40 + 10 * k
         panel.plot(exact[:, 0], exact[:, time // 5 - 6], **{**DOTS, "label": "theory"})
         panel.plot(run.read("x"), run.read("eta", "fields.nc")[time // 5], **MODEL)
-        panel.set(title=f"t = {time}", xlim=(-2, 20), ylim=(-0.04, 0.1), xlabel="x / d", ylabel="" if k else "level / d")
+        panel.set(title=f"t = {time}", xlim=(-2, 20), ylim=(-0.04, 0.1), xlabel="x / d",
+                  ylabel="" if k else "level / d")
     suite.save("nthmp1")
 
 
@@ -64,7 +66,8 @@ def conical_island(suite: Suite) -> None:
         for column, (name, panel) in enumerate(zip(("6", "9", "16", "22"), panels), 5):
             panel.plot(gauges[:, 0] - start, 100 * (gauges[:, column] - still[column]), **LINE)
             panel.plot(run.series(name)[0], 100 * run.series(name)[1], **MODEL)
-            panel.set(title=f"{case.upper()}, gauge {name}", xlim=(2, 16), xlabel="s", ylabel="cm" if name == "6" else "")
+            panel.set(title=f"{case.upper()}, gauge {name}", xlim=(2, 16), xlabel="s",
+                      ylabel="cm" if name == "6" else "")
         heights = suite.table(f"nthmp/bp6/run2{case}.txt")
         angles = np.arange(0, 361, 3)
         panel = next(panels)
@@ -72,8 +75,9 @@ def conical_island(suite: Suite) -> None:
         panel.plot(angles, [100 * run_up_around(run, angle) for angle in angles], **MODEL)
         panel.set(title=f"{case.upper()}, run-up", xlabel="degrees", xticks=(90, 270))
         for side, angle in ("lee", 90), ("front", 270):
-            suite.add(Result("NTHMP 6", f"case {case.upper()}, run-up at the {side} (cm)", 100 * run_up_around(run, angle),
-                             float(heights[heights[:, 1] == angle, 2][0]), 0.2, binding=side == "lee" and case != "a"))
+            suite.add(Result("NTHMP 6", f"case {case.upper()}, run-up at the {side} (cm)",
+                             100 * run_up_around(run, angle), float(heights[heights[:, 1] == angle, 2][0]), 0.2,
+                             binding=side == "lee" and case != "a"))
         if case == "a":  # the same experiment, as Liu et al. (1995) printed it; 180 is the lee
             printed = suite.table("nthmp/bp6/runup_liu1995/caseA.csv", ",")
             suite.add(Result("NTHMP 6", "case A, lee, as Liu et al. print it (cm)", 100 * run_up_around(run, 90),
@@ -90,7 +94,8 @@ def monai_valley(suite: Suite) -> None:
     gauges = gauges[gauges[:, 0] <= 25]
     for column, (name, panel) in enumerate(zip(("5", "7", "9"), suite.panels(3, 3)), 1):
         time, level = run.series(name)
-        suite.add(Result("NTHMP 7", f"peak at gauge {name} (cm)", 100 * np.nanmax(level), gauges[:, column].max(), 0.1))
+        suite.add(Result("NTHMP 7", f"peak at gauge {name} (cm)", 100 * float(np.nanmax(level)),
+                         gauges[:, column].max(), 0.1))
         panel.plot(gauges[:, 0], gauges[:, column], **LINE)
         panel.plot(time, 100 * level, **MODEL)
         panel.set(title=f"gauge {name}", xlim=(10, 25), xlabel="s", ylabel="cm")

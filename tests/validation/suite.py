@@ -16,9 +16,9 @@ matplotlib.use("agg")
 import matplotlib.pyplot as plt  # noqa: E402
 
 Array = NDArray[np.float64]
-MODEL = {"color": "#1a63b8", "linewidth": 1.3, "label": "Shoal"}
-LINE = {"color": "#d1590f", "linewidth": 1, "label": "measured"}
-DOTS = {"color": "#d1590f", "linestyle": "", "marker": ".", "markersize": 3, "label": "measured"}
+MODEL: dict[str, Any] = {"color": "#1a63b8", "linewidth": 1.3, "label": "Shoal"}
+LINE: dict[str, Any] = {"color": "#d1590f", "linewidth": 1, "label": "measured"}
+DOTS: dict[str, Any] = {"color": "#d1590f", "linestyle": "", "marker": ".", "markersize": 3, "label": "measured"}
 
 
 @dataclass
@@ -54,7 +54,7 @@ class Run:
 
     def read(self, name: str, file: str = "maxima.nc") -> Array:
         with netCDF4.Dataset(self.folder / file) as data:
-            return np.array(np.ma.filled(data[name][:].astype(float), np.nan))
+            return np.array(data[name][:].astype(float).filled(np.nan))
 
     def series(self, name: str, folder: str = "stations") -> tuple[Array, Array]:
         rows = np.genfromtxt(self.folder / folder / f"{name}.csv", delimiter=",", skip_header=1)

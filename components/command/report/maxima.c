@@ -132,11 +132,11 @@ static bool enlarge_specks(thumbnail *field)
     for (int64_t k = 0; k < nx * ny; k++) {
         count += !isnan(field->values[k]);
     }
-    float *specks = reach && ny > 1 && count < nx * ny / 200 ? malloc(thumbnail_size(field) * sizeof *specks) : NULL;
+    float *specks = reach && ny > 1 && count < nx * ny / 200 ? malloc((size_t)(nx * ny) * sizeof *specks) : NULL;
     if (!specks) {
         return false;
     }
-    memcpy(specks, field->values, thumbnail_size(field) * sizeof *specks);
+    memcpy(specks, field->values, (size_t)(nx * ny) * sizeof *specks);
     for (int64_t k = 0; k < nx * ny; k++) {
         for (int64_t near = 0; !isnan(specks[k]) && near < (2 * reach + 1) * (2 * reach + 1); near++) {
             const int64_t i = k % nx + near % (2 * reach + 1) - reach;

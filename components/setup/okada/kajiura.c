@@ -45,6 +45,17 @@ static double coupling(const diffusion *job, int64_t edge, int64_t edge_row, int
                          : (double)grid->per_width[j] * grid->per_width[j]);
 }
 
+/* A cell's turn in the forward sweep. Takes the ratio of the cell before, if there is one, and returns its own. */
+static double eliminate(const diffusion *job, int64_t at, int64_t j, const double *ratio, bool last)
+{
+    const int64_t along = job->along_y ? job->grid->x.cells : 1;
+    const double back = ratio ? coupling(job, at, j, j) : 0;
+    const double ahead = last ? 0 : coupling(job, at + along, j + 1, j);
+    const double scale = 1 / (1 + ahead + (ratio ? back * (1 - *ratio) : 0));
+    job->state[at] = (float)((job->state[at] + (ratio ? back * job->state[at - along] : 0)) * scale);
+    return ahead * scale;
+}
+
 /* Solves the tridiagonal systems of a few neighbouring lines together. */
 static shoal_status step_lines(void *context, int64_t task)
 {
@@ -63,11 +74,8 @@ static shoal_status step_lines(void *context, int64_t task)
         for (int64_t lane = 0; lane < lanes; lane++) {
             const int64_t at = n * along + (task * LANES + lane) * across;
             const int64_t j = job->along_y ? n : task * LANES + lane;
-            const double back = n ? coupling(job, at, j, j) : 0;
-            const double ahead = n + 1 < length ? coupling(job, at + along, j + 1, j) : 0;
-            const double scale = 1 / (1 + ahead + (n ? back * (1 - ratios[(n - 1) * lanes + lane]) : 0));
-            ratios[n * lanes + lane] = ahead * scale;
-            job->state[at] = (float)((job->state[at] + (n ? back * job->state[at - along] : 0)) * scale);
+            ratios[n * lanes + lane] =
+                eliminate(job, at, j, n ? ratios + (n - 1) * lanes + lane : NULL, n + 1 == length);
         }
     }
     for (int64_t n = length - 1; n > 0; n--) {

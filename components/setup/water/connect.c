@@ -82,16 +82,16 @@ static shoal_status add_row(waters *all, int64_t j)
 static shoal_status find_bodies(waters *all)
 {
     int64_t first_row_stop = 0;
-    int64_t lower = 0;
+    int64_t last_row = 0;
     for (int64_t j = 0; j < all->grid->y.cells; j++) {
         const int64_t upper = all->count;
         SHOAL_TRY(add_row(all, j));
-        join_rows(all, lower, upper, upper);
+        join_rows(all, last_row, upper, upper);
         first_row_stop = j ? first_row_stop : all->count;
-        lower = upper;
+        last_row = upper;
     }
     if (all->grid->periodic[1]) {
-        join_rows(all, 0, first_row_stop, lower);
+        join_rows(all, 0, first_row_stop, last_row);
     }
     return SHOAL_OK;
 }
@@ -165,7 +165,9 @@ shoal_status water_connect(shoal_instance *self, const shoal_step *step)
     (void)step;
     const shoal_grid *grid = shoal_grid_at(self, 0);
     double *rows = shoal_instance_allocate(self, 2 * (size_t)grid->x.cells, sizeof *rows);
-    waters all = {self, shoal_water_find(self), grid, NULL, 0, rows, rows + grid->x.cells};
+    const shoal_service water = shoal_service_find(self, "water");
+    waters all = {
+        self, ((const shoal_water_service *)water.table)->describe(self), grid, NULL, 0, rows, rows + grid->x.cells};
     shoal_status status = find_bodies(&all);
     status = status == SHOAL_OK ? mark_sea(&all) : status;
     status = status == SHOAL_OK ? drain(&all) : status;
