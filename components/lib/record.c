@@ -1,9 +1,11 @@
 #include "lib/record.h"
 
+#include "lib/growth.h"
 #include "lib/table.h"
 
 #include <math.h>
 #include <stdlib.h>
+#include <string.h>
 
 enum { MOST_MEBIBYTES = 64 };
 
@@ -18,7 +20,15 @@ typedef struct {
 static shoal_status choose_columns(table *from, record_job *job)
 {
     const shoal_value *column = job->request.column;
-    job->time = table_find(from, "time t times seconds elapsed");
+    job->time = table_find(from, "time t seconds minutes hours elapsed");
+    for (int k = 0; job->time < 0 && from->named && k < from->count; k++) {
+        job->time = strstr(from->columns[k].name, "time") ? k : -1;
+    }
+    if (job->time < 0 && from->named && !*from->columns->typed) {
+        return shoal_refuse(from->file.self, from->file.option,
+                            "%s has the columns %s; name the one of the times \"time\"", from->file.path,
+                            table_list(from));
+    }
     job->time = job->time < 0 ? 0 : job->time;
     job->level = from->count == 2 ? 1 - job->time : table_find(from, "eta level waterlevel residual surface");
     SHOAL_TRY(column ? table_choose(from, column, &job->level) : SHOAL_OK);
@@ -41,21 +51,20 @@ static shoal_status add_reading(table *from, record_job *job)
     if (isnan(one.level)) {
         return SHOAL_OK;
     }
+    const bool marker = one.level == -99.9 || fabs(one.level) == 99.99 || fabs(one.level) == 99.999;
     one = (reading){one.time * job->seconds + job->request.shift, one.level * job->metres + job->request.offset};
-    if (!(fabs(one.level) < 999 && fabs(one.time) < 1e12)) {
+    if ((marker && job->metres == 1) || !(fabs(one.level) < 999 && fabs(one.time) < 1e12)) {
         return text_refuse(&from->file, "%g m at %g s is no water level; leave a missing one empty, or check the unit",
                            one.level, one.time);
     }
     if (record->count && one.time <= record->readings[record->count - 1].time && !job->first_disorder) {
         job->first_disorder = from->file.place.line;
     }
-    if ((record->count & (record->count - 1)) == 0) {
-        reading *more = realloc(record->readings, (size_t)(2 * record->count + 1) * sizeof *more);
-        if (!more) {
-            return shoal_fail(from->file.self, "out of memory");
-        }
-        record->readings = more;
+    reading *more = with_room(record->readings, (size_t)record->count, sizeof *more);
+    if (!more) {
+        return shoal_fail(from->file.self, "out of memory");
     }
+    record->readings = more;
     record->readings[record->count++] = one;
     return SHOAL_OK;
 }

@@ -155,7 +155,7 @@ static shoal_status add_window(const sampling *work, shoal_window window, int64_
     const raster_source *source = work->source;
     const shoal_raster_service *reader = source->reader.table;
     const shoal_window largest = shoal_window_part(window, 0, 0, window.nx, BLOCK_VALUES / (window.nx + 1) + 1);
-    double *values = malloc((size_t)(largest.nx * largest.ny) * sizeof *values);
+    double *values = malloc((size_t)(largest.nx * largest.ny + 1) * sizeof *values);
     shoal_status status = values ? SHOAL_OK : shoal_fail(source->user, "out of memory");
     for (int64_t j = 0; values && j < window.ny && status == SHOAL_OK; j += largest.ny) {
         const shoal_window block = shoal_window_part(window, 0, j, window.nx, largest.ny);

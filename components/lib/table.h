@@ -48,11 +48,19 @@ const char *table_text(const table *from, int column);
 shoal_status table_number(table *from, int column, double *value);
 shoal_status table_need(table *from, int column, double *value);
 
+/* ---- table_header.c ---- */
+
+/* Sets the separator and the columns, and stops before the first row of data. */
+shoal_status table_find_header(table *from);
+
 /* ---- table_columns.c ---- */
+
+/* Whether a word is one of the units that a header may give without brackets. */
+bool table_is_unit(const char *word);
 
 void table_column_name(table_column *column, const char *typed);
 
-/* The first column with one of the names in a list with blanks between them, or -1. */
+/* The column with the first of these names that any has, or -1. Blanks part the names. */
 int table_find(const table *from, const char *names);
 
 /* The column that an option gives, by its name or its number from 1. */

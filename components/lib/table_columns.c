@@ -17,13 +17,21 @@ static void keep_letters(char *to, size_t room, const char *from, size_t length)
     to[kept] = 0;
 }
 
+bool table_is_unit(const char *word)
+{
+    return text_is_among(
+        word, "ms s sec second seconds min minute minutes h hr hour hours days mm cm m km meter meters metre metres "
+              "ft foot feet dd deg degree degrees degrees_east degrees_north");
+}
+
 void table_column_name(table_column *column, const char *typed)
 {
     const char *mark = strpbrk(typed, "([,");
     for (const char *at = typed; !mark && (at = strpbrk(at, "_/ ")); at++) {
-        mark = text_is_among(at + 1, "s sec seconds min minutes h hr hours m cm mm km ft deg") ? at : NULL;
+        mark = table_is_unit(at + 1) ? at : NULL;
     }
-    const char *unit = mark ? mark + 1 + strspn(mark + 1, " ") : "";
+    const char *unit = mark ? mark + 1 + strspn(mark + 1, " ") : strlen(typed) > 2 && table_is_unit(typed) ? typed : "";
+    unit = strcasecmp(unit, "dd") == 0 ? "deg" : unit;
     snprintf(column->typed, sizeof column->typed, "%s", typed);
     keep_letters(column->name, sizeof column->name, typed, mark ? (size_t)(mark - typed) : strlen(typed));
     snprintf(column->unit, sizeof column->unit, "%.*s", (int)strcspn(unit, ")], "), unit);
@@ -35,10 +43,14 @@ void table_column_name(table_column *column, const char *typed)
 
 int table_find(const table *from, const char *names)
 {
-    for (int k = 0; from->named && k < from->count; k++) {
-        if (text_is_among(from->columns[k].name, names)) {
-            return k;
+    for (const char *name = names; from->named && *name; name += strspn(name, " ")) {
+        const size_t length = strcspn(name, " ");
+        for (int k = 0; k < from->count; k++) {
+            if (strlen(from->columns[k].name) == length && strncmp(from->columns[k].name, name, length) == 0) {
+                return k;
+            }
         }
+        name += length;
     }
     return -1;
 }

@@ -3,6 +3,7 @@
 #include "lib/text.h"
 
 #include <csv.h>
+#include <ctype.h>
 #include <string.h>
 
 static void add_field(void *bytes, size_t size, void *context)
@@ -61,6 +62,19 @@ void row_drop_empty(table_row *row)
         kept += *row->fields[k] != 0;
     }
     row->count = kept;
+}
+
+/* A spreadsheet's errors start with # too, and so may a name, as in "#5 berth". */
+bool row_is_comment(const char *line)
+{
+    line += strspn(line, " \t");
+    if (*line != '#') {
+        return *line == '%';
+    }
+    const size_t capitals = strspn(line + 1, "ABCDEFGHIJKLMNOPQRSTUVWXYZ/0");
+    const char *after = line + 1 + strspn(line + 1, "0123456789");
+    return strncmp(line, "#N/A", 4) != 0 && !(capitals && line[capitals + 1] == '!') &&
+           !(after > line + 1 && *after == ' ' && isalpha((unsigned char)after[1]));
 }
 
 int row_count_numbers(const table_row *row)

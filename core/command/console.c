@@ -127,8 +127,9 @@ void console_show_outcome(console *screen, const shoal_progress *progress, shoal
     if (progress->limiting) {
         printf("step: as short as %.3g s, set by the cell at %s\n", progress->shortest_step, progress->limiting);
     }
-    printf("rate: %.0f million cell updates a second, on %d thread%s with the %s kernels\n", rate(progress),
-           progress->threads, progress->threads == 1 ? "" : "s", progress->isa);
+    printf("rate: %.*f million cell updates a second, on %d thread%s with the %s kernels\n",
+           rate(progress) < 10 ? 2 : 0, rate(progress), progress->threads, progress->threads == 1 ? "" : "s",
+           progress->isa);
     printf("results: %s%s\n", progress->folder,
            status == SHOAL_OK    ? ""
            : progress->resumable ? "; the same command goes on from its checkpoint"

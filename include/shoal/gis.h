@@ -9,6 +9,7 @@ typedef struct {
     const char *wkt;
     bool degrees;
     double metres; /* in one of its units, if it is projected */
+    double height; /* the metres up in one of its vertical units, or 0 if it has none */
 } shoal_crs;
 
 typedef struct shoal_projection shoal_projection;

@@ -135,6 +135,22 @@ Test(gdal, a_fault_file_is_placed_and_turned_on_a_projected_grid)
     shoal_rig_close(typed);
 }
 
+Test(gdal, a_system_in_feet_gives_the_units_of_places_and_depths)
+{
+    write_file("a.asc", "ncols 2\nnrows 1\nxllcorner 0\nyllcorner 0\ncellsize 100\n10 20\n");
+    write_file(
+        "a.prj",
+        "COMPD_CS[\"c\",PROJCS[\"p\",GEOGCS[\"g\",DATUM[\"d\",SPHEROID[\"s\",6371000,0]],PRIMEM[\"Greenwich\",0],"
+        "UNIT[\"degree\",0.0174532925199433]],PROJECTION[\"Mercator_1SP\"],UNIT[\"foot\",0.3048]],"
+        "VERT_CS[\"v\",VERT_DATUM[\"m\",2005],UNIT[\"foot\",0.3048],AXIS[\"Depth\",DOWN]]]");
+    shoal_rig *rig =
+        rig_of("bathymetry",
+               "grid = { x = [0, 60.96]; y = [0, 30.48]; cell_size = 30.48; }; bathymetry = { files = \"a.asc\"; };");
+    call(rig, "setup", 0);
+    assert_near(shoal_rig_get(rig, "bed", 1, 0), -6.096, 1e-6);
+    shoal_rig_close(rig);
+}
+
 Test(gdal, refuses_a_system_that_is_none_or_does_not_fit_the_grid)
 {
     static const char *const mistakes[][2] = {{"EPSG:999999", "no coordinate system"},

@@ -36,6 +36,11 @@ Test(records, every_form_reads_like_the_clean_one)
         {"t, min\tEsashi, mm\n0\t500\n1\t-1250\n2\t2000\n", ""},
         {"time,level\nmin,cm\n0,50\n1,-125\n2,200\n", ""},
         {"h,eta,time\n9,0.5,0\n9,,30\n9,-1.25,60\n9,2,120\n", ""},
+        {"time (min),g1 (cm),g2 (cm)\n0,,50\n1,1,-125\n2,2,200\n", "column = 3;"},
+        {"time (min)\tg1\tg2 (cm)\n0\t\t50\n1\t1\t-125\n2\t2\t200\n", "column = 3;"},
+        {"time (min),eta (cm),note\n0,50,calm\n1,-125\n2,200\n", ""},
+        {"minutes,level_cm\n-4,\n-3,\n-2,\n-1,\n0,50\n1,-125\n2,200\n", ""},
+        {",elapsed_time_ms,eta\n0,0,0.5\n1,60000,-1.25\n2,120000,2\n", ""},
         {"Run 2 in 1995\n0 50\n60 -125\n120 200\n", "unit = \"cm\";"},
         {"Time g1_m g2_m\n----\n20 0 1.5\n80 0 -0.25\n140 0 3\n", "column = \"g2\"; shift = -20; offset = -1;"},
     };

@@ -78,7 +78,7 @@ Test(stations, reads_each_of_the_labs_json_layouts)
 Test(stations, reads_tables_and_geojson_with_their_records)
 {
     static const char *const lists[] = {
-        "name,x,y,observed\n\"Pier 39, east\",1,2.5,a.txt\nB,1,1,\n",
+        "name,x,y,observed\n\"Pier 39, east\",1,2.5,a.txt\n21418,1,1,\n#5 berth,1,1\n",
         "Gauges 2011 03\r\n\r\nY;Station;X (m);Observed\r\n1;B;1\r\n2,5;Pier 39, east;1;a.txt\r\n",
         "Name\tx\ty\trecord\nPier 39, east\t1\t2.5\ta.txt",
         "{\"type\": \"FeatureCollection\", \"features\": [{\"properties\": {\"Name\": \"Pier 39, east\", \"observed\": "
@@ -101,17 +101,20 @@ Test(stations, names_each_mistake)
     static const char *const mistakes[][2] = {
         {"every = 1; points = ({ name = \"a\"; x = 5; y = 1; });", "is outside the grid"},
         {"every = 1; points = ({ name = \"a\"; x = 1; });", "y is missing"},
-        {"every = 1; points = ({ name = \"a\"; x = 1; y = 1; }, { name = \"a\"; x = 2; y = 1; });", "written twice"},
+        {"every = 1; points = ({ name = \"a\"; x = 1; y = 1; }, { name = \"a\"; x = 2; y = 1; });",
+         "two stations are called"},
         {"points = ({ name = \"a\"; x = 1; y = 1; });", "every is missing"},
         {"every = 1;", "neither points nor file"},
         {"file = \"absent.json\";", "No such file"},
         {"file = \"broken.json\";", "broken.json:2"},
         {"file = \"latin.csv\"; every = 1;", "latin.csv:2: this is not UTF-8"},
+        {"file = \"bare.csv\"; every = 1;", "bare.csv:2: column 2 has no value"},
         {"file = \"unclear.csv\"; every = 1;", "give it a header"},
         {"file = \"nameless.json\";", "station 1 lacks a name"},
     };
     write_file("broken.json", "{\"stations\": [\n{\"name\": \"a\",}]}");
     write_file("latin.csv", "name,x,y\nS\365ma,1,1\n");
+    write_file("bare.csv", "name,x,y\nA,,\nB,1,1\n");
     write_file("unclear.csv", "A,1,1,7\n");
     write_file("nameless.json", "{\"period\": 1, \"stations\": [{\"x\": 1, \"y\": 1}]}");
     for (size_t k = 0; k < COUNT(mistakes); k++) {

@@ -58,8 +58,9 @@ static shoal_status run(shoal_instance *self, int count, char *const *words)
     }
     const char *path = shoal_instance_format(self, "%s/maxima.nc", folder);
     if (access(path, F_OK) != 0) {
-        return shoal_refuse(self, NULL, "there is no %s; list maxima in groups.output, and let the run end or stop it",
-                            path);
+        return shoal_refuse(
+            self, NULL,
+            "there is no %s yet; a run that lists maxima in groups.output writes it when it ends or is stopped", path);
     }
     result_file file;
     shoal_status status = result_open(self, path, &file);

@@ -50,6 +50,10 @@ static shoal_status draw(const report *sheet, const film *reel)
     const int shown = reel->count / 2;
     map figure = {
         .sheet = sheet, .bed = &reel->bed, .shades = choose_colours(range, sheet->sea_level), .is_level = true};
+    if (isnan(range.least)) {
+        fputs("<p>No frame has a wet cell.</p>\n", sheet->out);
+        return SHOAL_OK;
+    }
     fputs("<figure id='animation'>", sheet->out);
     map_begin(&figure, file, reel->pictures, range, "The water level over time");
     for (int k = 0; k < reel->count; k++) {

@@ -2,7 +2,7 @@
 
 #include <math.h>
 
-enum { LEFT = 72, RIGHT = 100, TOP = 26, BOTTOM = 46, KEY_WIDTH = 130 };
+enum { LEFT = 72, RIGHT = 108, TOP = 26, BOTTOM = 46, KEY_WIDTH = 130 };
 
 scale scale_around(double low, double high, const char *label, double unit)
 {

@@ -21,7 +21,7 @@ void report_outcome(const report *sheet)
 {
     const json_t *run = sheet->run;
     const char *status = text_in(run, "status");
-    const time_unit unit = time_unit_for(number_in(run, "end"));
+    const time_unit unit = time_unit_for(number_in(run, "time"));
     fprintf(sheet->out, "<p>%.5g %s simulated, in %.0f steps on %.0f cells, by Shoal ",
             number_in(run, "time") / unit.seconds, unit.name, number_in(run, "steps"), number_in(run, "cells"));
     page_text(sheet->out, text_in(run, "version"));

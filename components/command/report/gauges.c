@@ -1,5 +1,6 @@
 /* The stations, each against its record. */
 #include "chart.h"
+#include "lib/growth.h"
 #include "report.h"
 
 #include <stdlib.h>
@@ -30,8 +31,7 @@ static bool read_series(const char *path, series *into)
             continue;
         }
         const double level = strtod(rest + 1, &end);
-        sample *rows =
-            into->count & (into->count - 1) ? into->rows : realloc(into->rows, (2 * into->count + 1) * sizeof *rows);
+        sample *rows = with_room(into->rows, into->count, sizeof *rows);
         room = rows;
         if (rows) {
             into->rows = rows;
@@ -120,9 +120,9 @@ static void put_row(const report *sheet, const gauge *one)
     fputs("<tr><td>", sheet->out);
     page_text(sheet->out, text_in(one->entry, "name"));
     fputs(isnan(model.least) && one->model.count ? " (stayed dry)</td>" : "</td>", sheet->out);
-    put_cell(sheet->out, model.peak.level, 4);
+    put_cell(sheet->out, model.peak.level, level_digits(model.peak.level));
     put_cell(sheet->out, model.peak.time, 7);
-    put_cell(sheet->out, observed.peak.level, 4);
+    put_cell(sheet->out, observed.peak.level, level_digits(observed.peak.level));
     put_cell(sheet->out, observed.peak.time, 7);
     put_cell(sheet->out, rms_error(one->model, one->observed, from), 3);
     put_cell(sheet->out, one->observed.count ? from : NAN, 5);
@@ -195,9 +195,15 @@ shoal_status report_gauges(const report *sheet)
     for (size_t k = 0; k < count && k < MOST_LISTED; k++) {
         SHOAL_TRY(show(sheet, json_array_get(stations, k), put_row));
     }
-    fputs("</table><p class='note'>A record is compared from its setting <i>from</i>, or else from half the time that "
-          "the model's wave "
-          "takes to arrive, which leaves out the earthquake's shaking.",
+    bool compared = false;
+    for (size_t k = 0; k < count; k++) {
+        compared |= text_in(json_array_get(stations, k), "observed") != NULL;
+    }
+    fputs("</table><p class='note'>", sheet->out);
+    fputs(!compared ? ""
+                    : "A record is compared from its setting <i>from</i>, or else from half the time that "
+                      "the model's wave "
+                      "takes to arrive, which leaves out the earthquake's shaking.",
           sheet->out);
     if (count > MOST_PLOTS) {
         fprintf(sheet->out, " Of %zu stations, at most %d are listed and %d drawn, those with records first.", count,

@@ -178,7 +178,7 @@ static shoal_status draw_bar(const map *figure)
     for (int k = 0; k < 40; k++) {
         const double tick = (ceil(values->low / interval - 1e-6) + k) * interval + 0.0;
         if (tick <= values->high + 1e-6 * interval) {
-            fprintf(out, "<path d='M%.0f %.1fh4'/><text x='%.0f' y='%.1f'>%.6g</text>", left + BAR_WIDTH,
+            fprintf(out, "<path d='M%.0f %.1fh4'/><text x='%.0f' y='%.1f'>%.7g</text>", left + BAR_WIDTH,
                     chart_y(&bar, tick), left + BAR_WIDTH + 7, chart_y(&bar, tick) + 4, tick / values->unit);
         }
     }
@@ -188,7 +188,7 @@ static shoal_status draw_bar(const map *figure)
                     top ? -12 : 12, BAR_WIDTH / 2, top ? 12 : -12);
         }
     }
-    fprintf(out, "<text transform='translate(%.0f %.0f) rotate(-90)' text-anchor='middle'>%s</text>", left + 80,
+    fprintf(out, "<text transform='translate(%.0f %.0f) rotate(-90)' text-anchor='middle'>%s</text>", left + 88,
             bar.height / 2, values->label);
     SHOAL_TRY(draw_image(figure, pixels, 1, sizeof pixels, left, BAR_WIDTH));
     fprintf(out, "<rect class='frame' x='%.0f' width='%d' height='%.0f'/>", left, BAR_WIDTH, bar.height);

@@ -50,7 +50,7 @@ static void tell_greatest(const view *seen, int64_t at)
 {
     const thumbnail *field = &seen->field;
     const double greatest = field->values[at];
-    fprintf(seen->sheet->out, " The greatest is %.4g m, near x = %.7g", greatest,
+    fprintf(seen->sheet->out, " The greatest is %.*g m, near x = %.7g", level_digits(greatest), greatest,
             shoal_axis_centre(field->x, at % field->x.cells));
     if (seen->sheet->maxima.dimensions == 2) {
         fprintf(seen->sheet->out, ", y = %.7g", shoal_axis_centre(field->y, at / field->x.cells));
@@ -181,6 +181,10 @@ static shoal_status show_all(view *seen)
     SHOAL_TRY(look_at(seen, (shoal_window){0, 0, file->x.cells, file->y.cells}));
     SHOAL_TRY(result_has(file, "eta_max") ? show_highest(seen) : SHOAL_OK);
     SHOAL_TRY(result_has(file, "arrival_time") ? show_arrival(seen) : SHOAL_OK);
+    if (!result_has(file, "eta_max") || !result_has(file, "arrival_time") || !result_has(file, "flood_depth")) {
+        fputs("<p class='note'>A map needs its field in maxima.fields: eta_max, arrival_time or flood_depth.</p>\n",
+              seen->sheet->out);
+    }
     return result_has(file, "flood_depth") ? show_flooding(seen) : SHOAL_OK;
 }
 

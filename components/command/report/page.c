@@ -1,5 +1,6 @@
 #include "page.h"
 
+#include <math.h>
 #include <string.h>
 
 void page_text(FILE *out, const char *text)
@@ -25,6 +26,11 @@ void page_base64(FILE *out, const unsigned char *bytes, size_t size)
             fputc(at + k <= size ? digits[group >> (18 - 6 * k) & 63] : '=', out);
         }
     }
+}
+
+int level_digits(double level)
+{
+    return fabs(level) < 100 ? 4 : 7;
 }
 
 time_unit time_unit_for(double span)

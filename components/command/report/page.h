@@ -10,6 +10,9 @@ void page_text(FILE *out, const char *text);
 
 void page_base64(FILE *out, const unsigned char *bytes, size_t size);
 
+/* Enough to show the millimetres of a lake in the mountains. */
+int level_digits(double level);
+
 /* A unit of time in which a span is a handy number. */
 typedef struct {
     const char *name;

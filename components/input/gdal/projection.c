@@ -50,7 +50,12 @@ shoal_status projection_describe(shoal_instance *self, const shoal_value *option
     if (status == SHOAL_OK) {
         OSRExportToWkt(system, &wkt);
         *found = (shoal_crs){shoal_instance_format(self, "%s", wkt && *wkt ? wkt : crs), OSRIsGeographic(system),
-                             OSRGetLinearUnits(system, NULL)};
+                             OSRGetLinearUnits(system, NULL), 0};
+        OGRAxisOrientation direction = OAO_Up;
+        if (OSRIsVertical(system)) {
+            OSRGetAxis(system, NULL, 2, &direction);
+            found->height = OSRGetTargetLinearUnits(system, "VERT_CS", NULL) * (direction == OAO_Down ? -1 : 1);
+        }
     }
     CPLFree(wkt);
     OSRRelease(system);

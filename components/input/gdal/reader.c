@@ -16,6 +16,7 @@ typedef struct {
     const shoal_value *option;
     GDALDatasetH dataset;
     GDALRasterBandH band;
+    GDALRasterBandH mask; /* 0 where it has no value; or NULL */
     bool reversed[2];     /* the file's x and y descend */
     double scale, offset; /* from stored values to metres */
     double marker;
@@ -24,7 +25,7 @@ typedef struct {
 /* Others, such as VRT, can name further files and URLs. */
 static const char *const DRIVERS[] = {"GTiff", "GSAG", "GSBG", "GS7BG", NULL};
 
-/* GDAL is told of a world file, and of no other neighbour. */
+/* GDAL is told of a world file, and finds NAME.aux.xml itself. It sees no other neighbour, such as overviews. */
 static GDALDatasetH open_dataset(shoal_instance *self, const char *path)
 {
     const char *name = strrchr(path, '/') + 1;
@@ -40,7 +41,10 @@ static GDALDatasetH open_dataset(shoal_instance *self, const char *path)
 
 static shoal_status choose_band(shoal_instance *self, const shoal_raster_request *request, reader *from)
 {
-    const int bands = GDALGetRasterCount(from->dataset);
+    int bands = GDALGetRasterCount(from->dataset);
+    if (bands == 2 && GDALGetRasterColorInterpretation(GDALGetRasterBand(from->dataset, 2)) == GCI_AlphaBand) {
+        from->mask = GDALGetRasterBand(from->dataset, bands--);
+    }
     const long number = request->variable ? strtol(shoal_value_text(request->variable, NULL), NULL, 10) : bands == 1;
     if (number < 1 || number > bands) {
         return shoal_refuse(self, request->variable ? request->variable : request->file,
@@ -49,6 +53,7 @@ static shoal_status choose_band(shoal_instance *self, const shoal_raster_request
                             shoal_value_text(request->file, NULL), bands);
     }
     from->band = GDALGetRasterBand(from->dataset, (int)number);
+    from->mask = GDALGetMaskFlags(from->band) == GMF_PER_DATASET ? GDALGetMaskBand(from->band) : from->mask;
     return SHOAL_OK;
 }
 
@@ -72,7 +77,8 @@ static shoal_status read_encoding(shoal_instance *self, const shoal_raster_reque
     from->scale = metres * GDALGetRasterScale(from->band, NULL);
     from->offset = metres * GDALGetRasterOffset(from->band, NULL);
     from->marker = GDALGetRasterNoDataValue(from->band, &marked);
-    from->marker = marked ? from->marker : NAN;
+    from->marker = marked && isfinite(from->marker) ? from->marker : NAN;
+    from->shown.has_unit = *unit;
     return SHOAL_OK;
 }
 
@@ -96,13 +102,6 @@ static shoal_status describe(shoal_instance *self, const shoal_raster_request *r
     OGRSpatialReferenceH system = GDALGetSpatialRef(from->dataset);
     if (system && (OSRIsGeographic(system) || OSRIsProjected(system))) {
         from->shown.crs = shoal_instance_format(self, "%s", GDALGetProjectionRef(from->dataset));
-        from->shown.units = OSRIsGeographic(system) ? SHOAL_UNITS_DEGREES : SHOAL_UNITS_LENGTH;
-    }
-    if (from->shown.units == SHOAL_UNITS_LENGTH && OSRGetLinearUnits(system, NULL) != 1 &&
-        !shoal_grid_at(self, 0)->spherical && !shoal_grid_at(self, 0)->crs) {
-        return shoal_refuse(self, request->file,
-                            "%s has axes that are not in metres; set grid.crs to have it projected",
-                            shoal_value_text(request->file, NULL));
     }
     from->shown.format = GDALGetDriverLongName(GDALGetDatasetDriver(from->dataset));
     from->shown.reader = from;
@@ -138,11 +137,10 @@ static double decode(const reader *from, double stored)
     return fabs(stored - from->marker) <= 1e-7 * fabs(from->marker) || !isfinite(value) ? NAN : value;
 }
 
-static shoal_status read_window(shoal_instance *self, shoal_raster *raster, int64_t frame, shoal_window window,
-                                double *values)
+static shoal_status read_band(shoal_instance *self, const reader *from, GDALRasterBandH band, shoal_window window,
+                              double *values)
 {
-    (void)frame;
-    const reader *from = raster->reader;
+    const shoal_raster *raster = &from->shown;
     const int64_t i = from->reversed[0] ? raster->x.cells - window.i - window.nx : window.i;
     const int64_t j = from->reversed[1] ? raster->y.cells - window.j - window.ny : window.j;
     /* Negative strides turn it round. */
@@ -151,15 +149,29 @@ static shoal_status read_window(shoal_instance *self, shoal_raster *raster, int6
     double *first = values + from->reversed[0] * (window.nx - 1) + from->reversed[1] * (window.ny - 1) * window.nx;
     library_enter(self);
     const shoal_status status =
-        GDALRasterIOEx(from->band, GF_Read, (int)i, (int)j, (int)window.nx, (int)window.ny, first, (int)window.nx,
+        GDALRasterIOEx(band, GF_Read, (int)i, (int)j, (int)window.nx, (int)window.ny, first, (int)window.nx,
                        (int)window.ny, GDT_Float64, across, up, NULL) == CE_None
             ? SHOAL_OK
             : shoal_refuse(self, from->option, "%s is truncated or damaged (%s); fetch it again",
                            shoal_value_text(from->option, NULL), CPLGetLastErrorMsg());
     library_leave(self);
-    for (int64_t k = 0; status == SHOAL_OK && k < window.nx * window.ny; k++) {
-        values[k] = decode(from, values[k]);
+    return status;
+}
+
+static shoal_status read_window(shoal_instance *self, shoal_raster *raster, int64_t frame, shoal_window window,
+                                double *values)
+{
+    (void)frame;
+    const reader *from = raster->reader;
+    double *mask = from->mask ? malloc((size_t)(window.nx * window.ny) * sizeof *mask) : NULL;
+    shoal_status status = read_band(self, from, from->band, window, values);
+    if (from->mask && status == SHOAL_OK) {
+        status = mask ? read_band(self, from, from->mask, window, mask) : shoal_fail(self, "out of memory");
     }
+    for (int64_t k = 0; status == SHOAL_OK && k < window.nx * window.ny; k++) {
+        values[k] = mask && mask[k] == 0 ? NAN : decode(from, values[k]);
+    }
+    free(mask);
     return status;
 }
 

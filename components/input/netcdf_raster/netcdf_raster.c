@@ -21,6 +21,7 @@ typedef struct {
     double scale, offset;       /* from stored values to metres */
     double markers[MOST_MARKERS + 1];
     size_t marker_count;
+    double valid[2]; /* the range of stored values */
 } reader;
 
 SHOAL_EXPORT shoal_hook netcdf_raster_create;
@@ -125,6 +126,12 @@ static const char *system_of(const reader *from)
     }
     const char *wkt = attribute_text(&from->file, mapping, "crs_wkt");
     wkt = *wkt ? wkt : attribute_text(&from->file, mapping, "spatial_ref");
+    if (!*wkt && from->x.units != SHOAL_UNITS_DEGREES && shoal_grid_at(from->file.self, 0)->crs) {
+        shoal_warn(from->file.self, from->file.option,
+                   "%s gives its projection without WKT, so it is taken to be in grid.crs; if it is not, save it again "
+                   "with gdal_translate",
+                   from->file.path);
+    }
     return *wkt ? wkt : NULL;
 }
 
@@ -152,7 +159,15 @@ static shoal_status read_encoding(reader *from, bool plain)
     }
     from->scale = metres * number_or(from, "scale_factor", 1);
     from->offset = metres * number_or(from, "add_offset", 0);
-    from->shown.positive_down = strcasecmp(attribute_text(file, from->variable, "positive"), "down") == 0;
+    from->shown.positive_down = strcasecmp(attribute_text(file, from->variable, "positive"), "down") == 0 ||
+                                (!*attribute_text(file, from->variable, "positive") &&
+                                 strstr(attribute_text(file, from->variable, "standard_name"), "sea_floor_depth"));
+    from->shown.has_unit = *unit;
+    from->valid[0] = number_or(from, "valid_min", -INFINITY);
+    from->valid[1] = number_or(from, "valid_max", INFINITY);
+    if (nc_inq_attlen(file->id, from->variable, "valid_range", &length) == NC_NOERR && length == 2) {
+        nc_get_att_double(file->id, from->variable, "valid_range", from->valid);
+    }
     return SHOAL_OK;
 }
 
@@ -228,7 +243,7 @@ static double decode(const reader *from, double stored)
         }
     }
     const double value = stored * from->scale + from->offset;
-    return isfinite(value) ? value : NAN;
+    return isfinite(value) && stored >= from->valid[0] && stored <= from->valid[1] ? value : NAN;
 }
 
 /* The window is in the file's own directions. */

@@ -4,10 +4,12 @@
 
 #include <math.h>
 #include <stdio.h>
+#include <string.h>
 
 typedef struct {
     shoal_raster shown;
-    warp source; /* with no projection if the file is in the grid's coordinates */
+    warp source;  /* with no projection if the file is in the grid's coordinates */
+    double scale; /* takes its values to metres */
 } opened;
 
 static shoal_status find_format(shoal_instance *self, const shoal_raster_request *asked, warp *source)
@@ -46,6 +48,37 @@ static bool is_sound(shoal_axis axis)
     return axis.cells >= 1 && axis.spacing > 1e-12 && fabs(axis.origin) < 1e12 && shoal_axis_end(axis) < 1e12;
 }
 
+static void scale_axes(shoal_raster *raster, double factor)
+{
+    raster->x = (shoal_axis){raster->x.cells, raster->x.origin * factor, raster->x.spacing * factor};
+    raster->y = (shoal_axis){raster->y.cells, raster->y.origin * factor, raster->y.spacing * factor};
+}
+
+/* Takes the units of the file's system: the reader's axes end in those, and the shown ones in metres. A system in
+ * degrees with no heights has nothing to tell, and so needs no GDAL. */
+static shoal_status heed_system(shoal_instance *self, const shoal_raster_request *request, opened *one)
+{
+    shoal_raster *raster = one->source.raster;
+    const bool projected = strstr(raster->crs, "PROJC") != NULL;
+    shoal_service gis = {0};
+    shoal_crs found = {.metres = 1};
+    if (projected || strstr(raster->crs, "VERT")) {
+        SHOAL_TRY(strcasestr(raster->crs, "foot") ? crs_demand(self, request->file, "convert its feet", &gis)
+                                                  : shoal_service_demand(self, "gis", 0, &gis));
+    }
+    SHOAL_TRY(gis.table
+                  ? ((const shoal_gis_service *)gis.table)->describe(gis.provider, request->file, raster->crs, &found)
+                  : SHOAL_OK);
+    if (projected) {
+        const bool in_metres = raster->units == SHOAL_UNITS_LENGTH;
+        scale_axes(in_metres ? raster : &one->shown, in_metres ? 1 / found.metres : found.metres);
+    }
+    one->shown.units = raster->units = projected ? SHOAL_UNITS_LENGTH : SHOAL_UNITS_DEGREES;
+    one->shown.positive_down |= found.height < 0;
+    one->scale = found.height != 0 && !raster->has_unit && !request->plain ? fabs(found.height) : 1;
+    return SHOAL_OK;
+}
+
 static shoal_status align(shoal_instance *self, const shoal_value *file, opened *one)
 {
     const shoal_grid *grid = shoal_grid_at(self, 0);
@@ -65,7 +98,8 @@ static shoal_status align(shoal_instance *self, const shoal_value *file, opened 
     if (!crs || !target || (degrees && !fits_degrees(raster))) {
         return shoal_refuse(self, file, "%s has its axes in %s, but the grid is in %s; %s", path,
                             grid->spherical ? "metres" : "degrees", grid->spherical ? "degrees" : "metres",
-                            target ? "change grid.coordinates, or use a file that gives its projection"
+                            target ? "change grid.coordinates, use a file that gives its projection, or for a table "
+                                     "with the latitude first set `columns`"
                                    : "change grid.coordinates, or set grid.crs to have the file projected");
     }
     return warp_plan(self, file, crs, degrees, &one->source, &one->shown);
@@ -84,7 +118,9 @@ static shoal_status open_raster(shoal_instance *self, const shoal_raster_request
     SHOAL_TRY(find_format(self, request, &one->source));
     one->shown = *one->source.raster;
     one->shown.reader = one;
-    const shoal_status status = align(self, request->file, one);
+    one->scale = 1;
+    shoal_status status = one->shown.crs ? heed_system(self, request, one) : SHOAL_OK;
+    status = status == SHOAL_OK ? align(self, request->file, one) : status;
     if (status != SHOAL_OK) {
         close_raster(self, &one->shown);
     }
@@ -95,10 +131,15 @@ static shoal_status open_raster(shoal_instance *self, const shoal_raster_request
 static shoal_status read_window(shoal_instance *self, shoal_raster *raster, int64_t frame, shoal_window window,
                                 double *values)
 {
-    const warp *source = &((const opened *)raster->reader)->source;
-    return source->to_file.projection ? warp_read(self, source, raster, frame, window, values)
-                                      : ((const shoal_raster_service *)source->format.table)
-                                            ->read(source->format.provider, source->raster, frame, window, values);
+    const opened *one = raster->reader;
+    const warp *source = &one->source;
+    SHOAL_TRY(source->to_file.projection ? warp_read(self, source, raster, frame, window, values)
+                                         : ((const shoal_raster_service *)source->format.table)
+                                               ->read(source->format.provider, source->raster, frame, window, values));
+    for (int64_t k = 0; one->scale != 1 && k < window.nx * window.ny; k++) {
+        values[k] *= one->scale;
+    }
+    return SHOAL_OK;
 }
 
 SHOAL_EXPORT const shoal_raster_service raster_service = {sizeof raster_service, open_raster, read_window,

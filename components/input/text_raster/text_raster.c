@@ -1,4 +1,5 @@
 /* The raster formats that are text. */
+#include "lib/growth.h"
 #include "text_grid.h"
 
 #include <math.h>
@@ -35,7 +36,7 @@ static shoal_status choose_columns(const table *from, table_job *job)
     const int along = table_find(from, "distance dist tracklocation chainage");
     columns[0] = along >= 0 ? along : table_find(from, "x lon long longitude easting east");
     columns[1] = along >= 0 ? -1 : table_find(from, "y lat latitude northing north");
-    columns[2] = table_find(from, "z elevation elev bathymetry bed height depth topo value uplift");
+    columns[2] = table_find(from, "z elevation elev altitude waterdepth bathymetry bed height depth topo value uplift");
     if (from->count <= 3 && (columns[0] < 0 || (columns[2] < 0 && columns[1] < 0))) {
         memcpy(columns, (int[]){0, from->count == 3 ? 1 : -1, from->count - 1}, sizeof job->columns);
     } else if (from->count <= 3 && columns[2] < 0) {
@@ -78,13 +79,11 @@ static shoal_status add_point(table *from, table_job *job)
     if (fabs(one.x) > 1e12 || fabs(one.y) > 1e12 || fabs(one.z) > 1e38) {
         return text_refuse(&from->file, "these numbers are absurd; write a missing value as NaN");
     }
-    if ((points->count & (points->count - 1)) == 0) {
-        point *more = realloc(points->items, (2 * points->count + 1) * sizeof *more);
-        if (!more) {
-            return shoal_fail(from->file.self, "out of memory");
-        }
-        points->items = more;
+    point *more = with_room(points->items, (size_t)points->count, sizeof *more);
+    if (!more) {
+        return shoal_fail(from->file.self, "out of memory");
     }
+    points->items = more;
     points->items[points->count++] = one;
     return SHOAL_OK;
 }
@@ -103,7 +102,8 @@ static shoal_status read_table(table *from, void *context)
         sum += isnan(job->points.items[k].z) ? 0 : job->points.items[k].z;
     }
     /* Many files call their negative elevations depths. */
-    job->grid->shown.positive_down = strcmp(from->columns[job->columns[2]].name, "depth") == 0 && sum > 0;
+    job->grid->shown.positive_down = strstr(from->columns[job->columns[2]].name, "depth") && sum > 0;
+    job->grid->shown.has_unit = *from->columns[job->columns[2]].unit;
     return job->points.count < 2 ? text_refuse(&from->file, "there are fewer than two points; give more")
            : job->columns[1] < 0 ? profile_to_grid(&from->file, job->points, job->grid)
                                  : points_to_grid(&from->file, job->points, job->grid);
@@ -113,17 +113,16 @@ static shoal_status read_table(table *from, void *context)
 static void read_system(shoal_instance *self, const char *path, shoal_raster *shown)
 {
     const char *suffix = strrchr(strrchr(path, '/'), '.');
-    const char *beside = shoal_instance_format(self, "%.*s.prj", (int)(suffix ? suffix - path : INT32_MAX), path);
     char *text = shoal_instance_allocate(self, LONGEST_CRS, 1);
-    struct stat about;
-    FILE *file = stat(beside, &about) == 0 && S_ISREG(about.st_mode) ? fopen(beside, "rbe") : NULL;
-    if (file && fread(text, 1, LONGEST_CRS - 1, file) &&
-        (strncmp(text, "PROJC", 5) == 0 || strncmp(text, "GEOGC", 5) == 0)) {
-        shown->crs = text;
-        shown->units = *text == 'G' ? SHOAL_UNITS_DEGREES : SHOAL_UNITS_LENGTH;
-    }
-    if (file) {
-        fclose(file);
+    for (int k = 0; k < 2; k++) {
+        const char *beside =
+            shoal_instance_format(self, "%.*s.%s", (int)(suffix ? suffix - path : INT32_MAX), path, k ? "PRJ" : "prj");
+        struct stat about;
+        FILE *file = stat(beside, &about) == 0 && S_ISREG(about.st_mode) ? fopen(beside, "rbe") : NULL;
+        if (file) {
+            shown->crs = fread(text, 1, LONGEST_CRS - 1, file) && strstr(text, "DATUM[") ? text : NULL;
+            fclose(file);
+        }
     }
 }
 

@@ -81,8 +81,9 @@ static void choose_callbacks(shoal_instance *self, bool timed)
     if (timed) {
         shoal_instance_skip(self, "setup", "displacement_apply");
     }
-    for (int k = 0; !timed && k < 4; k++) {
-        shoal_instance_skip(self, k / 2 ? "setup" : "force", k % 2 ? "displacement_stage" : "displacement_move");
+    for (int k = 0; !timed && k < 2; k++) {
+        shoal_instance_skip(self, k ? "setup" : "force", "displacement_stage");
+        shoal_instance_skip(self, k ? "setup" : "force", "displacement_move");
     }
 }
 

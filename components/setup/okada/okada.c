@@ -36,6 +36,12 @@ static shoal_status add_stage(shoal_instance *self, int from, int to, float *upl
     return source_add(self, (fault_sum){state->faults, state->count, state->weights, UP}, uplift);
 }
 
+static void skip_motion(shoal_instance *self, const char *group)
+{
+    shoal_instance_skip(self, group, "okada_stage");
+    shoal_instance_skip(self, group, "okada_move");
+}
+
 shoal_status okada_create(shoal_instance *self)
 {
     const shoal_value *options = shoal_instance_options(self);
@@ -50,8 +56,11 @@ shoal_status okada_create(shoal_instance *self)
     if (state->whole_grid) {
         shoal_instance_skip(self, "setup", "okada_apply");
     }
-    for (int k = 0; k < 2 * (!state->timed + !state->whole_grid); k++) {
-        shoal_instance_skip(self, k / 2 ? "setup" : "force", k % 2 ? "okada_stage" : "okada_move");
+    if (!state->whole_grid) {
+        skip_motion(self, "setup");
+    }
+    if (!state->timed) {
+        skip_motion(self, "force");
     }
     return SHOAL_OK;
 }
@@ -102,7 +111,7 @@ static shoal_status place_faults(shoal_instance *self, okada *state, const subfa
         if (way.projection && !project(way, &one)) {
             return shoal_refuse(self, file, "fault %d lies outside what grid.crs can map; check both", k + 1);
         }
-        has_times |= !isnan(one.onset) || one.rise > 0;
+        has_times |= !isnan(one.onset);
         state->faults[k] = fault_of(&one, list->reference, shoal_value_number(options, "poisson"));
         state->moment += one.moment >= 0
                              ? one.moment
@@ -113,10 +122,10 @@ static shoal_status place_faults(shoal_instance *self, okada *state, const subfa
         shoal_input_fingerprint(file, -1, &list->reference, sizeof list->reference, 1);
     }
     plan_stages(state);
-    return state->timed && !has_times
-               ? shoal_refuse(self, shoal_value_member(options, "rupture"),
-                              "the faults have no onset or rise time; give them those, or make this \"instant\"")
-               : SHOAL_OK;
+    return state->timed && !has_times ? shoal_refuse(self, shoal_value_member(options, "rupture"),
+                                                     "the faults have no onset; give them one, in a table as the "
+                                                     "column `onset`, or make this \"instant\"")
+                                      : SHOAL_OK;
 }
 
 shoal_status okada_open(shoal_instance *self)

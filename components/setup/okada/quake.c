@@ -35,6 +35,13 @@ shoal_status quake_read(const shoal_value *options, subfault_list *list)
     list->layout = shoal_instance_format(list->self, "%.0f x %.0f km, slipping %.3g m", one.length / 1000,
                                          one.width / 1000, one.slip);
     SHOAL_TRY(subfaults_add(list, NULL, one));
-    subfaults_bury(list, 0);
+    const double lowered = subfaults_bury(list, 0);
+    if (lowered > 0) {
+        shoal_warn(
+            list->self, shoal_value_member(options, "depth"),
+            "at %g m deep the fault would stand above the ground, so it was slid down its dip, to %.0f m; a plain "
+            "number is in metres, so write \"20 km\", or leave this out",
+            one.depth, one.depth + lowered);
+    }
     return SHOAL_OK;
 }

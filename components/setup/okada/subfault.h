@@ -43,8 +43,8 @@ shoal_status subfaults_refer(subfault_list *list, const text_file *file, fault_r
 
 double subfault_top(const subfault *one, fault_reference reference);
 
-/* Lowers the subfaults from `first` on down their dip, as far as it takes to bury them. */
-void subfaults_bury(subfault_list *list, int first);
+/* Lowers the subfaults from `first` on down their dip, as far as it takes to bury them, and returns how far. */
+double subfaults_bury(subfault_list *list, int first);
 
 /* The number after the first `key` in a line that starts a word, past any blanks and =; or NaN. */
 double number_after(const char *line, const char *key);

@@ -1,3 +1,4 @@
+#include "lib/growth.h"
 #include "subfault.h"
 
 #include <ctype.h>
@@ -44,7 +45,7 @@ static const char *fault_in(const subfault *one, bool degrees)
         const char *otherwise;
     } rules[] = {
         {degrees ? fabs(one->y) <= 90 && fabs(one->x) <= 720 : fabs(one->x) + fabs(one->y) < 1e12,
-         "the place is none on the map; check which columns hold the longitude and the latitude"},
+         "the place is none on the map; check that the longitude and the latitude are not swapped"},
         {one->depth >= 0 && one->depth <= 1e6, "the depth is not from 0 to 1000 km, downward; check its sign and unit"},
         {one->dip > 0 && one->dip <= 90, "the dip is not above 0 and at most 90 degrees; correct it"},
         {fabs(one->strike) <= 720 && fabs(one->rake) <= 720, "the strike or rake is missing or absurd; give degrees"},
@@ -69,13 +70,11 @@ shoal_status subfaults_add(subfault_list *list, const text_file *file, subfault 
     if (fault) {
         return file ? text_refuse(file, "%s", fault) : shoal_refuse(list->self, NULL, "%s", fault);
     }
-    if ((list->count & (list->count - 1)) == 0) {
-        subfault *more = realloc(list->items, (size_t)(2 * list->count + 1) * sizeof *more);
-        if (!more) {
-            return shoal_fail(list->self, "out of memory");
-        }
-        list->items = more;
+    subfault *more = with_room(list->items, (size_t)list->count, sizeof *more);
+    if (!more) {
+        return shoal_fail(list->self, "out of memory");
     }
+    list->items = more;
     list->items[list->count++] = one;
     return SHOAL_OK;
 }
@@ -90,7 +89,7 @@ shoal_status subfaults_refer(subfault_list *list, const text_file *file, fault_r
     return SHOAL_OK;
 }
 
-void subfaults_bury(subfault_list *list, int first)
+double subfaults_bury(subfault_list *list, int first)
 {
     double excess = 0;
     for (int k = first; k < list->count; k++) {
@@ -102,9 +101,7 @@ void subfaults_bury(subfault_list *list, int first)
         one->y -= across * sin(RADIANS * one->strike);
         one->depth += excess;
     }
-    if (excess > 10) {
-        shoal_say(list->self, "the fault would stand %.0f m above the ground, so it was slid down its dip", excess);
-    }
+    return excess;
 }
 
 static shoal_status read_typed(const shoal_value *faults, subfault_list *list)

@@ -21,7 +21,7 @@ static const struct {
                     {"length", "length len", "m", "size"},
                     {"width", "width wid", "m", "size"},
                     {"slip", "slip", "m", "slip"},
-                    {"onset", "onset trup rupturetime", "s", NULL},
+                    {"onset", "onset trup rupturetime tinit t0 starttime", "s", NULL},
                     {"rise_time", "risetime rise trise", "s", NULL}};
 
 typedef struct {

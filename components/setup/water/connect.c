@@ -1,5 +1,7 @@
 /* water.fill = "connected": drains the land below sea level that the sea cannot reach. Each row's wet cells form runs,
  * and runs that share an edge are joined into bodies, so the memory goes with the coast's length and not the area. */
+#include "lib/growth.h"
+
 #include <math.h>
 #include <shoal/water.h>
 #include <stdlib.h>
@@ -60,14 +62,12 @@ static shoal_status add_row(waters *all, int64_t j)
         while (i < row.nx && all->eta[i] > all->bed[i]) {
             i++;
         }
-        if (i > first && (all->count & (all->count - 1)) == 0) {
-            run *more = realloc(all->runs, (size_t)(2 * all->count + 1) * sizeof *more);
+        if (i > first) {
+            run *more = with_room(all->runs, (size_t)all->count, sizeof *more);
             if (!more) {
                 return shoal_fail(all->self, "out of memory");
             }
             all->runs = more;
-        }
-        if (i > first) {
             all->runs[all->count] = (run){first, i, j, all->count, false};
             all->count++;
         }

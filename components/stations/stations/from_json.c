@@ -58,12 +58,17 @@ static shoal_status read_feature(const text_file *file, json_t *feature, station
                             json_string_value(any_of(properties, (const char *[]){"observed", NULL})));
 }
 
-/* GeoJSON is in degrees. Where a GIS has saved it in another system, or the grid has none, that must be the grid's. */
-static bool is_in_degrees(const text_file *file, json_t *root)
+/* GeoJSON is in degrees, unless a GIS has named another system, as in "urn:ogc:def:crs:EPSG::32654". On a plane that
+ * has no system, it can only be in the grid's coordinates. */
+static void read_system(const text_file *file, json_t *root, station_list *list)
 {
-    const char *system = NULL;
+    const char *system = "";
     json_unpack(root, "{s{s{ss}}}", "crs", "properties", "name", &system);
-    return system ? strstr(system, "CRS84") || strstr(system, "4326") : shoal_grid_at(file->self, 0)->crs != NULL;
+    if (strstr(system, "EPSG:") && !strstr(system, ":4326")) {
+        list->crs = shoal_instance_format(file->self, "EPSG%s", strrchr(system, ':'));
+    } else {
+        list->degrees = *system || shoal_grid_at(file->self, 0)->crs;
+    }
 }
 
 static shoal_status read_document(const text_file *file, json_t *root, station_list *list)
@@ -85,7 +90,9 @@ static shoal_status read_document(const text_file *file, json_t *root, station_l
                                 "%s: the period is no positive number; give it in seconds, without quotes", file->path);
         }
     }
-    list->degrees = features && is_in_degrees(file, root);
+    if (features) {
+        read_system(file, root, list);
+    }
     for (size_t k = 0; k < json_array_size(entries); k++) {
         SHOAL_TRY((features ? read_feature : read_entry)(file, json_array_get(entries, k), list));
     }

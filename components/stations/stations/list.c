@@ -52,6 +52,9 @@ static shoal_status read_file(shoal_instance *self, const shoal_value *option, s
     projector way = {0};
     SHOAL_TRY(status);
     SHOAL_TRY(list->degrees ? projector_from_degrees(self, option, &way) : SHOAL_OK);
+    const char *target = NULL;
+    SHOAL_TRY(list->crs ? crs_of_grid(self, &target) : SHOAL_OK);
+    SHOAL_TRY(target ? projector_new(self, option, list->crs, target, &way) : SHOAL_OK);
     for (station_place *place = list->places; place < list->places + list->count; place++) {
         projector_apply(way, 1, &place->x, &place->y);
     }

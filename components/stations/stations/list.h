@@ -16,8 +16,9 @@ typedef struct {
 typedef struct {
     station_place *places;
     int count;
-    double every; /* NaN if nothing says */
-    bool degrees; /* the file gives longitudes and latitudes */
+    double every;    /* NaN if nothing says */
+    bool degrees;    /* the file gives longitudes and latitudes */
+    const char *crs; /* or places in this system */
 } station_list;
 
 enum { MOST_STATIONS = 10000, MOST_MEBIBYTES = 16 };

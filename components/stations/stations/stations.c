@@ -52,6 +52,12 @@ static shoal_status place_all(shoal_instance *self, stations *state)
         if (!*place->name) {
             return shoal_refuse(self, place->option, "a station's name is empty; give it one");
         }
+        for (int other = 0; other < k; other++) {
+            if (strcmp(state->list.places[other].name, place->name) == 0) {
+                return shoal_refuse(self, place->option, "two stations are called \"%s\"; give each its own name",
+                                    place->name);
+            }
+        }
         SHOAL_TRY(gauge_place(self, place, &one->sensor));
         SHOAL_TRY(shoal_output_claim(self, place->option, file_of(self, "stations", place), &one->file.path));
         SHOAL_TRY(place->observed.path
@@ -234,7 +240,7 @@ shoal_status stations_save(shoal_instance *self, shoal_record *record)
 static shoal_status restore_list(shoal_instance *self, stations *state, shoal_record *record, int count, double every)
 {
     state->list =
-        (station_list){shoal_instance_allocate(self, (size_t)count, sizeof(station_place)), count, every, false};
+        (station_list){shoal_instance_allocate(self, (size_t)count, sizeof(station_place)), count, every, false, NULL};
     for (int k = 0; k < count; k++) {
         double saved[SAVED];
         const char *name = NULL;

@@ -12,13 +12,14 @@ typedef enum { SHOAL_UNITS_UNKNOWN, SHOAL_UNITS_LENGTH, SHOAL_UNITS_DEGREES } sh
  * its coordinates. */
 typedef struct {
     shoal_axis x, y;
-    shoal_axis_units units; /* lengths are in metres, or as `crs` says */
+    shoal_axis_units units; /* lengths are in metres; unknown ones are those of `crs` */
     bool positive_down;     /* the file says that it holds depths */
     void *reader;
     const char *format; /* its name, for people */
     const char *crs;    /* NULL if the file gives none */
     int64_t frames;     /* 0 if it has no times */
     const double *times;
+    bool has_unit; /* the file gives its values' unit, so that of `crs` is not needed */
 } shoal_raster;
 
 /* Options, which messages point to. Without a variable, the file must hold only one grid. */
