@@ -297,7 +297,9 @@ void shoal_model_close(shoal_model *model)
         loader_close(model->known.items[k]);
     }
     units_free(&model->known_units);
-    pool_free(&model->root.storage);
+    for (int k = 0; k < model->grids.count; k++) {
+        pool_free(&model->grids.items[k]->storage);
+    }
     folder_close(&model->folder);
     json_decref(model->identity);
     json_decref(model->snapshot);

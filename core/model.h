@@ -38,6 +38,7 @@ struct shoal_model {
     shoal_instance handle; /* stands for the host program */
     field_list fields;
     grid root;
+    grid_list grids; /* the root, and then its nests */
     plan schedule;
 
     int threads;

@@ -28,7 +28,7 @@ chunk_place chunks_place(const chunk_plan *plan, int64_t frame, int64_t index)
 {
     const shoal_window cells = chunks_cells(plan, index);
     const bool present[] = {frame >= 0, plan->field->levels > 1, plan->file->grid->dimensions == 2, true};
-    const int64_t start[] = {frame, chunks_level(plan, index), cells.j, cells.i};
+    const int64_t start[] = {frame, chunks_level(plan, index), cells.j - plan->all.j, cells.i - plan->all.i};
     chunk_place place = {{0}};
     for (int k = 0, rank = 0; k < 4; k++) {
         if (present[k]) {

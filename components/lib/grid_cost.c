@@ -27,7 +27,7 @@ void grid_file_forecast(grid_file *file, const shoal_field *field, double frames
     double awake = 0;
     for (int k = 0; k < MOMENTS; k++) {
         const double share = frames > 0 ? k / (MOMENTS - 1.0) : 1;
-        awake += shoal_cost_awake(file->self, share * shoal_clock_end(file->self)) / MOMENTS;
+        awake += shoal_cost_awake(file->self, file->grid, share * shoal_clock_end(file->self)) / MOMENTS;
     }
     const shoal_window cells = grid_file_cells(file);
     const double bytes = awake * (double)cells.nx * (double)cells.ny * field->levels * (double)field->element_size;

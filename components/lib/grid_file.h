@@ -12,6 +12,7 @@ typedef struct {
     /* The caller sets these. */
     shoal_instance *self;
     const shoal_grid *grid;
+    shoal_window window;  /* of its cells or the source's; all of them if it is empty */
     shoal_service source; /* the service "frames", or none for the grid's own cells */
     bool raw;             /* values as stored, with what is at rest left unwritten */
     int compression;      /* deflate's level, or 0 */
@@ -68,6 +69,16 @@ shoal_status grid_file_publish(grid_file *file);
 
 /* ---- grid_layout.c: dimensions, variables and attributes ---- */
 
+/* Of all the cells that the window lies in: 0 is x, and 1 is y. */
+shoal_axis grid_file_axis(const grid_file *file, int axis);
+
+/* A raw file holds every grid, so there a nest's variables and dimensions are called nest1.NAME, and so on. */
+typedef struct {
+    char text[160];
+} variable_name;
+
+variable_name grid_file_name(const grid_file *file, const char *name);
+
 void grid_file_define_axes(grid_file *file);
 void grid_file_put_text(grid_file *file, int variable, const char *name, const char *text);
 
@@ -75,7 +86,7 @@ void grid_file_put_text(grid_file *file, int variable, const char *name, const c
 void grid_file_define_time(grid_file *file);
 void grid_file_define(grid_file *file, const shoal_field *field, bool in_time);
 
-/* All of the file's cells, and those of its first chunk. */
+/* The file's cells, and the shape of a chunk. */
 shoal_window grid_file_cells(const grid_file *file);
 shoal_window grid_file_chunk(const grid_file *file);
 

@@ -13,7 +13,7 @@ void grid_file_put_text(grid_file *file, int variable, const char *name, const c
     }
 }
 
-static shoal_axis axis_of(const grid_file *file, int axis)
+shoal_axis grid_file_axis(const grid_file *file, int axis)
 {
     shoal_axis axes[] = {file->grid->x, file->grid->y};
     if (file->source.table) {
@@ -24,24 +24,40 @@ static shoal_axis axis_of(const grid_file *file, int axis)
 
 shoal_window grid_file_cells(const grid_file *file)
 {
-    return (shoal_window){0, 0, axis_of(file, 0).cells, axis_of(file, 1).cells};
+    return file->window.nx ? file->window
+                           : (shoal_window){0, 0, grid_file_axis(file, 0).cells, grid_file_axis(file, 1).cells};
 }
 
-static const char *axis_name(const grid_file *file, int axis)
+variable_name grid_file_name(const grid_file *file, const char *name)
+{
+    variable_name full;
+    if (file->raw && file->grid->parent) {
+        snprintf(full.text, sizeof full.text, "nest%d.%s", file->grid->index, name);
+    } else {
+        snprintf(full.text, sizeof full.text, "%s", name);
+    }
+    return full;
+}
+
+static variable_name axis_name(const grid_file *file, int axis)
 {
     static const char *const names[2][2] = {{"x", "y"}, {"lon", "lat"}};
-    return names[file->grid->spherical][axis];
+    return grid_file_name(file, names[file->grid->spherical][axis]);
 }
 
-static void define_axis(grid_file *file, int axis, shoal_axis cells)
+static void define_axis(grid_file *file, int axis)
 {
+    const shoal_window window = grid_file_cells(file);
+    const int64_t offset = axis ? window.j : window.i;
+    shoal_axis cells = grid_file_axis(file, axis);
+    cells.cells = axis ? window.ny : window.nx;
     static const char *const standard_names[2][2] = {{"projection_x_coordinate", "projection_y_coordinate"},
                                                      {"longitude", "latitude"}};
     static const char *const units[2][2] = {{"m", "m"}, {"degrees_east", "degrees_north"}};
     int dimension = 0;
     int variable = 0;
-    grid_file_check(file, nc_def_dim(file->layout, axis_name(file, axis), (size_t)cells.cells, &dimension));
-    grid_file_check(file, nc_def_var(file->layout, axis_name(file, axis), NC_DOUBLE, 1, &dimension, &variable));
+    grid_file_check(file, nc_def_dim(file->layout, axis_name(file, axis).text, (size_t)cells.cells, &dimension));
+    grid_file_check(file, nc_def_var(file->layout, axis_name(file, axis).text, NC_DOUBLE, 1, &dimension, &variable));
     grid_file_put_text(file, variable, "standard_name", standard_names[file->grid->spherical][axis]);
     grid_file_put_text(file, variable, "units", units[file->grid->spherical][axis]);
     grid_file_put_text(file, variable, "axis", axis ? "Y" : "X");
@@ -49,7 +65,7 @@ static void define_axis(grid_file *file, int axis, shoal_axis cells)
     for (int64_t first = 0; first < cells.cells && !*file->error; first += CENTRES) {
         const int64_t count = cells.cells - first < CENTRES ? cells.cells - first : CENTRES;
         for (int64_t k = 0; k < count; k++) {
-            centres[k] = shoal_axis_centre(cells, first + k);
+            centres[k] = shoal_axis_centre(cells, offset + first + k);
         }
         grid_file_check(file, nc_put_vara_double(file->layout, variable, &(size_t){(size_t)first},
                                                  &(size_t){(size_t)count}, centres));
@@ -59,7 +75,7 @@ static void define_axis(grid_file *file, int axis, shoal_axis cells)
 void grid_file_define_axes(grid_file *file)
 {
     for (int axis = 0; axis < file->grid->dimensions && !*file->error; axis++) {
-        define_axis(file, axis, axis_of(file, axis));
+        define_axis(file, axis);
     }
     int variable = 0;
     if (file->crs && !*file->error &&
@@ -112,18 +128,18 @@ void grid_file_define(grid_file *file, const shoal_field *field, bool in_time)
     }
     if (field->levels > 1) {
         char name[NC_MAX_NAME];
-        snprintf(name, sizeof name, "%s_level", field->name);
+        snprintf(name, sizeof name, "%s_level", grid_file_name(file, field->name).text);
         grid_file_check(file, nc_def_dim(file->layout, name, (size_t)field->levels, &dimensions[rank++]));
     }
     for (int axis = file->grid->dimensions - 1; axis >= 0; axis--) {
-        grid_file_check(file, nc_inq_dimid(file->layout, axis_name(file, axis), &dimensions[rank++]));
+        grid_file_check(file, nc_inq_dimid(file->layout, axis_name(file, axis).text, &dimensions[rank++]));
     }
     const nc_type type = field->element_size == sizeof(float) ? NC_FLOAT : NC_DOUBLE;
     const double fill = grid_file_fill(file, field);
     const float short_fill = (float)fill;
     int variable = 0;
-    if (!*file->error &&
-        grid_file_check(file, nc_def_var(file->layout, field->name, type, rank, dimensions, &variable))) {
+    if (!*file->error && grid_file_check(file, nc_def_var(file->layout, grid_file_name(file, field->name).text, type,
+                                                          rank, dimensions, &variable))) {
         const size_t chunk[] = {1, 1, file->grid->dimensions == 2 ? (size_t)grid_file_chunk(file).ny : 1,
                                 (size_t)grid_file_chunk(file).nx};
         grid_file_check(file, nc_def_var_chunking(file->layout, variable, NC_CHUNKED, chunk + 4 - rank));

@@ -43,7 +43,8 @@ static void note_versions(const chunk_plan *plan, chunk_memory *memory)
 
 shoal_status grid_file_read(grid_file *file, const shoal_field *field, chunk_memory *memory)
 {
-    const hid_t variable = *file->error ? -1 : H5Dopen2(file->data, field->name, H5P_DEFAULT);
+    const hid_t variable =
+        *file->error ? -1 : H5Dopen2(file->data, grid_file_name(file, field->name).text, H5P_DEFAULT);
     if (variable < 0) {
         grid_file_fail(file, shoal_instance_format(file->self, "it lacks the field %s", field->name));
         return SHOAL_OK;

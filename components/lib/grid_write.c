@@ -180,11 +180,13 @@ static void store_batch(writing *work, int count, hid_t variable, int64_t frame,
 void grid_file_write(grid_file *file, const shoal_field *field, int64_t frame, chunk_memory *memory, grid_file *earlier)
 {
     grid_file_begin_data(file);
-    const hid_t variable = *file->error ? -1 : H5Dopen2(file->data, field->name, H5P_DEFAULT);
+    const hid_t variable =
+        *file->error ? -1 : H5Dopen2(file->data, grid_file_name(file, field->name).text, H5P_DEFAULT);
     if (!grid_file_check_data(file, variable)) {
         return;
     }
-    const hid_t elsewhere = earlier && !*earlier->error ? H5Dopen2(earlier->data, field->name, H5P_DEFAULT) : -1;
+    const hid_t elsewhere =
+        earlier && !*earlier->error ? H5Dopen2(earlier->data, grid_file_name(file, field->name).text, H5P_DEFAULT) : -1;
     writing work = {.plan = chunks_plan(file, field), .digits = frame >= 0 ? file->digits : 0};
     for (int64_t first = 0; first < work.plan.count && !*file->error; first += BATCH) {
         int count = 0;

@@ -41,6 +41,10 @@ const char *describe_extent(shoal_instance *self, shoal_axis x, shoal_axis y)
 
 void cell_tally_add(cell_tally *tally, const shoal_grid *grid, int64_t i, int64_t j)
 {
+    for (; grid->parent; grid = grid->parent) { /* it is told by the root's cell */
+        i = grid->within.i + i / grid->ratio;
+        j = grid->within.j + j / grid->ratio;
+    }
     const int64_t from_end = INT64_MAX - (j * grid->x.cells + i);
     int64_t seen = __atomic_load_n(&tally->first_from_end, __ATOMIC_RELAXED);
     while (from_end > seen && !__atomic_compare_exchange_n(&tally->first_from_end, &seen, from_end, false,

@@ -13,7 +13,7 @@ typedef struct {
     double raised, lowered; /* m3 of the sea */
 } uplift_tally;
 
-/* [the tile's callback] Enters the uplift of row j, before that is lifted. */
+/* [the tile's callback] Enters the uplift of row j, before that is lifted. Only the root's tiles count. */
 void uplift_tally_add(uplift_tally *tally, const shoal_water *water, const shoal_tile *tile, int j,
                       const double *uplift);
 
@@ -26,8 +26,8 @@ double uplift_taper(double uplift, double cutoff);
 
 /* ---- uplift_motion.c ---- */
 
-/* Turns the whole grid's uplift at the stage `from` into that at `to`. Stage -1 is no uplift. */
-typedef shoal_status motion_source(shoal_instance *self, int from, int to, float *uplift);
+/* Turns a whole grid's uplift at the stage `from` into that at `to`. Stage -1 is no uplift. */
+typedef shoal_status motion_source(shoal_instance *self, const shoal_grid *grid, int from, int to, float *uplift);
 
 /* A bed that is still before its first stage and after its last, and moves evenly between stages. While it moves, it
  * takes 16 bytes for each cell of the grid. */
@@ -39,14 +39,10 @@ typedef struct {
     int stages;
     double cutoff;
 
-    int reached; /* the stage in `newer`; `older` has the one before */
-    float *older, *newer;
-    float *before, *after; /* the step's */
-    float *final;          /* during set-up */
-    bool moving;           /* in this step */
+    struct grid_motion *grids;
 } motion;
 
-/* The callbacks, in set-up and again in the group "force": one that runs once, and then one for each tile. In set-up
+/* The callbacks, in set-up and again in the group "force": one for each grid, and then one for each tile. In set-up
  * they move the bed to time 0, and tally the whole motion. */
 shoal_status motion_stage(motion *bed, const shoal_step *step);
 void motion_move(const motion *bed, const shoal_tile *tile, uplift_tally *tally);

@@ -4,9 +4,19 @@
 #include <stdlib.h>
 #include <string.h>
 
-static size_t cells_of(const motion *bed)
+typedef struct grid_motion {
+    const motion *whole;
+    const shoal_grid *grid;
+    int reached; /* the stage in `newer`; `older` has the one before */
+    float *older, *newer;
+    float *before, *after; /* the step's */
+    float *final;          /* during set-up */
+    bool moving;           /* in this step */
+} grid_motion;
+
+static size_t cells_of(const grid_motion *bed)
 {
-    const shoal_grid *grid = shoal_grid_at(bed->self, 0);
+    const shoal_grid *grid = bed->grid;
     return (size_t)(grid->x.cells * grid->y.cells);
 }
 
@@ -15,7 +25,7 @@ bool motion_is_over(const motion *bed, double time)
     return time >= bed->times[bed->stages - 1];
 }
 
-void motion_free(motion *bed)
+static void release(grid_motion *bed)
 {
     float **arrays[] = {&bed->older, &bed->newer, &bed->before, &bed->after, &bed->final};
     for (size_t k = 0; k < sizeof arrays / sizeof *arrays; k++) {
@@ -25,36 +35,36 @@ void motion_free(motion *bed)
 }
 
 typedef struct {
-    const motion *bed;
+    const grid_motion *bed;
     double share; /* of the newer stage */
 } blend;
 
 static shoal_status blend_row(void *job, int64_t j)
 {
     const blend *mix = job;
-    const motion *bed = mix->bed;
-    const int64_t nx = shoal_grid_at(bed->self, 0)->x.cells;
+    const grid_motion *bed = mix->bed;
+    const int64_t nx = bed->grid->x.cells;
     for (int64_t at = j * nx; at < (j + 1) * nx; at++) {
         bed->after[at] =
-            (float)uplift_taper((1 - mix->share) * bed->older[at] + mix->share * bed->newer[at], bed->cutoff);
+            (float)uplift_taper((1 - mix->share) * bed->older[at] + mix->share * bed->newer[at], bed->whole->cutoff);
     }
     return SHOAL_OK;
 }
 
 /* Fills `after`. Stages are taken one by one from the first, so a resumed run finds the same bits. */
-static shoal_status reach(motion *bed, double time)
+static shoal_status reach(grid_motion *bed, double time)
 {
-    if (time < bed->times[0]) {
+    if (time < bed->whole->times[0]) {
         return SHOAL_OK;
     }
-    while (bed->reached < 0 || (bed->reached + 1 < bed->stages && bed->times[bed->reached] < time)) {
+    while (bed->reached < 0 || (bed->reached + 1 < bed->whole->stages && bed->whole->times[bed->reached] < time)) {
         memcpy(bed->older, bed->newer, cells_of(bed) * sizeof *bed->older);
-        SHOAL_TRY(bed->source(bed->self, bed->reached, bed->reached + 1, bed->newer));
+        SHOAL_TRY(bed->whole->source(bed->whole->self, bed->grid, bed->reached, bed->reached + 1, bed->newer));
         bed->reached++;
     }
-    const double *until = bed->times + bed->reached;
+    const double *until = bed->whole->times + bed->reached;
     blend mix = {bed, time >= *until ? 1 : (time - until[-1]) / (*until - until[-1])};
-    return shoal_parallel_for(bed->self, shoal_grid_at(bed->self, 0)->y.cells, blend_row, &mix);
+    return shoal_parallel_for(bed->whole->self, bed->grid->y.cells, blend_row, &mix);
 }
 
 static bool differ(const float *one, const float *other, const shoal_tile *tile)
@@ -68,9 +78,9 @@ static bool differ(const float *one, const float *other, const shoal_tile *tile)
     return false;
 }
 
-static shoal_status wake_where_they_differ(const motion *bed, const float *one, const float *other)
+static shoal_status wake_where_they_differ(const grid_motion *bed, const float *one, const float *other)
 {
-    const shoal_grid *grid = shoal_grid_at(bed->self, 0);
+    const shoal_grid *grid = bed->grid;
     for (int64_t j = 0; j < grid->y.cells; j += shoal_grid_tile_at(grid, 0, j)->ny) {
         for (int64_t i = 0; i < grid->x.cells; i += shoal_grid_tile_at(grid, i, j)->nx) {
             const shoal_tile *tile = shoal_grid_tile_at(grid, i, j);
@@ -80,7 +90,7 @@ static shoal_status wake_where_they_differ(const motion *bed, const float *one, 
     return SHOAL_OK;
 }
 
-static shoal_status allocate(motion *bed, bool with_final)
+static shoal_status allocate(grid_motion *bed, bool with_final)
 {
     bed->reached = -1;
     bed->older = calloc(cells_of(bed), sizeof(float));
@@ -91,27 +101,36 @@ static shoal_status allocate(motion *bed, bool with_final)
     if (bed->older && bed->newer && bed->before && bed->after && (bed->final || !with_final)) {
         return SHOAL_OK;
     }
-    shoal_fail(bed->self, "out of memory: this source takes 20 bytes for each cell of the grid; make it instant and "
-                          "unfiltered, or use a smaller grid");
+    shoal_fail(bed->whole->self,
+               "out of memory: this source takes 20 bytes for each cell of the grid; make it instant and "
+               "unfiltered, or use a smaller grid");
     return SHOAL_FAILED;
 }
 
-static shoal_status set_up(motion *bed)
+static shoal_status set_up(grid_motion *bed)
 {
-    const bool lasts = !motion_is_over(bed, 0);
+    const bool lasts = !motion_is_over(bed->whole, 0);
     SHOAL_TRY(allocate(bed, lasts));
-    SHOAL_TRY(lasts ? bed->source(bed->self, -1, bed->stages - 1, bed->final) : SHOAL_OK);
+    SHOAL_TRY(lasts ? bed->whole->source(bed->whole->self, bed->grid, -1, bed->whole->stages - 1, bed->final)
+                    : SHOAL_OK);
     for (size_t k = 0; lasts && k < cells_of(bed); k++) {
-        bed->final[k] = (float)uplift_taper(bed->final[k], bed->cutoff);
+        bed->final[k] = (float)uplift_taper(bed->final[k], bed->whole->cutoff);
     }
     return reach(bed, 0);
 }
 
-shoal_status motion_stage(motion *bed, const shoal_step *step)
+shoal_status motion_stage(motion *whole, const shoal_step *step)
 {
-    bed->moving = step->index == 0 || !motion_is_over(bed, step->start);
+    if (!whole->grids) {
+        whole->grids =
+            shoal_instance_allocate(whole->self, (size_t)shoal_grid_count(whole->self), sizeof *whole->grids);
+    }
+    grid_motion *bed = &whole->grids[step->grid->index];
+    bed->whole = whole;
+    bed->grid = step->grid;
+    bed->moving = step->index == 0 || !motion_is_over(bed->whole, step->start);
     if (!bed->moving) {
-        motion_free(bed);
+        release(bed);
         return SHOAL_OK;
     }
     if (step->index == 0) {
@@ -126,47 +145,60 @@ shoal_status motion_stage(motion *bed, const shoal_step *step)
     return wake_where_they_differ(bed, bed->before, bed->after);
 }
 
-void motion_move(const motion *bed, const shoal_tile *tile, uplift_tally *tally)
+void motion_move(const motion *whole, const shoal_tile *tile, uplift_tally *tally)
 {
-    const shoal_service water = shoal_service_find(bed->self, "water");
+    const grid_motion *bed = &whole->grids[tile->grid->index];
+    const shoal_service water = shoal_service_find(bed->whole->self, "water");
     const shoal_water_service *table = water.table;
     for (int j = 0; bed->moving && j < tile->ny; j++) {
         const int64_t first = (tile->j + j) * tile->grid->x.cells + tile->i;
         if (tally) {
-            double whole[SHOAL_WIDEST_TILE];
+            double uplift[SHOAL_WIDEST_TILE];
             for (int i = 0; i < tile->nx; i++) {
-                whole[i] = (bed->final ? bed->final : bed->after)[first + i];
+                uplift[i] = (bed->final ? bed->final : bed->after)[first + i];
             }
-            uplift_tally_add(tally, table->describe(water.provider), tile, j, whole);
+            uplift_tally_add(tally, table->describe(water.provider), tile, j, uplift);
         }
         table->move_row(water.provider, tile, j, bed->before + first, bed->after + first);
     }
 }
 
-shoal_status motion_settle(motion *bed)
+shoal_status motion_settle(motion *whole)
 {
-    if (!bed->final) {
-        motion_free(bed);
-        return SHOAL_OK;
+    for (int g = 0; whole->grids && g < shoal_grid_count(whole->self); g++) {
+        grid_motion *bed = &whole->grids[g];
+        if (!bed->final) {
+            release(bed);
+            continue;
+        }
+        SHOAL_TRY(wake_where_they_differ(bed, bed->after, bed->final));
+        free(bed->final);
+        bed->final = NULL;
     }
-    const shoal_status status = wake_where_they_differ(bed, bed->after, bed->final);
-    free(bed->final);
-    bed->final = NULL;
-    return status;
+    return SHOAL_OK;
 }
 
-shoal_status motion_estimate(motion *bed)
+shoal_status motion_estimate(motion *whole)
 {
     enum { SAMPLED = 4 };
     const double start = shoal_clock_wall();
     double due = 0;
-    for (int k = 0; bed->before && k < bed->stages; k++) {
-        due += bed->times[k] < shoal_clock_end(bed->self);
+    for (int k = 0; whole->grids && whole->grids->before && k < whole->stages; k++) {
+        due += whole->times[k] < shoal_clock_end(whole->self);
     }
-    for (int k = 0; due > 0 && k < SAMPLED; k++) { /* into what the next step overwrites */
-        const int stage = (int)((k + 0.5) * due / SAMPLED);
-        SHOAL_TRY(bed->source(bed->self, stage - 1, stage, bed->before));
+    for (int k = 0; due > 0 && k < SAMPLED * shoal_grid_count(whole->self); k++) {
+        const grid_motion *bed = &whole->grids[k / SAMPLED];
+        const int stage = (int)((k % SAMPLED + 0.5) * due / SAMPLED);
+        SHOAL_TRY(
+            whole->source(whole->self, bed->grid, stage - 1, stage, bed->before)); /* the next step overwrites it */
     }
-    shoal_cost_add(bed->self, 0, 0, (shoal_clock_wall() - start) * due / SAMPLED);
+    shoal_cost_add(whole->self, 0, 0, (shoal_clock_wall() - start) * due / SAMPLED);
     return SHOAL_OK;
+}
+
+void motion_free(motion *whole)
+{
+    for (int g = 0; whole->grids && g < shoal_grid_count(whole->self); g++) {
+        release(&whole->grids[g]);
+    }
 }

@@ -17,7 +17,7 @@ void uplift_tally_add(uplift_tally *tally, const shoal_water *water, const shoal
         raised += eta[i] > bed[i] && uplift[i] > 0 ? uplift[i] : 0;
         lowered -= eta[i] > bed[i] && uplift[i] < 0 ? uplift[i] : 0;
     }
-    if (lowest < highest) {
+    if (lowest < highest && !tile->grid->parent) {
         pthread_mutex_lock(&tally->lock);
         tally->lowest = fmin(tally->lowest, lowest);
         tally->highest = fmax(tally->highest, highest);

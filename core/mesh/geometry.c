@@ -64,6 +64,7 @@ shoal_status grid_define(context *ctx, const shoal_value *block, grid *mesh)
                           .spherical = shoal_value_is(block, "coordinates", "spherical"),
                           .radius = shoal_value_number(block, "radius"),
                           .y = {1, -0.5, 1},
+                          .ratio = 1,
                           .crs = value_member(block, "crs")};
     const shoal_value *cells = value_member(block, "cells");
     if (!cells == !value_member(block, "cell_size")) {

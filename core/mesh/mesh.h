@@ -67,10 +67,17 @@ typedef struct grid {
     char **rest_planes; /* by field: stands in for every plane that is not stored */
     double *nowhere;    /* a plane for a callback that asks for no field, until its fault is reported */
     pool storage;
-    visit *audited;   /* in an audit, which has one thread: the callback that runs now */
-    uint64_t changes; /* counts the passes and puts that wrote cells */
-    bool unsettled;   /* fields were changed from outside the steps */
+    visit *audited;         /* in an audit, which has one thread: the callback that runs now */
+    uint64_t changes;       /* counts the passes and puts that wrote cells */
+    bool unsettled;         /* fields were changed from outside the steps */
+    const shoal_step *step; /* the one that it is taking */
+    double *wakes;          /* in a check, by tile: the time when it should, or infinity */
 } grid;
+
+typedef struct {
+    grid **items;
+    int count;
+} grid_list;
 
 static inline field *field_of(const shoal_field *shown)
 {
@@ -99,6 +106,11 @@ shoal_status grid_define(context *ctx, const shoal_value *block, grid *mesh);
 void grid_measure(grid *mesh);
 /* "x = 12.5, y = 3" */
 const char *grid_place(arena *memory, const shoal_grid *shown, int64_t i, int64_t j);
+
+/* ---- nests.c ---- */
+
+/* Adds the nests that the block `grid` lists to the root, which is the list's first, each after its parent. */
+shoal_status nests_define(context *ctx, const shoal_value *block, grid_list *grids);
 
 /* ---- tiles.c ---- */
 
@@ -147,6 +159,7 @@ void tile_check_rim(tile *piece);
 void grid_settle(grid *mesh, bool may_sleep);
 /* Wakes the tiles that were roused, at the end of the list `awake`. */
 void grid_rouse(grid *mesh);
+int64_t grid_cells_awake(const grid *mesh);
 /* Stores what an awake tile needs. */
 shoal_status tile_wake(tile *piece);
 

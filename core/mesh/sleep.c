@@ -69,6 +69,15 @@ void grid_rouse(grid *mesh)
     }
 }
 
+int64_t grid_cells_awake(const grid *mesh)
+{
+    int64_t cells = 0;
+    for (int k = 0; k < mesh->awake.count; k++) {
+        cells += (int64_t)mesh->awake.items[k]->shown.nx * mesh->awake.items[k]->shown.ny;
+    }
+    return cells;
+}
+
 shoal_status tile_wake(tile *piece)
 {
     const field_list *fields = piece->grid->fields;
@@ -94,4 +103,22 @@ shoal_status shoal_grid_keep_awake(const shoal_grid *shown, shoal_window window)
         j = piece->shown.j + piece->shown.ny;
     }
     return SHOAL_OK;
+}
+
+bool shoal_grid_at_rest(const shoal_grid *shown, shoal_window window)
+{
+    const grid *mesh = grid_of(shown);
+    for (int64_t j = window.j; j < window.j + window.ny;) {
+        const tile *piece = grid_tile_at(mesh, window.i, j);
+        for (int64_t i = window.i; i < window.i + window.nx; i = piece->shown.i + piece->shown.nx) {
+            piece = grid_tile_at(mesh, i, j);
+            const shoal_window part = shoal_window_overlap(window, shoal_tile_cells(&piece->shown));
+            if (!is_at_rest(piece,
+                            (shoal_window){part.i - piece->shown.i, part.j - piece->shown.j, part.nx, part.ny})) {
+                return false;
+            }
+        }
+        j = piece->shown.j + piece->shown.ny;
+    }
+    return true;
 }

@@ -103,6 +103,7 @@ static tile *tile_or_null(const grid *mesh, int column, int row)
 static void place_tile(grid *mesh, int column, int row)
 {
     tile *piece = tile_or_null(mesh, column, row);
+    const bool root = !mesh->shown.parent;
     const bool east = column == mesh->columns - 1;
     const bool north = row == mesh->rows - 1;
     const int64_t i = (int64_t)column * mesh->tile_nx;
@@ -116,7 +117,7 @@ static void place_tile(grid *mesh, int column, int row)
                                 .ny = north ? (int)(mesh->shown.y.cells - j) : mesh->tile_ny,
                                 .stride = mesh->stride,
                                 .level_stride = mesh->level_stride,
-                                .outer = {column == 0, east, row == 0, north}};
+                                .outer = {root && column == 0, root && east, root && row == 0, root && north}};
     for (int k = 0; k < 9; k++) {
         piece->neighbours[k] = tile_or_null(mesh, column + k % 3 - 1, row + k / 3 - 1);
     }

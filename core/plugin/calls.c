@@ -101,12 +101,12 @@ bool shoal_unit_convert(shoal_instance *self, const char *from, const char *to, 
 
 int shoal_grid_count(const shoal_instance *self)
 {
-    return self->model->root.shown.dimensions > 0;
+    return self->model->grids.count;
 }
 
 const shoal_grid *shoal_grid_at(const shoal_instance *self, int index)
 {
-    return index >= 0 && index < shoal_grid_count(self) ? &self->model->root.shown : NULL;
+    return index >= 0 && index < shoal_grid_count(self) ? &self->model->grids.items[index]->shown : NULL;
 }
 
 void shoal_grid_wrap(shoal_instance *self, int axis)

@@ -183,7 +183,12 @@ const shoal_value *component_provision(const component *entry, const char *servi
 
 bool group_is_implicit(const char *group)
 {
-    return strcmp(group, "prepare") == 0 || strcmp(group, "force") == 0 || strcmp(group, "limit") == 0;
+    static const char *const names[] = {"merge", "prepare", "rim", "force", "join", "limit"};
+    bool found = false;
+    for (size_t k = 0; k < sizeof names / sizeof *names; k++) {
+        found |= strcmp(group, names[k]) == 0;
+    }
+    return found;
 }
 
 const char *component_group(const component *entry)

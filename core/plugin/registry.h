@@ -48,7 +48,7 @@ component *registry_find_provider(registry *known, const char *service, const co
 /* The manifest's entry in `provides` for a service, or NULL. */
 const shoal_value *component_provision(const component *entry, const char *service);
 
-/* `prepare`, `force` and `limit` are no groups to list in: every instance of the run takes part. */
+/* Some, such as `prepare` and `limit`, are no groups to list in: every instance of the run takes part. */
 bool group_is_implicit(const char *group);
 
 /* The group of its first callback that runs only if the component is listed, or NULL. */

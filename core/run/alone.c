@@ -53,7 +53,7 @@ static shoal_status run_group(shoal_model *model, const char *group, double dt)
 {
     const double now = model->step.end;
     const bool final = now + dt >= model->end;
-    model->step = (shoal_step){model->step.index + (dt > 0), now, dt, now + dt, final, final};
+    model->step = (shoal_step){model->step.index + (dt > 0), now, dt, now + dt, final, final, &model->root.shown};
     for (int k = 0; k < model->root.tiles.count; k++) {
         model->root.tiles.items[k]->limit = INFINITY;
     }

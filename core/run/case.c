@@ -158,7 +158,17 @@ static shoal_status resolve_frame(shoal_model *model, schema *rules)
     model->end = shoal_value_number(time, "end");
     model->cfl = shoal_value_number(time, "cfl");
     model->wall.limit = fmin(shoal_value_number(time, "wall_limit"), INFINITY);
-    return grid_define(&model->ctx, value_member(model->settings, "grid"), &model->root);
+    const shoal_value *block = value_member(model->settings, "grid");
+    const shoal_value *nests = value_member(block, "nests");
+    if (shoal_value_count(nests) && (model->alone.name || value_member(time, "driver"))) {
+        return REFUSE(&model->ctx, nests, "nests need the plain time loop of a whole run; leave out either them or %s",
+                      model->alone.name ? "the rig" : "time.driver");
+    }
+    SHOAL_TRY(grid_define(&model->ctx, block, &model->root));
+    model->root.step = &model->step;
+    model->step.grid = &model->root.shown;
+    ARENA_APPEND(&model->ctx.memory, model->grids.items, model->grids.count, &model->root);
+    return nests_define(&model->ctx, block, &model->grids);
 }
 
 shoal_status case_resolve(shoal_model *model)
@@ -166,6 +176,7 @@ shoal_status case_resolve(shoal_model *model)
     schema rules = {.ctx = &model->ctx, .known_units = &model->known_units};
     SHOAL_TRY(resolve_frame(model, &rules));
     SHOAL_TRY(cast_groups(model));
+    SHOAL_TRY(model->grids.count > 1 ? cast_provider(model, "nesting", 1, NULL) : SHOAL_OK);
     SHOAL_TRY(cast_required(model));
     SHOAL_TRY(check_idle_blocks(model, &rules));
     return resolve_instances(model, &rules);

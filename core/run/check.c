@@ -47,10 +47,12 @@ static shoal_status cast_rehearsal(shoal_model *model)
 /* The seconds that a cell update takes, on enough tiles to keep the threads as busy as the run will. */
 static shoal_status rehearse(shoal_model *model, double *seconds)
 {
-    grid *root = &model->root;
-    for (int k = 0; k < root->tiles.count && root->awake.count < TILES_A_THREAD * model->threads; k++) {
-        if (model->ahead.wakes[k] < model->end / 2) {
-            SHOAL_TRY(shoal_grid_keep_awake(&root->shown, shoal_tile_cells(&root->tiles.items[k]->shown)));
+    for (int g = 0; g < model->grids.count; g++) {
+        const grid *mesh = model->grids.items[g];
+        for (int k = 0; k < mesh->tiles.count && mesh->awake.count < TILES_A_THREAD * model->threads; k++) {
+            if (mesh->wakes[k] < model->end / 2) {
+                SHOAL_TRY(shoal_grid_keep_awake(&mesh->shown, shoal_tile_cells(&mesh->tiles.items[k]->shown)));
+            }
         }
     }
     double start = shoal_clock_wall();
@@ -97,28 +99,62 @@ static json_t *describe_grid(const shoal_grid *shown)
                      shown->dimensions == 2 ? describe_axis(shown->y) : NULL);
 }
 
+/* A grid's step, as things stand. */
+static double step_of(const shoal_model *model, const shoal_grid *shown)
+{
+    const double stable = model->cfl * grid_slowest_tile(grid_of(shown))->limit;
+    const double outer = shown->parent ? step_of(model, shown->parent) : model->end;
+    return shown->parent ? outer / fmax(ceil(outer / stable), 1) : fmin(stable, outer);
+}
+
+static double updates_of(const shoal_model *model, const grid *mesh)
+{
+    return forecast_work(mesh, model->end) / step_of(model, &mesh->shown);
+}
+
+static void add_shares(shoal_model *model, const json_t *nests, double updates)
+{
+    for (int k = 1; k < model->grids.count; k++) {
+        json_t *entry = json_array_get(nests, (size_t)k - 1);
+        const double share = updates_of(model, model->grids.items[k]) / fmax(updates, 1);
+        const double step = step_of(model, &model->grids.items[k]->shown);
+        json_object_set_new(entry, "share", json_real(share));
+        json_object_set_new(entry, "step", json_real(step));
+        json_object_set_new(entry, "text",
+                            json_sprintf("%s; steps of %.3g s, and %.0f%% of the cost",
+                                         json_string_value(json_object_get(entry, "text")), step, 100 * share));
+    }
+}
+
 static shoal_status estimate(shoal_model *model, json_t *findings)
 {
-    const grid *root = &model->root;
     const forecast *ahead = &model->ahead;
     const double set_up = shoal_clock_wall() - model->born;
-    const double dt = fmin(model->cfl * grid_slowest_tile(root)->limit, model->end);
-    pace_note(model, model->cfl * grid_slowest_tile(root)->limit);
-    forecast_make(&model->ahead, root);
+    const double steps = ceil(model->end / step_of(model, &model->root.shown));
+    double growth = 0;
+    double updates = 0;
+    double awake = 0;
+    for (int k = 0; k < model->grids.count; k++) {
+        grid *mesh = model->grids.items[k];
+        pace_note(model, mesh, model->cfl * grid_slowest_tile(mesh)->limit);
+        forecast_make(mesh);
+        growth += forecast_growth(mesh, model->end);
+        updates += updates_of(model, mesh);
+        awake += forecast_cells(mesh, model->end);
+    }
     SHOAL_TRY(instances_call(model, HOOK_ESTIMATE));
     struct rusage usage;
     getrusage(RUSAGE_SELF, &usage);
-    const double memory = 1024.0 * (double)usage.ru_maxrss + forecast_growth(ahead, root, model->end);
-    const double updates = forecast_work(ahead, root, model->end) / dt;
     json_t *summary = json_deep_copy(model->summary); /* before the steps add to it */
+    add_shares(model, json_object_get(summary, "nests"), updates);
     json_object_update_missing(findings, summary);
     json_decref(summary);
     double update_seconds = 0;
     SHOAL_TRY(rehearse(model, &update_seconds));
     json_object_set_new(findings, "estimates",
-                        json_pack("{sf sf sf sf sf sf si}", "steps", ceil(model->end / dt), "cells_awake",
-                                  forecast_cells(ahead, root, model->end), "cell_updates", round(updates), "memory",
-                                  memory + ahead->memory, "disk", round(ahead->disk), "seconds",
+                        json_pack("{sf sf sf sf sf sf si}", "steps", steps, "cells_awake", awake, "cell_updates",
+                                  round(updates), "memory", 1024.0 * (double)usage.ru_maxrss + growth + ahead->memory,
+                                  "disk", round(ahead->disk), "seconds",
                                   set_up + updates * update_seconds + ahead->seconds, "threads", model->threads));
     return SHOAL_OK;
 }

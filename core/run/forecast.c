@@ -33,12 +33,27 @@ static bool relax(double *wakes, const grid *mesh, int index)
     return changed;
 }
 
-void forecast_make(forecast *ahead, const grid *mesh)
+/* A nest's rim wakes with the parent's cells around it. */
+static double rim_wakes(const grid *mesh, const shoal_tile *piece)
+{
+    const shoal_grid *nest = &mesh->shown;
+    const bool on_rim = piece->i == 0 || piece->i + piece->nx == nest->x.cells ||
+                        (nest->dimensions == 2 && (piece->j == 0 || piece->j + piece->ny == nest->y.cells));
+    if (!nest->parent || !on_rim) {
+        return INFINITY;
+    }
+    const grid *parent = grid_of(nest->parent);
+    const tile *under =
+        grid_tile_at(parent, nest->within.i + piece->i / nest->ratio, nest->within.j + piece->j / nest->ratio);
+    return parent->wakes[under - parent->tiles.items[0]];
+}
+
+void forecast_make(grid *mesh)
 {
     const int count = mesh->tiles.count;
-    ahead->wakes = arena_allocate(&mesh->ctx->memory, (size_t)count, sizeof *ahead->wakes);
+    mesh->wakes = arena_allocate(&mesh->ctx->memory, (size_t)count, sizeof *mesh->wakes);
     for (int k = 0; k < count; k++) {
-        ahead->wakes[k] = mesh->tiles.items[k]->awake ? 0 : INFINITY;
+        mesh->wakes[k] = mesh->tiles.items[k]->awake ? 0 : rim_wakes(mesh, &mesh->tiles.items[k]->shown);
     }
     /* Sweeps from each corner in turn, until nothing changes. */
     bool calm = false;
@@ -47,34 +62,34 @@ void forecast_make(forecast *ahead, const grid *mesh)
         for (int k = 0; k < count; k++) {
             const int column = sweep & 1 ? mesh->columns - 1 - k % mesh->columns : k % mesh->columns;
             const int row = sweep & 2 ? mesh->rows - 1 - k / mesh->columns : k / mesh->columns;
-            calm &= !relax(ahead->wakes, mesh, row * mesh->columns + column);
+            calm &= !relax(mesh->wakes, mesh, row * mesh->columns + column);
         }
     }
 }
 
-double forecast_cells(const forecast *ahead, const grid *mesh, double time)
+double forecast_cells(const grid *mesh, double time)
 {
     double cells = 0;
     for (int k = 0; k < mesh->tiles.count; k++) {
-        cells += ahead->wakes[k] <= time ? cells_of(mesh->tiles.items[k]) : 0;
+        cells += mesh->wakes[k] <= time ? cells_of(mesh->tiles.items[k]) : 0;
     }
     return cells;
 }
 
-double forecast_work(const forecast *ahead, const grid *mesh, double end)
+double forecast_work(const grid *mesh, double end)
 {
     double work = 0;
     for (int k = 0; k < mesh->tiles.count; k++) {
-        work += fmax(end - ahead->wakes[k], 0) * cells_of(mesh->tiles.items[k]);
+        work += fmax(end - mesh->wakes[k], 0) * cells_of(mesh->tiles.items[k]);
     }
     return work;
 }
 
-double forecast_growth(const forecast *ahead, const grid *mesh, double end)
+double forecast_growth(const grid *mesh, double end)
 {
     double bytes = 0;
     for (int k = 0; k < mesh->tiles.count; k++) {
-        for (int f = 0; f < mesh->fields->count && ahead->wakes[k] <= end; f++) {
+        for (int f = 0; f < mesh->fields->count && mesh->wakes[k] <= end; f++) {
             const field *which = mesh->fields->items[f];
             const bool grows = (field_has_ghosts(which) || which->changes) && !mesh->tiles.items[k]->planes[f];
             bytes += grows ? (double)grid_plane_bytes(mesh, which) : 0;
@@ -91,8 +106,8 @@ void shoal_cost_add(shoal_instance *self, double disk_bytes, double memory_bytes
     ahead->seconds += seconds;
 }
 
-double shoal_cost_awake(const shoal_instance *self, double time)
+double shoal_cost_awake(const shoal_instance *self, const shoal_grid *shown, double time)
 {
-    const shoal_model *model = self->model;
-    return model->ahead.wakes ? forecast_cells(&model->ahead, &model->root, time) / (double)model->progress.cells : 1;
+    (void)self;
+    return grid_of(shown)->wakes ? forecast_cells(grid_of(shown), time) / (double)(shown->x.cells * shown->y.cells) : 1;
 }

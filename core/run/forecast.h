@@ -5,19 +5,20 @@
 #include "mesh/mesh.h"
 
 typedef struct {
-    double *wakes;                /* by tile: the time, or infinity */
+
     double disk, memory, seconds; /* what the instances have added */
 } forecast;
 
-void forecast_make(forecast *ahead, const grid *mesh);
+/* Sets the grid's `wakes`, after its parent's. */
+void forecast_make(grid *mesh);
 
 /* The cells awake at a time. */
-double forecast_cells(const forecast *ahead, const grid *mesh, double time);
+double forecast_cells(const grid *mesh, double time);
 
 /* Their sum over time up to the end, in cell seconds. */
-double forecast_work(const forecast *ahead, const grid *mesh, double end);
+double forecast_work(const grid *mesh, double end);
 
 /* The bytes of the planes that are still to be stored by then. */
-double forecast_growth(const forecast *ahead, const grid *mesh, double end);
+double forecast_growth(const grid *mesh, double end);
 
 #endif

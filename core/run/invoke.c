@@ -19,24 +19,24 @@ static uint64_t digest(tile_list tiles, const field *which)
     return hash;
 }
 
-static shoal_status call_plainly(shoal_model *model, const call *entry, tile *piece)
+static shoal_status call_plainly(shoal_model *model, const call *entry, grid *mesh, tile *piece)
 {
     shoal_instance *owner = call_owner(model, entry);
-    return piece ? entry->per_tile(owner, &piece->shown, &model->step) : entry->once(owner, &model->step);
+    return piece ? entry->per_tile(owner, &piece->shown, mesh->step) : entry->once(owner, mesh->step);
 }
 
 /* Digests catch what no call shows: a write through a pointer for reading, or to cells in place of ghosts. */
-static shoal_status call_audited(shoal_model *model, const call *entry, tile *piece, visit *current)
+static shoal_status call_audited(shoal_model *model, const call *entry, grid *mesh, tile *piece, visit *current)
 {
-    const tile_list tiles = piece ? (tile_list){&piece, 1} : model->root.tiles;
+    const tile_list tiles = piece ? (tile_list){&piece, 1} : mesh->tiles;
     arena scratch = {0};
     uint64_t *before = arena_allocate(&scratch, (size_t)model->fields.count, sizeof *before);
     for (int k = 0; k < model->fields.count; k++) {
         before[k] = digest(tiles, model->fields.items[k]);
     }
-    model->root.audited = current;
-    const shoal_status status = call_plainly(model, entry, piece);
-    model->root.audited = NULL;
+    mesh->audited = current;
+    const shoal_status status = call_plainly(model, entry, mesh, piece);
+    mesh->audited = NULL;
     for (int k = 0; k < model->fields.count && current->fault == ACCESS_SOUND; k++) {
         const bool declared = field_list_has(entry->writes, model->fields.items[k]);
         if ((!declared || entry->ghosts_only) && digest(tiles, model->fields.items[k]) != before[k]) {
@@ -68,14 +68,14 @@ static shoal_status report(const call *entry, const visit *current)
                       entry->owner->type->name);
 }
 
-shoal_status call_invoke(shoal_model *model, const call *entry, tile *piece)
+shoal_status call_invoke(shoal_model *model, const call *entry, grid *mesh, tile *piece)
 {
     visit current = {entry->reads, entry->writes, entry->neighbours ? NULL : piece, ACCESS_SOUND, NULL};
     if (piece) {
         piece->visitor = &current;
     }
-    const shoal_status status =
-        model->audit && entry->owner ? call_audited(model, entry, piece, &current) : call_plainly(model, entry, piece);
+    const shoal_status status = model->audit && entry->owner ? call_audited(model, entry, mesh, piece, &current)
+                                                             : call_plainly(model, entry, mesh, piece);
     if (piece) {
         piece->visitor = NULL;
     }

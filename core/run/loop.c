@@ -4,6 +4,7 @@
 #include "run/pace.h"
 
 #include <math.h>
+#include <shoal/nesting.h>
 
 static shoal_status wake(void *job, int64_t index)
 {
@@ -11,17 +12,18 @@ static shoal_status wake(void *job, int64_t index)
 }
 
 /* Wakes the tiles that the wave has reached. After a change from outside the steps, looks at all anew. */
-static shoal_status wake_tiles(shoal_model *model)
+static shoal_status wake_tiles(shoal_model *model, grid *mesh)
 {
-    grid *root = &model->root;
-    int known = root->awake.count;
-    if (root->unsettled) {
+    int known = mesh->awake.count;
+    if (mesh->unsettled) {
         known = 0;
-        grid_settle(root, model->schedule.may_sleep);
-        SHOAL_TRY(pass_run_on(model, model->schedule.measure, root->tiles, false));
+        grid_settle(mesh, model->schedule.may_sleep);
+        SHOAL_TRY(pass_run_on(model, model->schedule.measure, mesh->tiles, false));
     }
-    grid_rouse(root);
-    return threads_run(model->threads, root->awake.count - known, wake, root->awake.items + known);
+    grid_rouse(mesh);
+    return mesh->awake.count > known
+               ? threads_run(model->threads, mesh->awake.count - known, wake, mesh->awake.items + known)
+               : SHOAL_OK;
 }
 
 /* The next frame's time, the host's wish, or the end. Nothing else shortens a step. */
@@ -56,37 +58,97 @@ shoal_status shoal_model_next_step(shoal_model *model, double *dt)
 {
     *dt = 0;
     if (model->progress.running) {
-        SHOAL_TRY(wake_tiles(model));
+        SHOAL_TRY(wake_tiles(model, &model->root));
         const double now = model->step.end;
         *dt = end_of_step(now, model->cfl * grid_slowest_tile(&model->root)->limit, next_landing(model)) - now;
     }
     return SHOAL_OK;
 }
 
-/* Runs the groups before `solve`, and chooses the step's length. */
+/* Runs a grid's groups before `solve`, and finds the longest step that is then stable. */
+static shoal_status prepare_step(shoal_model *model, grid *mesh, double *stable)
+{
+    SHOAL_TRY(wake_tiles(model, mesh));
+    SHOAL_TRY(pass_run(model, mesh, model->schedule.before));
+    for (int k = 0; k < mesh->awake.count; k++) {
+        mesh->awake.items[k]->just_woken = false;
+    }
+    model->cell_updates += grid_cells_awake(mesh);
+    *stable = fmin(*stable, model->cfl * grid_slowest_tile(mesh)->limit);
+    pace_note(model, mesh, *stable);
+    if (*stable < 1e-12 * model->end) {
+        return FAIL(&model->ctx,
+                    "at %.8g s, the stable step has shrunk to %.3g s at %s, so the run would never end; check the "
+                    "inputs there, or shorten time.end",
+                    mesh->step->start, *stable, model->progress.limiting);
+    }
+    return SHOAL_OK;
+}
+
 static shoal_status open_step(shoal_model *model, double start, double until)
 {
-    const grid *root = &model->root;
-    SHOAL_TRY(wake_tiles(model));
-    model->step = (shoal_step){.index = model->step.index + 1, .start = start, .end = start};
-    SHOAL_TRY(pass_run(model, model->schedule.before));
-
-    const tile *slowest = grid_slowest_tile(root);
-    for (int k = 0; k < root->tiles.count; k++) {
-        tile *piece = root->tiles.items[k];
-        piece->just_woken = false;
-        model->cell_updates += piece->awake ? piece->shown.nx * piece->shown.ny : 0;
-    }
-    const double stable = model->cfl * slowest->limit;
-    pace_note(model, stable);
-    if (stable < 1e-12 * model->end) {
-        return FAIL(&model->ctx,
-                    "at %.8g s, the stable step has shrunk to %.3g s at %s, so the "
-                    "run would never end; check the inputs there, or shorten time.end",
-                    start, stable, model->progress.limiting);
-    }
+    double stable = INFINITY;
+    model->step =
+        (shoal_step){.index = model->step.index + 1, .start = start, .end = start, .grid = &model->root.shown};
+    SHOAL_TRY(prepare_step(model, &model->root, &stable));
     set_step(model, start, end_of_step(start, stable, until));
     return SHOAL_OK;
+}
+
+static shoal_status complete_step(shoal_model *model, grid *mesh);
+
+/* The parent takes in the nest's work on tiles that must be awake. */
+static shoal_status wake_parent(const grid *nest)
+{
+    return nest->awake.count ? shoal_grid_keep_awake(nest->shown.parent, shoal_nest_around(&nest->shown, 1)) : SHOAL_OK;
+}
+
+/* Brings a nest to the end of its parent's step, in as few even steps as are stable. Their indices follow from the
+ * parent's, and alternate as the solvers need. */
+static shoal_status catch_up(shoal_model *model, grid *nest, const shoal_step *outer)
+{
+    const shoal_service nesting = model->schedule.nesting;
+    const stopwatch watch = stopwatch_start(model);
+    double crossing = INFINITY;
+    SHOAL_TRY(((const shoal_nesting_service *)nesting.table)->arrive(nesting.provider, &nest->shown, outer, &crossing));
+    stopwatch_charge(watch, nesting.provider);
+    shoal_step *step = (shoal_step *)nest->step;
+    int64_t index = 0;
+    for (double now = outer->start; now < outer->end; now = step->end) {
+        double stable = model->cfl * crossing;
+        *step = (shoal_step){.index = outer->index, .start = now, .end = now, .grid = &nest->shown};
+        SHOAL_TRY(prepare_step(model, nest, &stable));
+        const double steps = fmax(ceil((outer->end - now) / stable), 1);
+        index = index ? index + 1 : 2 + outer->index % 2 * (int64_t)fmod(steps, 2);
+        step->index = index;
+        step->end = steps > 1 ? now + (outer->end - now) / steps : outer->end;
+        step->dt = step->end - now;
+        step->final = outer->final && steps == 1;
+        step->last = outer->last && steps == 1;
+        SHOAL_TRY(complete_step(model, nest));
+    }
+    return wake_parent(nest);
+}
+
+/* From `solve` on. Without nests, that and the later groups share their trips through the tiles. */
+static shoal_status complete_step(shoal_model *model, grid *mesh)
+{
+    const plan *schedule = &model->schedule;
+    const shoal_grid *shown = &mesh->shown;
+    if (shown->nest_count == 0) {
+        return pass_run(model, mesh, (call_range){schedule->solve.first, schedule->after.stop});
+    }
+    const stopwatch watch = stopwatch_start(model);
+    for (int k = 0; k < shown->nest_count; k++) {
+        SHOAL_TRY(((const shoal_nesting_service *)schedule->nesting.table)
+                      ->depart(schedule->nesting.provider, shown->nests[k], mesh->step));
+    }
+    stopwatch_charge(watch, schedule->nesting.provider);
+    SHOAL_TRY(pass_run(model, mesh, schedule->solve));
+    for (int k = 0; k < shown->nest_count; k++) {
+        SHOAL_TRY(catch_up(model, grid_of(shown->nests[k]), mesh->step));
+    }
+    return pass_run(model, mesh, schedule->after);
 }
 
 static shoal_status drive(shoal_model *model, double start, double until)
@@ -110,37 +172,45 @@ static shoal_status drive(shoal_model *model, double start, double until)
 
 shoal_status loop_step(shoal_model *model)
 {
-    const plan *schedule = &model->schedule;
     const double start = model->step.end;
     const double until = next_landing(model);
     SHOAL_TRY(deadline_update(model));
-    if (schedule->driver.table) {
+    if (model->schedule.driver.table) {
         SHOAL_TRY(drive(model, start, until));
-        return pass_run(model, schedule->after);
+        return pass_run(model, &model->root, model->schedule.after);
     }
     SHOAL_TRY(open_step(model, start, until));
-    return pass_run(model, (call_range){schedule->solve.first, schedule->after.stop});
+    return complete_step(model, &model->root);
 }
 
 shoal_status shoal_driver_step(shoal_instance *self, double start, double until, double *end)
 {
     shoal_model *model = self->model;
     SHOAL_TRY(open_step(model, start, until));
-    SHOAL_TRY(pass_run(model, model->schedule.solve));
+    SHOAL_TRY(pass_run(model, &model->root, model->schedule.solve));
     *end = model->step.end;
-    return pass_run(model, model->schedule.measure);
+    return pass_run(model, &model->root, model->schedule.measure);
 }
 
+/* A run that resumes has only the root's last groups left of its step. */
 shoal_status loop_begin(shoal_model *model, call_range remaining)
 {
-    model->root.unsettled = true;
+    int awake = 0;
     model->step.final = model->step.last = model->step.end >= model->end;
     model->wall.looked = shoal_clock_wall();
-    SHOAL_TRY(wake_tiles(model));
-    if (model->root.awake.count == 0 && !model->step.last) {
+    for (int k = 0; k < model->grids.count; k++) {
+        model->grids.items[k]->unsettled = true;
+        SHOAL_TRY(wake_tiles(model, model->grids.items[k]));
+        awake += model->grids.items[k]->awake.count;
+    }
+    if (awake == 0 && !model->step.last) {
         context_report(&model->ctx, SHOAL_WARNING, value_member(value_member(model->settings, "groups"), "setup"),
                        "all is at rest after set-up, and nothing disturbs it; list a source here, or check that it "
                        "lies on the grid");
     }
-    return pass_run(model, remaining);
+    for (int k = model->grids.count - 1; k > 0 && !model->snapshot; k--) {
+        SHOAL_TRY(pass_run(model, model->grids.items[k], remaining));
+        SHOAL_TRY(wake_parent(model->grids.items[k]));
+    }
+    return pass_run(model, &model->root, remaining);
 }

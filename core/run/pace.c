@@ -14,24 +14,24 @@ static double noted(const shoal_model *model, const char *key)
     return json_is_number(number) ? json_number_value(number) : INFINITY;
 }
 
-void pace_note(shoal_model *model, double stable)
+void pace_note(shoal_model *model, const grid *mesh, double stable)
 {
-    const shoal_grid *shown = &model->root.shown;
+    const shoal_grid *shown = &mesh->shown;
     const bool shorter = stable < SHORTER * noted(model, "seconds");
     if (shorter) {
-        const shoal_tile *slowest = &grid_slowest_tile(&model->root)->shown;
+        const shoal_tile *slowest = &grid_slowest_tile(mesh)->shown;
         const shoal_service pace = shoal_service_find(&model->handle, "pace");
         const shoal_window cell = pace.table ? ((const shoal_pace_service *)pace.table)->locate(pace.provider, slowest)
                                              : shoal_tile_cells(slowest);
         shoal_summary_put(&model->handle, "time_step", "seconds", stable);
-        shoal_summary_put(&model->handle, "time_step", "time", model->step.end);
+        shoal_summary_put(&model->handle, "time_step", "time", mesh->step->end);
         shoal_summary_put(&model->handle, "time_step", "x", shoal_axis_centre(shown->x, cell.i + cell.nx / 2));
         shoal_summary_put(&model->handle, "time_step", "y", shoal_axis_centre(shown->y, cell.j + cell.ny / 2));
     }
     if (isfinite(noted(model, "seconds")) && (shorter || !model->progress.limiting)) {
         model->progress.shortest_step = noted(model, "seconds");
         model->progress.limiting =
-            grid_place(&model->ctx.memory, shown, (int64_t)((noted(model, "x") - shown->x.origin) / shown->x.spacing),
-                       (int64_t)((noted(model, "y") - shown->y.origin) / shown->y.spacing));
+            arena_format(&model->ctx.memory, shown->dimensions == 2 ? "x = %.8g, y = %.8g" : "x = %.8g",
+                         noted(model, "x"), noted(model, "y"));
     }
 }

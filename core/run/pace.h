@@ -2,9 +2,9 @@
 #ifndef SHOAL_CORE_PACE_H
 #define SHOAL_CORE_PACE_H
 
-#include <shoal/model.h>
+#include "mesh/mesh.h"
 
-/* Keeps the shortest stable step in run.json's `time_step`, with the cell that set it. */
-void pace_note(shoal_model *model, double stable);
+/* Keeps the shortest stable step of any grid in run.json's `time_step`, with the cell that set it. */
+void pace_note(shoal_model *model, const grid *mesh, double stable);
 
 #endif

@@ -5,6 +5,7 @@ enum { LONGEST_PASS = 16 };
 
 typedef struct {
     shoal_model *model;
+    grid *mesh;
     const call *calls;
     int count;
     tile_list tiles;
@@ -48,10 +49,10 @@ static shoal_status run_tile(void *job, int64_t index)
         for (int f = 0; f < entry->writes.count; f++) {
             SHOAL_TRY(tile_store(piece, entry->writes.items[f]));
             if (!entry->ghosts_only) {
-                piece->versions[entry->writes.items[f]->index] = model->root.changes;
+                piece->versions[entry->writes.items[f]->index] = trip->mesh->changes;
             }
         }
-        SHOAL_TRY(call_invoke(model, entry, piece));
+        SHOAL_TRY(call_invoke(model, entry, trip->mesh, piece));
         const double before = clock;
         clock = shoal_clock_wall();
         __atomic_fetch_add(&trip->nanoseconds[k], (int64_t)(1e9 * (clock - before)), __ATOMIC_RELAXED);
@@ -68,7 +69,7 @@ static shoal_status run_tile(void *job, int64_t index)
 static shoal_status run_pass(pass *trip)
 {
     const double start = shoal_clock_wall();
-    trip->model->root.changes++;
+    trip->mesh->changes++;
     const shoal_status status =
         threads_run(trip->calls->serial ? 1 : trip->model->threads, trip->tiles.count, run_tile, trip);
     const double wall = shoal_clock_wall() - start;
@@ -83,42 +84,42 @@ static shoal_status run_pass(pass *trip)
     return status;
 }
 
-static shoal_status run_once(shoal_model *model, const call *entry)
+static shoal_status run_once(shoal_model *model, grid *mesh, const call *entry)
 {
     const stopwatch watch = stopwatch_start(model);
     model->group_running = entry->group;
-    const shoal_status status = call_invoke(model, entry, NULL);
+    const shoal_status status = call_invoke(model, entry, mesh, NULL);
     stopwatch_charge(watch, entry->owner);
     return status;
 }
 
 /* Without a list of tiles, each pass takes the awake ones, or all if one of its calls needs them. */
-static shoal_status run(shoal_model *model, call_range range, const tile_list *tiles, bool trim)
+static shoal_status run(shoal_model *model, grid *mesh, call_range range, const tile_list *tiles, bool trim)
 {
     for (int at = range.first; at < range.stop;) {
         const call *calls = &model->schedule.calls[at];
         if (calls->once) {
-            SHOAL_TRY(run_once(model, calls));
+            SHOAL_TRY(calls->per_grid || !mesh->shown.parent ? run_once(model, mesh, calls) : SHOAL_OK);
             at++;
             continue;
         }
-        pass trip = {model, calls, count_fused(calls, range.stop - at), tiles ? *tiles : model->root.awake, !tiles,
-                     trim,  {0}};
+        pass trip = {model,  mesh, calls, count_fused(calls, range.stop - at), tiles ? *tiles : mesh->awake,
+                     !tiles, trim, {0}};
         for (int k = 0; !tiles && k < trip.count; k++) {
-            trip.tiles = calls[k].keeps_rest ? trip.tiles : model->root.tiles;
+            trip.tiles = calls[k].keeps_rest ? trip.tiles : mesh->tiles;
         }
-        SHOAL_TRY(run_pass(&trip));
+        SHOAL_TRY(trip.tiles.count ? run_pass(&trip) : SHOAL_OK);
         at += trip.count;
     }
     return SHOAL_OK;
 }
 
-shoal_status pass_run(shoal_model *model, call_range range)
+shoal_status pass_run(shoal_model *model, grid *mesh, call_range range)
 {
-    return run(model, range, NULL, false);
+    return run(model, mesh, range, NULL, false);
 }
 
 shoal_status pass_run_on(shoal_model *model, call_range range, tile_list tiles, bool trim)
 {
-    return run(model, range, &tiles, trim);
+    return tiles.count ? run(model, tiles.items[0]->grid, range, &tiles, trim) : SHOAL_OK;
 }

@@ -32,12 +32,14 @@ static shoal_status add_call(shoal_instance *self, const shoal_value *callback)
     call added = {.owner = self,
                   .symbol = shoal_value_text(callback, "symbol"),
                   .group = shoal_value_text(callback, "group"),
+                  .per_grid = shoal_value_is(callback, "runs", "per_grid"),
                   .serial = shoal_value_is(callback, "runs", "per_tile_serially"),
                   .neighbours = shoal_value_flag(callback, "neighbours"),
                   .ghosts_only = shoal_value_flag(callback, "ghosts_only"),
                   .keeps_rest = shoal_value_flag(callback, "keeps_rest")};
     loader_bind(self->type, value_member(callback, "symbol"),
-                shoal_value_is(callback, "runs", "once") ? (void *)&added.once : (void *)&added.per_tile);
+                added.per_grid || shoal_value_is(callback, "runs", "once") ? (void *)&added.once
+                                                                           : (void *)&added.per_tile);
     SHOAL_TRY(collect_fields(self, value_member(callback, "reads"), self->reads, &added.reads));
     SHOAL_TRY(collect_fields(self, value_member(callback, "writes"), self->writes, &added.writes));
     ARENA_APPEND(&model->ctx.memory, model->schedule.calls, model->schedule.count, added);
@@ -209,12 +211,15 @@ static shoal_status add_step(shoal_model *model, const shoal_value *order)
 {
     plan *schedule = &model->schedule;
     VALUE_EACH (group, order) {
+        const bool solves = strcmp(group->text, "solve") == 0;
+        SHOAL_TRY(solves ? add_implicit(model, "rim") : SHOAL_OK);
         const int first = schedule->count;
         SHOAL_TRY(add_group(model, group->text));
-        if (strcmp(group->text, "solve") == 0) {
+        if (solves) {
             SHOAL_TRY(add_implicit(model, "force"));
             schedule->before = (call_range){schedule->setup.stop, first};
             schedule->solve = (call_range){first, schedule->count};
+            SHOAL_TRY(add_implicit(model, "join"));
         }
     }
     return add_measures(model);
@@ -258,7 +263,11 @@ shoal_status plan_build(shoal_model *model)
     for (int k = 0; k < model->instances.count; k++) {
         SHOAL_TRY(check_callback_groups(model->instances.items[k], order));
     }
+    schedule->nesting = shoal_service_find(&model->handle, "nesting");
     SHOAL_TRY(add_group(model, "setup"));
+    schedule->merge.first = schedule->count;
+    SHOAL_TRY(add_implicit(model, "merge"));
+    schedule->merge.stop = schedule->count;
     SHOAL_TRY(add_implicit(model, "prepare"));
     add_core_call(model, watch_initial_state);
     schedule->setup = (call_range){0, schedule->count};

@@ -13,6 +13,7 @@ typedef struct {
     shoal_tile_callback *per_tile;
     shoal_once_callback *once;
     field_list reads, writes;
+    bool per_grid; /* `once` is called for the nests too */
     bool serial, neighbours, ghosts_only, keeps_rest;
 } call;
 
@@ -24,13 +25,14 @@ typedef struct {
 typedef struct {
     call *calls;
     int count;
-    call_range setup;  /* with `prepare` */
+    call_range setup; /* with `merge` and `prepare` */
+    call_range merge;
     call_range before; /* the groups before `solve`, which run before the step's length is chosen */
     call_range solve;
     call_range after;   /* the other groups */
     call_range measure; /* the `limit` callbacks, which follow the step's last change to a field */
     bool may_sleep;
-    shoal_service driver;
+    shoal_service driver, nesting;
 } plan;
 
 shoal_status plan_build(shoal_model *model);
@@ -49,16 +51,16 @@ void plan_settle(shoal_model *model);
 /* ---- invoke.c ---- */
 
 /* `piece` is NULL for a callback that runs once. */
-shoal_status call_invoke(shoal_model *model, const call *entry, tile *piece);
+shoal_status call_invoke(shoal_model *model, const call *entry, grid *mesh, tile *piece);
 shoal_instance *call_owner(shoal_model *model, const call *entry);
 
 /* ---- pass.c ---- */
 
 /* Runs the calls in order. Consecutive per-tile calls run back to back on each tile, while it is in cache.
  * Sleeping tiles skip the calls that keep rest. */
-shoal_status pass_run(shoal_model *model, call_range range);
+shoal_status pass_run(shoal_model *model, grid *mesh, call_range range);
 
-/* The same on the given tiles, asleep or not. `trim` gives back the planes that are left at rest. */
+/* The same on some tiles of one grid, asleep or not. `trim` gives back the planes that are left at rest. */
 shoal_status pass_run_on(shoal_model *model, call_range range, tile_list tiles, bool trim);
 
 /* ---- watch.c: the core's own per-tile calls ---- */

@@ -91,7 +91,7 @@ shoal_status shoal_snapshot_load(shoal_instance *self, const char *snapshot)
     json_t *identity = NULL;
     json_int_t index = 0;
     json_int_t updates = 0;
-    shoal_step step = {0};
+    shoal_step step = {.grid = &model->root.shown};
     json_decref(model->snapshot);
     model->snapshot = json_loads(snapshot, 0, NULL);
     if (json_unpack(model->snapshot, "{so ss sI sF sF sI}", "identity", &identity, "group", &model->group_running,
@@ -107,7 +107,9 @@ shoal_status shoal_snapshot_load(shoal_instance *self, const char *snapshot)
     step.dt = step.end - step.start;
     model->step = step;
     model->cell_updates = updates;
-    grid_clear(&model->root);
+    for (int k = 0; k < model->grids.count; k++) {
+        grid_clear(model->grids.items[k]);
+    }
     return SHOAL_OK;
 }
 

@@ -44,18 +44,26 @@ static json_t *timings(const shoal_model *model)
     return all;
 }
 
-static int64_t cells_awake(const grid *mesh)
+typedef struct {
+    int64_t tiles, tiles_awake, cells_awake;
+} census;
+
+static census count_tiles(const shoal_model *model)
 {
-    int64_t cells = 0;
-    for (int k = 0; k < mesh->awake.count; k++) {
-        cells += (int64_t)mesh->awake.items[k]->shown.nx * mesh->awake.items[k]->shown.ny;
+    census all = {0};
+    for (int g = 0; g < model->grids.count; g++) {
+        const grid *mesh = model->grids.items[g];
+        all.tiles += mesh->tiles.count;
+        all.tiles_awake += mesh->awake.count;
+        all.cells_awake += grid_cells_awake(mesh);
     }
-    return cells;
+    return all;
 }
 
 shoal_status summary_write(shoal_model *model, const char *status)
 {
     const shoal_progress *progress = shoal_model_progress(model);
+    const census counted = count_tiles(model);
     struct rusage usage;
     getrusage(RUSAGE_SELF, &usage);
     model->summarised = shoal_clock_wall();
@@ -77,9 +85,9 @@ shoal_status summary_write(shoal_model *model, const char *status)
         {"threads", json_integer(progress->threads)},
         {"instruction_set", json_string(progress->isa)},
         {"tile", json_pack("[ii]", model->root.tile_nx, model->root.tile_ny)},
-        {"tiles", json_integer(model->root.tiles.count)},
-        {"tiles_awake", json_integer(model->root.awake.count)},
-        {"cells_awake", json_integer(cells_awake(&model->root))},
+        {"tiles", json_integer(counted.tiles)},
+        {"tiles_awake", json_integer(counted.tiles_awake)},
+        {"cells_awake", json_integer(counted.cells_awake)},
         {"wall_seconds", json_real(model->summarised - model->born)},
         {"loop_seconds", json_real(progress->loop_seconds)},
         {"start_seconds", json_real(model->start_seconds)},

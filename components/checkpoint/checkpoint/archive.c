@@ -7,9 +7,15 @@
 #include <stdlib.h>
 #include <string.h>
 
+/* A part is one field on one grid. */
+static int count_parts(const shoal_instance *self)
+{
+    return shoal_field_count(self) * shoal_grid_count(self);
+}
+
 archive archive_new(shoal_instance *self)
 {
-    return (archive){self, shoal_instance_allocate(self, (size_t)shoal_field_count(self), sizeof(chunk_memory)), ""};
+    return (archive){self, shoal_instance_allocate(self, (size_t)count_parts(self), sizeof(chunk_memory)), ""};
 }
 
 static grid_file new_file(const archive *store)
@@ -17,9 +23,12 @@ static grid_file new_file(const archive *store)
     return (grid_file){.self = store->self, .grid = shoal_grid_at(store->self, 0), .raw = true, .compression = 1};
 }
 
-static bool is_stored(const archive *store, int index)
+/* Turns the file to a part's grid, and gives its field; or NULL if that is not stored. */
+static const shoal_field *turn_to(grid_file *file, int part)
 {
-    return shoal_field_at(store->self, index)->kind != SHOAL_DERIVED;
+    const shoal_field *field = shoal_field_at(file->self, part % shoal_field_count(file->self));
+    file->grid = shoal_grid_at(file->self, part / shoal_field_count(file->self));
+    return field->kind == SHOAL_DERIVED ? NULL : field;
 }
 
 static void put_snapshot(grid_file *file, double time, const char *snapshot)
@@ -41,15 +50,21 @@ shoal_status archive_write(archive *store, const char *path, double time, const 
     grid_file earlier = new_file(store);
     grid_file_open(&earlier, store->last);
     grid_file_create(&file, path, "A checkpoint of a Shoal run");
-    for (int k = 0; k < shoal_field_count(self); k++) {
-        if (is_stored(store, k)) {
-            grid_file_define(&file, shoal_field_at(self, k), false);
+    for (int g = 1; g < shoal_grid_count(self); g++) {
+        file.grid = shoal_grid_at(self, g);
+        grid_file_define_axes(&file);
+    }
+    for (int k = 0; k < count_parts(self); k++) {
+        const shoal_field *field = turn_to(&file, k);
+        if (field) {
+            grid_file_define(&file, field, false);
         }
     }
     put_snapshot(&file, time, snapshot);
-    for (int k = 0; k < shoal_field_count(self); k++) {
-        if (is_stored(store, k)) {
-            grid_file_write(&file, shoal_field_at(self, k), -1, &store->memories[k], &earlier);
+    for (int k = 0; k < count_parts(self); k++) {
+        const shoal_field *field = turn_to(&file, k);
+        if (field) {
+            grid_file_write(&file, field, -1, &store->memories[k], &earlier);
         }
     }
     grid_file_close(&earlier);
@@ -66,8 +81,9 @@ double archive_estimate(const archive *store)
 {
     grid_file file = new_file(store);
     double seconds = 0;
-    for (int k = 0; k < shoal_field_count(store->self); k++) {
-        seconds += is_stored(store, k) ? grid_file_estimate(&file, shoal_field_at(store->self, k)) : 0;
+    for (int k = 0; k < count_parts(store->self); k++) {
+        const shoal_field *field = turn_to(&file, k);
+        seconds += field ? grid_file_estimate(&file, field) : 0;
     }
     return seconds;
 }
@@ -75,9 +91,10 @@ double archive_estimate(const archive *store)
 void archive_forecast(const archive *store)
 {
     grid_file file = new_file(store);
-    for (int k = 0; k < shoal_field_count(store->self); k++) {
-        if (is_stored(store, k)) {
-            grid_file_forecast(&file, shoal_field_at(store->self, k), 0);
+    for (int k = 0; k < count_parts(store->self); k++) {
+        const shoal_field *field = turn_to(&file, k);
+        if (field) {
+            grid_file_forecast(&file, field, 0);
         }
     }
     grid_file_forecast_itself(&file);
@@ -115,9 +132,9 @@ shoal_status archive_read_fields(archive *store, const char *path)
     grid_file file = new_file(store);
     shoal_status status = SHOAL_OK;
     grid_file_open(&file, path);
-    for (int k = 0; k < shoal_field_count(store->self) && status == SHOAL_OK; k++) {
-        status =
-            is_stored(store, k) ? grid_file_read(&file, shoal_field_at(store->self, k), &store->memories[k]) : SHOAL_OK;
+    for (int k = 0; k < count_parts(store->self) && status == SHOAL_OK; k++) {
+        const shoal_field *field = turn_to(&file, k);
+        status = field ? grid_file_read(&file, field, &store->memories[k]) : SHOAL_OK;
     }
     grid_file_close(&file);
     snprintf(store->last, sizeof store->last, "%s", path);

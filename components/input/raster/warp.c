@@ -5,7 +5,7 @@
 
 /* Points are projected on a lattice of STRIDE cells, and interpolated between; the file is read for a PATCH at a time.
  * Both count from the raster's corner, so no value depends on the window asked for. */
-enum { STRIDE = 8, PATCH = 128, KNOTS = PATCH / STRIDE + 1, PROBES = 33, FINEST = 64, LARGEST_READ = 1 << 26 };
+enum { STRIDE = 8, PATCH = 128, KNOTS = PATCH / STRIDE + 1, PROBES = 33, FINEST = 4096, LARGEST_READ = 1 << 26 };
 
 typedef struct {
     double west, east, south, north;

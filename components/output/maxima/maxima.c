@@ -1,7 +1,7 @@
 /* The extremes of a run, taken at every step and written at its end or at a stop. */
-#include "lib/crs.h"
+
 #include "lib/field_choice.h"
-#include "lib/grid_file.h"
+#include "lib/region.h"
 #include "track.h"
 
 #include <math.h>
@@ -11,7 +11,8 @@ typedef struct {
     records kept; /* first, for the views */
     track_kernel *track;
     field_choice chosen;
-    const char *path, *crs;
+    region taken;
+    bool *tracked; /* by grid */
 } maxima;
 
 SHOAL_EXPORT shoal_hook maxima_create, maxima_estimate, maxima_reserve, maxima_finish;
@@ -52,14 +53,19 @@ shoal_status maxima_create(shoal_instance *self)
     shoal_field_set_rest(state->kept.eta_start, water->sea_level);
     shoal_field_set_rest(shoal_field_find(self, "arrival_time"), INFINITY);
     shoal_field_set_rest(shoal_field_find(self, "eta_min"), water->sea_level);
-    SHOAL_TRY(crs_of_grid(self, &state->crs));
-    return shoal_output_claim(self, NULL, "maxima.nc", &state->path);
+    SHOAL_TRY(region_read(self, (grid_file){.self = self, .compression = 1}, NULL, "maxima.nc", &state->taken));
+    state->kept.from = state->taken.from;
+    state->kept.until = state->taken.until;
+    state->tracked = shoal_instance_allocate(self, (size_t)shoal_grid_count(self), sizeof *state->tracked);
+    for (int k = 0; k < state->taken.count; k++) {
+        state->tracked[state->taken.parts[k].file.grid->index] = true;
+    }
+    return SHOAL_OK;
 }
 
-shoal_status maxima_prepare(shoal_instance *self, const shoal_tile *tile, const shoal_step *step)
+/* Starts the records from the water as it is. */
+static void begin_records(const records *kept, const shoal_tile *tile, bool with_start)
 {
-    (void)step;
-    const records *kept = &((const maxima *)shoal_instance_state(self))->kept;
     const bool moves = shoal_field_changes(kept->water->bed);
     for (int j = 0; j < tile->ny; j++) {
         const ptrdiff_t first = j * tile->stride;
@@ -68,19 +74,38 @@ shoal_status maxima_prepare(shoal_instance *self, const shoal_tile *tile, const 
         if (kept->eta_min) {
             memcpy((float *)shoal_tile_write(tile, kept->eta_min) + first, eta, (size_t)tile->nx * sizeof *eta);
         }
+        if (!with_start) {
+            continue;
+        }
         float *start = (float *)shoal_tile_write(tile, kept->eta_start) + first;
         memcpy(start, eta, (size_t)tile->nx * sizeof *eta);
         for (int i = 0; moves && i < tile->nx; i++) {
             start[i] -= records_rise(kept, tile, first + i);
         }
     }
+}
+
+shoal_status maxima_prepare(shoal_instance *self, const shoal_tile *tile, const shoal_step *step)
+{
+    (void)step;
+    begin_records(shoal_instance_state(self), tile, true);
     return SHOAL_OK;
 }
 
+/* Steps count whole if they end between `from` and `until`. */
 shoal_status maxima_track(shoal_instance *self, const shoal_tile *tile, const shoal_step *step)
 {
     const maxima *state = shoal_instance_state(self);
-    state->track(&state->kept, tile, step);
+    const records *kept = &state->kept;
+    if (!state->tracked[tile->grid->index] || step->end > kept->until) {
+        return SHOAL_OK;
+    }
+    if (step->start < kept->from) {
+        begin_records(kept, tile, false);
+    }
+    if (step->end >= kept->from) {
+        state->track(kept, tile, step);
+    }
     return SHOAL_OK;
 }
 
@@ -91,31 +116,27 @@ static const shoal_field *written(const maxima *state, int index)
     return index < state->chosen.count ? state->chosen.items[index] : beds[index - state->chosen.count];
 }
 
-static grid_file new_file(shoal_instance *self)
-{
-    const maxima *state = shoal_instance_state(self);
-    return (grid_file){.self = self, .grid = shoal_grid_at(self, 0), .compression = 1, .crs = state->crs};
-}
-
 shoal_status maxima_estimate(shoal_instance *self)
 {
     const maxima *state = shoal_instance_state(self);
-    grid_file file = new_file(self);
-    for (int k = 0; written(state, k); k++) {
-        if (written(state, k) != shoal_field_find(self, "flood_depth")) { /* which is nearly empty */
-            grid_file_forecast(&file, written(state, k), 0);
+    for (region_part *part = state->taken.parts; part < state->taken.parts + state->taken.count; part++) {
+        for (int k = 0; written(state, k); k++) {
+            if (written(state, k) != shoal_field_find(self, "flood_depth")) { /* which is nearly empty */
+                grid_file_forecast(&part->file, written(state, k), 0);
+            }
         }
+        grid_file_forecast_itself(&part->file);
     }
-    grid_file_forecast_itself(&file);
     return SHOAL_OK;
 }
 
 shoal_status maxima_reserve(shoal_instance *self)
 {
     const maxima *state = shoal_instance_state(self);
-    grid_file file = new_file(self);
-    for (int k = 0; written(state, k); k++) {
-        shoal_clock_reserve(self, grid_file_estimate(&file, written(state, k)));
+    for (region_part *part = state->taken.parts; part < state->taken.parts + state->taken.count; part++) {
+        for (int k = 0; written(state, k); k++) {
+            shoal_clock_reserve(self, grid_file_estimate(&part->file, written(state, k)));
+        }
     }
     return SHOAL_OK;
 }
@@ -123,13 +144,15 @@ shoal_status maxima_reserve(shoal_instance *self)
 shoal_status maxima_finish(shoal_instance *self)
 {
     const maxima *state = shoal_instance_state(self);
-    grid_file file = new_file(self);
-    grid_file_create(&file, state->path, "Extremes of a Shoal run");
-    for (int k = 0; written(state, k); k++) {
-        grid_file_define(&file, written(state, k), false);
+    for (region_part *part = state->taken.parts; part < state->taken.parts + state->taken.count; part++) {
+        grid_file_create(&part->file, part->path, "Extremes of a Shoal run");
+        for (int k = 0; written(state, k); k++) {
+            grid_file_define(&part->file, written(state, k), false);
+        }
+        for (int k = 0; written(state, k); k++) {
+            grid_file_write(&part->file, written(state, k), -1, NULL, NULL);
+        }
+        SHOAL_TRY(grid_file_publish(&part->file));
     }
-    for (int k = 0; written(state, k); k++) {
-        grid_file_write(&file, written(state, k), -1, NULL, NULL);
-    }
-    return grid_file_publish(&file);
+    return SHOAL_OK;
 }

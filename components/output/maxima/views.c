@@ -112,7 +112,7 @@ void maxima_view_duration(const shoal_instance *self, const shoal_tile *tile, in
 {
     const records *kept = shoal_instance_state(self);
     const float *otherwise = kept->wet_duration ? row_of(tile, kept->wet_duration, i, j) : NULL;
-    const double now = shoal_clock_now(self);
+    const double now = fmin(shoal_clock_now(self), kept->until) - kept->from;
     view_sea(kept, tile, i, j, count, values);
     for (int k = 0; k < count; k++) {
         values[k] = !otherwise ? NAN : values[k] == 0 ? otherwise[k] : fmax(now - otherwise[k], 0);

@@ -1,12 +1,6 @@
-/* Writes frames of fields to a CF netCDF file: at time 0, at each multiple of `every`, and at the end.
- *
- * A kill while appending to a netCDF-4 file can destroy its earlier frames, and a reader's lock would stop the run. So
- * the published file is never written to. Frames go to a draft that starts as a copy of it, and replaces it before each
- * checkpoint, at the end, and in between as often as costs little.
- */
-#include "lib/crs.h"
-#include "lib/field_choice.h"
-#include "lib/grid_file.h"
+/* Writes frames of fields to a CF netCDF file for each grid. The files are published before each checkpoint, at the
+ * end, and in between as often as costs little. */
+#include "stream.h"
 
 #include <math.h>
 
@@ -14,123 +8,102 @@ static const double LEAST_WAIT = 2; /* seconds between publications that nothing
 static const double PATIENCE = 50;  /* they get at most one part in this many of the run's time */
 
 typedef struct {
-    grid_file file;
-    const char *path;
-    field_choice fields, constants;
-    chunk_memory *memories; /* by field */
+    region taken;
+    stream *streams; /* by part */
     double every;
     double frames;    /* written on schedule */
     double end_frame; /* the time of one after those, at the end, or NaN. A longer run replaces it */
-    double sum;       /* the file's checksum, without that frame */
+    double *sums;     /* the files' checksums, without that frame */
     bool resumed;
-    double copy_seconds; /* what the draft took to begin */
-    double publish_at;   /* on the wall clock */
+    double publish_at; /* on the wall clock */
 } writer;
 
-SHOAL_EXPORT shoal_hook netcdf_out_create, netcdf_out_estimate, netcdf_out_start, netcdf_out_reserve, netcdf_out_finish,
-    netcdf_out_destroy;
+SHOAL_EXPORT shoal_hook netcdf_out_create, netcdf_out_estimate, netcdf_out_start, netcdf_out_reserve, netcdf_out_finish;
 SHOAL_EXPORT shoal_record_hook netcdf_out_save, netcdf_out_restore;
 SHOAL_EXPORT shoal_once_callback netcdf_out_write;
+
+/* A constant that is among the fields too is written only as a field. */
+static shoal_status choose_fields(shoal_instance *self, stream *like)
+{
+    SHOAL_TRY(field_choice_read(self, "fields", &like->fields));
+    SHOAL_TRY(field_choice_read(self, "constants", &like->constants));
+    int kept = 0;
+    for (int k = 0; k < like->constants.count; k++) {
+        like->constants.items[kept] = like->constants.items[k];
+        kept += !field_choice_has(&like->fields, like->constants.items[k]);
+    }
+    like->constants.count = kept;
+    for (int k = 0; k < like->fields.count; k++) {
+        shoal_field_declare_read(self, like->fields.items[k]);
+    }
+    return SHOAL_OK;
+}
 
 shoal_status netcdf_out_create(shoal_instance *self)
 {
     const shoal_value *options = shoal_instance_options(self);
     const shoal_value *name = shoal_value_member(options, "file");
+    const shoal_value *source = shoal_value_member(options, "source");
     writer *state = shoal_instance_new_state(self, sizeof *state);
-    state->file = (grid_file){.self = self,
-                              .grid = shoal_grid_at(self, 0),
-                              .compression = (int)shoal_value_number(options, "compression"),
-                              .digits = (int)fmax(shoal_value_number(options, "significant_digits"), 0)};
+    grid_file file = {.self = self,
+                      .compression = (int)shoal_value_number(options, "compression"),
+                      .digits = (int)fmax(shoal_value_number(options, "significant_digits"), 0)};
+    stream like = {0};
     state->every = fmin(shoal_value_number(options, "every"), 1e300);
     state->end_frame = NAN;
-    SHOAL_TRY(crs_of_grid(self, &state->file.crs));
-    if (shoal_value_member(options, "source")) {
-        SHOAL_TRY(shoal_service_lookup(self, shoal_value_member(options, "source"), "frames", &state->file.source));
+    SHOAL_TRY(source ? shoal_service_lookup(self, source, "frames", &file.source) : SHOAL_OK);
+    SHOAL_TRY(choose_fields(self, &like));
+    SHOAL_TRY(region_read(self, file, name, shoal_value_text(name, NULL), &state->taken));
+    state->streams = shoal_instance_allocate(self, (size_t)state->taken.count, sizeof *state->streams);
+    state->sums = shoal_instance_allocate(self, (size_t)state->taken.count, sizeof *state->sums);
+    for (int k = 0; k < state->taken.count; k++) {
+        like.part = &state->taken.parts[k];
+        like.memories = shoal_instance_allocate(self, (size_t)like.fields.count, sizeof *like.memories);
+        state->streams[k] = like;
     }
-    SHOAL_TRY(field_choice_read(self, "fields", &state->fields));
-    SHOAL_TRY(field_choice_read(self, "constants", &state->constants));
-    state->memories = shoal_instance_allocate(self, (size_t)state->fields.count, sizeof *state->memories);
-    for (int k = 0; k < state->fields.count; k++) {
-        shoal_field_declare_read(self, state->fields.items[k]);
-    }
-    return shoal_output_claim(self, name, shoal_value_text(name, NULL), &state->path);
+    return SHOAL_OK;
 }
 
-/* NULL for one that is among the fields too. */
-static const shoal_field *constant_at(const writer *state, int index)
+/* The time of the next frame on the schedule, whose last is at `until`. */
+static double next_frame(const writer *state)
 {
-    return field_choice_has(&state->fields, state->constants.items[index]) ? NULL : state->constants.items[index];
+    const double before = state->taken.from + (state->frames - 1) * state->every;
+    return state->frames > 0 && shoal_clock_reached(before, state->taken.until)
+               ? INFINITY
+               : fmin(state->taken.from + state->frames * state->every, state->taken.until);
 }
 
 shoal_status netcdf_out_estimate(shoal_instance *self)
 {
-    writer *state = shoal_instance_state(self);
-    for (int k = 0; k < state->fields.count; k++) {
-        grid_file_forecast(&state->file, state->fields.items[k], 1 + ceil(shoal_clock_end(self) / state->every));
-    }
-    for (int k = 0; k < state->constants.count; k++) {
-        if (constant_at(state, k)) {
-            grid_file_forecast(&state->file, constant_at(state, k), 0);
+    const writer *state = shoal_instance_state(self);
+    const double span = fmax(fmin(shoal_clock_end(self), state->taken.until) - state->taken.from, 0);
+    for (const stream *out = state->streams; out < state->streams + state->taken.count; out++) {
+        for (int k = 0; k < out->fields.count; k++) {
+            grid_file_forecast(&out->part->file, out->fields.items[k], 1 + ceil(span / state->every));
         }
+        for (int k = 0; k < out->constants.count; k++) {
+            grid_file_forecast(&out->part->file, out->constants.items[k], 0);
+        }
+        grid_file_forecast_itself(&out->part->file);
     }
-    grid_file_forecast_itself(&state->file);
     return SHOAL_OK;
-}
-
-static void create_draft(writer *state)
-{
-    grid_file *file = &state->file;
-    grid_file_create(file, state->path, "Frames of a Shoal run");
-    grid_file_define_time(file);
-    for (int k = 0; k < state->fields.count; k++) {
-        grid_file_define(file, state->fields.items[k], true);
-    }
-    for (int k = 0; k < state->constants.count; k++) {
-        if (constant_at(state, k)) {
-            grid_file_define(file, constant_at(state, k), false);
-        }
-    }
-    grid_file_begin_data(file);
-    for (int k = 0; k < state->constants.count; k++) {
-        if (constant_at(state, k)) {
-            grid_file_write(file, constant_at(state, k), -1, NULL, NULL);
-        }
-    }
-}
-
-/* Begins a draft if there is none, and gives it this many frames. */
-static void resize_draft(writer *state, int64_t frames)
-{
-    if (state->file.stage == GRID_FILE_CLOSED && !*state->file.error) {
-        const double start = shoal_clock_wall();
-        grid_file_redraft(&state->file, state->path);
-        state->copy_seconds = shoal_clock_wall() - start;
-    }
-    grid_file_resize(&state->file, "time", frames);
-    for (int k = 0; k < state->fields.count; k++) {
-        grid_file_resize(&state->file, state->fields.items[k]->name, frames);
-    }
-}
-
-static void write_frame(writer *state, double time)
-{
-    const int64_t frame = (int64_t)state->frames;
-    resize_draft(state, frame + 1);
-    grid_file_put_time(&state->file, frame, time);
-    for (int k = 0; k < state->fields.count; k++) {
-        grid_file_write(&state->file, state->fields.items[k], frame, &state->memories[k], NULL);
-    }
 }
 
 static shoal_status publish(writer *state)
 {
-    if (state->file.stage == GRID_FILE_CLOSED) {
-        return SHOAL_OK;
-    }
     const double start = shoal_clock_wall();
-    SHOAL_TRY(grid_file_publish(&state->file));
+    double copying = 0;
+    bool any = false;
+    for (int k = 0; state->streams && k < state->taken.count; k++) {
+        grid_file *file = &state->taken.parts[k].file;
+        if (file->stage != GRID_FILE_CLOSED) {
+            SHOAL_TRY(grid_file_publish(file));
+            copying += state->streams[k].copy_seconds;
+            any = true;
+        }
+    }
     const double now = shoal_clock_wall();
-    state->publish_at = now + fmax(LEAST_WAIT, PATIENCE * (now - start + state->copy_seconds));
+    state->publish_at = any ? now + fmax(LEAST_WAIT, PATIENCE * (now - start + copying)) : state->publish_at;
     return SHOAL_OK;
 }
 
@@ -138,31 +111,38 @@ static shoal_status publish(writer *state)
 shoal_status netcdf_out_start(shoal_instance *self)
 {
     writer *state = shoal_instance_state(self);
-    if (state->resumed) {
-        resize_draft(state, (int64_t)state->frames);
-    } else {
-        create_draft(state);
+    state->end_frame = state->end_frame >= shoal_clock_end(self) ? state->end_frame : NAN;
+    for (int k = 0; k < state->taken.count; k++) {
+        stream *out = &state->streams[k];
+        if (state->resumed) {
+            stream_resize(out, (int64_t)state->frames);
+        } else {
+            stream_create(out);
+            state->sums[k] = out->part->file.sum;
+        }
+        if (!isnan(state->end_frame)) {
+            stream_write(out, (int64_t)state->frames, state->end_frame);
+        }
+        SHOAL_TRY(grid_file_status(&out->part->file));
     }
-    if (state->end_frame >= shoal_clock_end(self)) {
-        write_frame(state, state->end_frame);
-    } else {
-        state->end_frame = NAN;
-    }
-    shoal_clock_land_on(self, state->frames * state->every);
-    return grid_file_status(&state->file);
+    shoal_clock_land_on(self, next_frame(state));
+    return SHOAL_OK;
 }
 
 shoal_status netcdf_out_write(shoal_instance *self, const shoal_step *step)
 {
     writer *state = shoal_instance_state(self);
-    const bool scheduled = shoal_clock_reached(step->end, state->frames * state->every);
-    if (scheduled || step->final) {
-        write_frame(state, step->end);
-        SHOAL_TRY(grid_file_status(&state->file));
+    const bool scheduled = shoal_clock_reached(step->end, next_frame(state));
+    if (scheduled || (step->final && state->frames > 0 && isfinite(next_frame(state)))) {
+        for (int k = 0; k < state->taken.count; k++) {
+            stream *out = &state->streams[k];
+            stream_write(out, (int64_t)state->frames, step->end);
+            SHOAL_TRY(grid_file_status(&out->part->file));
+            state->sums[k] = scheduled ? out->part->file.sum : state->sums[k];
+        }
         state->frames += scheduled;
-        state->sum = scheduled ? state->file.sum : state->sum;
         state->end_frame = scheduled ? NAN : step->end;
-        shoal_clock_land_on(self, state->frames * state->every);
+        shoal_clock_land_on(self, next_frame(state));
     }
     return shoal_clock_wall() >= state->publish_at ? publish(state) : SHOAL_OK;
 }
@@ -170,11 +150,13 @@ shoal_status netcdf_out_write(shoal_instance *self, const shoal_step *step)
 /* At worst a frame is due, and the whole file must be copied and synced. */
 shoal_status netcdf_out_reserve(shoal_instance *self)
 {
-    writer *state = shoal_instance_state(self);
-    for (int k = 0; k < state->fields.count; k++) {
-        shoal_clock_reserve(self, grid_file_estimate(&state->file, state->fields.items[k]));
+    const writer *state = shoal_instance_state(self);
+    for (const stream *out = state->streams; out < state->streams + state->taken.count; out++) {
+        for (int k = 0; k < out->fields.count; k++) {
+            shoal_clock_reserve(self, grid_file_estimate(&out->part->file, out->fields.items[k]));
+        }
+        shoal_clock_reserve(self, (double)grid_file_size(&out->part->file) / GRID_FILE_SLOW_DISK);
     }
-    shoal_clock_reserve(self, (double)grid_file_size(&state->file) / GRID_FILE_SLOW_DISK);
     return SHOAL_OK;
 }
 
@@ -182,7 +164,7 @@ shoal_status netcdf_out_save(shoal_instance *self, shoal_record *record)
 {
     writer *state = shoal_instance_state(self);
     shoal_record_put(record, "frames", &state->frames, 1);
-    shoal_record_put(record, "checksum", &state->sum, 1);
+    shoal_record_put(record, "checksums", state->sums, state->taken.count);
     shoal_record_put(record, "end_frame", &state->end_frame, 1);
     return publish(state);
 }
@@ -190,40 +172,18 @@ shoal_status netcdf_out_save(shoal_instance *self, shoal_record *record)
 shoal_status netcdf_out_restore(shoal_instance *self, shoal_record *record)
 {
     writer *state = shoal_instance_state(self);
-    grid_file *file = &state->file;
     SHOAL_TRY(shoal_record_get(record, "frames", &state->frames, 1));
     SHOAL_TRY(shoal_record_get(record, "end_frame", &state->end_frame, 1));
-    SHOAL_TRY(shoal_record_get(record, "checksum", &state->sum, 1));
+    SHOAL_TRY(shoal_record_get(record, "checksums", state->sums, state->taken.count));
     state->resumed = true;
-    grid_file_open(file, state->path);
-    const int64_t present = grid_file_count_frames(file, "time");
-    for (int k = 0; k < state->fields.count; k++) {
-        grid_file_add_up(file, state->fields.items[k], (int64_t)state->frames);
-    }
-    for (int k = 0; k < state->constants.count; k++) {
-        if (constant_at(state, k)) {
-            grid_file_add_up(file, constant_at(state, k), -1);
-        }
-    }
-    grid_file_close(file);
-    if ((double)present < state->frames || file->sum != state->sum) {
-        return shoal_refuse(
-            self, NULL, "%s should hold the run's first %.0f frames, but %s; put it back, or start over with --fresh",
-            state->path, state->frames,
-            *file->error                      ? "is missing, damaged, or open for writing"
-            : (double)present < state->frames ? "has fewer"
-                                              : "has been rewritten or damaged, or is another run's");
+    for (int k = 0; k < state->taken.count; k++) {
+        SHOAL_TRY(stream_check(&state->streams[k], (int64_t)state->frames, state->sums[k]));
     }
     return SHOAL_OK;
 }
 
+/* It is the hook `destroy` too: after a failure elsewhere, the frames up to it are what shows its cause. */
 shoal_status netcdf_out_finish(shoal_instance *self)
-{
-    return publish(shoal_instance_state(self));
-}
-
-/* After a failure elsewhere, the frames up to it are what shows its cause. */
-shoal_status netcdf_out_destroy(shoal_instance *self)
 {
     return publish(shoal_instance_state(self));
 }

@@ -8,6 +8,7 @@
 
 /* The share of a cell that may stay uncovered, as an extent may be off by a hundredth of a cell. */
 static const double GAP_ALLOWED = 0.02;
+static const double FAR_FINER = 4.5;
 static const double HIGHEST_RELIEF = 3e4; /* m, up or down, on any planet; -32768 is a marker */
 
 typedef struct {
@@ -113,6 +114,28 @@ shoal_status bathymetry_apply(shoal_instance *self, const shoal_tile *tile, cons
     return status;
 }
 
+/* Judged by the uppermost file at the nest's middle. */
+static void warn_if_too_fine(shoal_instance *self, const bathymetry *state, const shoal_grid *nest)
+{
+    const double x = shoal_axis_centre(nest->x, nest->x.cells / 2);
+    const double y = shoal_axis_centre(nest->y, nest->y.cells / 2);
+    for (int k = shoal_value_count(state->files) - 1; k >= 0; k--) {
+        const raster_source *source = &state->layers[k].source;
+        const shoal_raster *raster = source->raster;
+        const double east = x - raster->x.origin - (nest->spherical ? 360 * floor((x - raster->x.origin) / 360) : 0);
+        if (east >= 0 && raster->x.origin + east <= shoal_axis_end(raster->x) && y >= raster->y.origin &&
+            y <= shoal_axis_end(raster->y)) {
+            if (raster->x.spacing > FAR_FINER * nest->x.spacing) {
+                shoal_warn(self, source->file,
+                           "the nest %s has cells %.0f times finer than this relief under it, so its detail is only "
+                           "interpolated; add a finer file, or lower its ratio",
+                           nest->name, raster->x.spacing / nest->x.spacing);
+            }
+            return;
+        }
+    }
+}
+
 shoal_status bathymetry_verify(shoal_instance *self)
 {
     const bathymetry *state = shoal_instance_state(self);
@@ -142,6 +165,9 @@ shoal_status bathymetry_verify(shoal_instance *self)
                        describe_extent(self, source->raster->x, source->raster->y),
                        describe_extent(self, grid->x, grid->y));
         }
+    }
+    for (int k = 1; k < shoal_grid_count(self); k++) {
+        warn_if_too_fine(self, state, shoal_grid_at(self, k));
     }
     return bathymetry_destroy(self);
 }

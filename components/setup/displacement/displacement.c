@@ -29,10 +29,10 @@ shoal_status displacement_create(shoal_instance *self)
 }
 
 /* Leaves each cell's uplift in its sample's sum. */
-static shoal_status sample(displacement *state, shoal_window cells, int64_t frame, raster_sample *samples,
-                           bool *touched)
+static shoal_status sample(displacement *state, const shoal_grid *grid, shoal_window cells, int64_t frame,
+                           raster_sample *samples, bool *touched)
 {
-    const shoal_grid *grid = shoal_grid_at(state->source.user, 0);
+
     const shoal_raster *raster = state->source.raster;
     SHOAL_TRY(raster_source_sample(&state->source, grid, cells, frame, samples, touched));
     for (int64_t k = 0; *touched && k < cells.nx * cells.ny; k++) {
@@ -46,6 +46,7 @@ static shoal_status sample(displacement *state, shoal_window cells, int64_t fram
 
 typedef struct {
     displacement *state;
+    const shoal_grid *grid;
     int frame;
     int64_t rows; /* in a band */
     float *uplift;
@@ -54,11 +55,11 @@ typedef struct {
 static shoal_status sample_band(void *context, int64_t band)
 {
     const frame_job *job = context;
-    const shoal_window all = shoal_grid_cells(shoal_grid_at(job->state->source.user, 0));
+    const shoal_window all = shoal_grid_cells(job->grid);
     const shoal_window cells = shoal_window_part(all, 0, band * job->rows, all.nx, job->rows);
     raster_sample *samples = malloc((size_t)(cells.nx * cells.ny) * sizeof *samples);
     bool touched = false;
-    const shoal_status status = samples ? sample(job->state, cells, job->frame, samples, &touched)
+    const shoal_status status = samples ? sample(job->state, job->grid, cells, job->frame, samples, &touched)
                                         : shoal_fail(job->state->source.user, "out of memory");
     for (int64_t k = 0; touched && k < cells.nx * cells.ny; k++) {
         job->uplift[cells.j * cells.nx + k] = (float)samples[k].sum;
@@ -67,11 +68,10 @@ static shoal_status sample_band(void *context, int64_t band)
     return status;
 }
 
-static shoal_status sample_frame(shoal_instance *self, int from, int to, float *uplift)
+static shoal_status sample_frame(shoal_instance *self, const shoal_grid *grid, int from, int to, float *uplift)
 {
     (void)from;
-    const shoal_grid *grid = shoal_grid_at(self, 0);
-    frame_job job = {shoal_instance_state(self), to, BAND_CELLS / grid->x.cells + 1, NULL};
+    frame_job job = {shoal_instance_state(self), grid, to, BAND_CELLS / grid->x.cells + 1, NULL};
     job.uplift = uplift;
     return shoal_parallel_for(self, (grid->y.cells + job.rows - 1) / job.rows, sample_band, &job);
 }
@@ -112,9 +112,9 @@ shoal_status displacement_apply(shoal_instance *self, const shoal_tile *tile, co
     const int64_t frames = state->source.raster->frames;
     raster_sample *samples = malloc((size_t)tile->nx * (size_t)tile->ny * sizeof *samples);
     bool touched = false;
-    const shoal_status status = samples
-                                    ? sample(state, shoal_tile_cells(tile), frames ? frames - 1 : 0, samples, &touched)
-                                    : shoal_fail(self, "out of memory");
+    const shoal_status status =
+        samples ? sample(state, tile->grid, shoal_tile_cells(tile), frames ? frames - 1 : 0, samples, &touched)
+                : shoal_fail(self, "out of memory");
     for (int j = 0; touched && j < tile->ny; j++) {
         double uplift[SHOAL_WIDEST_TILE];
         for (int i = 0; i < tile->nx; i++) {

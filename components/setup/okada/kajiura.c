@@ -109,9 +109,9 @@ static shoal_status average(diffusion *job, size_t cells, float *mean)
     return SHOAL_OK;
 }
 
-shoal_status kajiura_filter(shoal_instance *self, const float *depths, float *uplift)
+shoal_status kajiura_filter(shoal_instance *self, const shoal_grid *grid, const float *depths, float *uplift)
 {
-    const shoal_grid *grid = shoal_grid_at(self, 0);
+
     const size_t cells = (size_t)(grid->x.cells * grid->y.cells);
     diffusion job = {.self = self, .grid = grid, .depths = depths, .state = malloc(cells * sizeof *uplift)};
     if (!job.state) {

@@ -25,7 +25,7 @@ SHOAL_EXPORT shoal_record_hook okada_save, okada_restore;
 SHOAL_EXPORT shoal_tile_callback okada_apply, okada_move;
 SHOAL_EXPORT shoal_once_callback okada_stage;
 
-static shoal_status add_stage(shoal_instance *self, int from, int to, float *uplift)
+static shoal_status add_stage(shoal_instance *self, const shoal_grid *grid, int from, int to, float *uplift)
 {
     const okada *state = shoal_instance_state(self);
     for (int k = 0; k < state->count; k++) {
@@ -33,7 +33,7 @@ static shoal_status add_stage(shoal_instance *self, int from, int to, float *upl
         state->weights[k] = (to + 1 == state->bed.stages ? 1 : fault_progress(one, state->times[to])) -
                             (from < 0 ? 0 : fault_progress(one, state->times[from]));
     }
-    return source_add(self, (fault_sum){state->faults, state->count, state->weights, UP}, uplift);
+    return source_add(self, grid, (fault_sum){state->faults, state->count, state->weights, UP}, uplift);
 }
 
 static void skip_motion(shoal_instance *self, const char *group)

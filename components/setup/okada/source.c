@@ -80,13 +80,13 @@ static shoal_status compute(source_job *job, bool filter)
     const int64_t tasks = count_along(job->grid->x) * count_along(job->grid->y);
     SHOAL_TRY(job->depths ? shoal_parallel_for(job->self, tasks, measure_depths, job) : SHOAL_OK);
     SHOAL_TRY(shoal_parallel_for(job->self, tasks, add_cells, job));
-    return filter ? kajiura_filter(job->self, job->depths, job->uplift) : SHOAL_OK;
+    return filter ? kajiura_filter(job->self, job->grid, job->depths, job->uplift) : SHOAL_OK;
 }
 
-shoal_status source_add(shoal_instance *self, fault_sum sum, float *uplift)
+shoal_status source_add(shoal_instance *self, const shoal_grid *grid, fault_sum sum, float *uplift)
 {
     const shoal_value *options = shoal_instance_options(self);
-    const shoal_grid *grid = shoal_grid_at(self, 0);
+
     const size_t cells = (size_t)(grid->x.cells * grid->y.cells);
     const bool filter = shoal_value_flag(options, "kajiura");
     source_job job = {self, grid, shoal_water_find(self), sum, shoal_value_flag(options, "horizontal"), NULL, uplift};

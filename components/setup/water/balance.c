@@ -1,12 +1,13 @@
 #include "balance.h"
 
+#include <stdio.h>
+
 enum { SEGMENT = 1024 };
 
 static const char *const KEYS[SHOAL_SIDES] = {"inflow_west", "inflow_east", "inflow_south", "inflow_north"};
 
-static int64_t side_length(const shoal_instance *self, int side)
+static int64_t side_length(const shoal_grid *grid, int side)
 {
-    const shoal_grid *grid = shoal_grid_at(self, 0);
     return side < SHOAL_SOUTH ? grid->y.cells : grid->dimensions == 2 ? grid->x.cells : 0;
 }
 
@@ -19,17 +20,24 @@ typedef struct {
 static shoal_status measure_row(void *job, int64_t j)
 {
     const census *count = job;
-    const shoal_window row = {0, j, count->grid->x.cells, 1};
+    const shoal_grid *grid = count->grid;
+    const shoal_window row = {0, j, grid->x.cells, 1};
     double depths[SEGMENT];
     double sum = 0;
     for (int64_t i = 0; i < row.nx; i += SEGMENT) {
         const shoal_window part = shoal_window_part(row, i, 0, SEGMENT, 1);
-        shoal_field_view(count->grid, count->depth, 0, part, depths);
+        shoal_field_view(grid, count->depth, 0, part, depths);
+        for (int n = 0; n < grid->nest_count; n++) {
+            const shoal_window covered = shoal_window_overlap(part, grid->nests[n]->within);
+            for (int64_t k = 0; covered.ny > 0 && k < covered.nx; k++) {
+                depths[covered.i - i + k] = 0;
+            }
+        }
         for (int k = 0; k < part.nx; k++) {
             sum += depths[k];
         }
     }
-    count->rows[j] = sum * count->grid->area[j];
+    count->rows[j] = sum * grid->area[j];
     return SHOAL_OK;
 }
 
@@ -44,26 +52,35 @@ static double sum_of(const double *values, int64_t count)
 
 static shoal_status measure(shoal_instance *self, const balance *volume, double *total)
 {
-    const shoal_grid *grid = shoal_grid_at(self, 0);
-    census count = {grid, shoal_field_find(self, "h"), volume->rows};
-    SHOAL_TRY(shoal_parallel_for(self, grid->y.cells, measure_row, &count));
-    *total = sum_of(count.rows, grid->y.cells);
+    *total = 0;
+    for (int g = 0; g < shoal_grid_count(self); g++) {
+        const shoal_grid *grid = shoal_grid_at(self, g);
+        census count = {grid, shoal_field_find(self, "h"), volume->grids[g].rows};
+        SHOAL_TRY(shoal_parallel_for(self, grid->y.cells, measure_row, &count));
+        *total += sum_of(count.rows, grid->y.cells);
+    }
     return SHOAL_OK;
 }
 
 static void allocate(shoal_instance *self, balance *volume)
 {
-    const size_t rows = (size_t)side_length(self, SHOAL_WEST);
-    volume->poured = shoal_instance_allocate(self, rows, sizeof *volume->poured);
-    volume->rows = shoal_instance_allocate(self, rows, sizeof *volume->rows);
-    for (int side = 0; side < SHOAL_SIDES; side++) {
-        volume->inflow[side] = shoal_instance_allocate(self, (size_t)side_length(self, side), sizeof(double));
+    volume->grids = shoal_instance_allocate(self, (size_t)shoal_grid_count(self), sizeof *volume->grids);
+    for (int g = 0; g < shoal_grid_count(self); g++) {
+        const shoal_grid *grid = shoal_grid_at(self, g);
+        ledger *book = &volume->grids[g];
+        book->poured = shoal_instance_allocate(self, (size_t)grid->y.cells, sizeof *book->poured);
+        book->rows = shoal_instance_allocate(self, (size_t)grid->y.cells, sizeof *book->rows);
+        for (int side = 0; side < SHOAL_SIDES; side++) {
+            const size_t length = (size_t)side_length(grid, side);
+            book->sides[side] = (shoal_rim_flows){shoal_instance_allocate(self, length, sizeof(double)),
+                                                  shoal_instance_allocate(self, g ? length : 0, sizeof(double))};
+        }
     }
 }
 
 shoal_status balance_start(shoal_instance *self, balance *volume)
 {
-    if (!volume->poured) {
+    if (!volume->grids) {
         allocate(self, volume);
         SHOAL_TRY(measure(self, volume, &volume->initial));
         if (volume->initial == 0) {
@@ -76,27 +93,35 @@ shoal_status balance_start(shoal_instance *self, balance *volume)
 
 void balance_save(shoal_instance *self, const balance *volume, shoal_record *record)
 {
-    const int64_t rows = side_length(self, SHOAL_WEST);
-    for (int64_t j = 0; j < rows; j++) {
-        volume->rows[j] = (double)volume->poured[j];
+    for (int g = 0; g < shoal_grid_count(self); g++) {
+        const ledger *book = &volume->grids[g];
+        char key[32];
+        snprintf(key, sizeof key, "poured_%d", g);
+        for (int64_t j = 0; j < shoal_grid_at(self, g)->y.cells; j++) {
+            book->rows[j] = (double)book->poured[j];
+        }
+        shoal_record_put(record, key, book->rows, shoal_grid_at(self, g)->y.cells);
     }
-    shoal_record_put(record, "poured", volume->rows, rows);
     shoal_record_put(record, "initial_volume", &volume->initial, 1);
     for (int side = 0; side < SHOAL_SIDES; side++) {
-        shoal_record_put(record, KEYS[side], volume->inflow[side], side_length(self, side));
+        shoal_record_put(record, KEYS[side], volume->grids->sides[side].own, side_length(shoal_grid_at(self, 0), side));
     }
 }
 
 shoal_status balance_restore(shoal_instance *self, balance *volume, shoal_record *record)
 {
-    const int64_t rows = side_length(self, SHOAL_WEST);
     allocate(self, volume);
-    SHOAL_TRY(shoal_record_get(record, "poured", volume->rows, rows));
-    for (int64_t j = 0; j < rows; j++) {
-        volume->poured[j] = (int64_t)volume->rows[j];
+    for (int g = 0; g < shoal_grid_count(self); g++) {
+        const ledger *book = &volume->grids[g];
+        const int64_t rows = shoal_grid_at(self, g)->y.cells;
+        SHOAL_TRY(shoal_record_get(record, shoal_instance_format(self, "poured_%d", g), book->rows, rows));
+        for (int64_t j = 0; j < rows; j++) {
+            book->poured[j] = (int64_t)book->rows[j];
+        }
     }
     for (int side = 0; side < SHOAL_SIDES; side++) {
-        SHOAL_TRY(shoal_record_get(record, KEYS[side], volume->inflow[side], side_length(self, side)));
+        SHOAL_TRY(shoal_record_get(record, KEYS[side], volume->grids->sides[side].own,
+                                   side_length(shoal_grid_at(self, 0), side)));
     }
     return shoal_record_get(record, "initial_volume", &volume->initial, 1);
 }
@@ -106,11 +131,14 @@ shoal_status balance_report(shoal_instance *self, const balance *volume)
     double final = 0;
     double inflow = 0;
     SHOAL_TRY(measure(self, volume, &final));
-    for (int64_t j = 0; j < side_length(self, SHOAL_WEST); j++) {
-        inflow += (double)volume->poured[j] * POURED_UNIT * shoal_grid_at(self, 0)->area[j];
+    for (int g = 0; g < shoal_grid_count(self); g++) {
+        const shoal_grid *grid = shoal_grid_at(self, g);
+        for (int64_t j = 0; j < grid->y.cells; j++) {
+            inflow += (double)volume->grids[g].poured[j] * POURED_UNIT * grid->area[j];
+        }
     }
     for (int side = 0; side < SHOAL_SIDES; side++) {
-        inflow += sum_of(volume->inflow[side], side_length(self, side));
+        inflow += sum_of(volume->grids->sides[side].own, side_length(shoal_grid_at(self, 0), side));
     }
     shoal_summary_put(self, "volume", "inflow", inflow);
     shoal_summary_put(self, "volume", "final", final);

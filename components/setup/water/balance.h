@@ -2,17 +2,23 @@
 #ifndef WATER_BALANCE_H
 #define WATER_BALANCE_H
 
-#include <shoal/component.h>
+#include <shoal/water.h>
 
 static const double POURED_UNIT = 0x1p-26; /* m */
 
 typedef struct {
-    double initial;
-    /* By cell along each side. One tile adds to each, so no order of tiles can change the sum. */
-    double *inflow[SHOAL_SIDES];
+    /* By cell along each side. One tile adds to each, so no order of tiles can change the sum. A nest's are emptied at
+     * each step of its parent. */
+    shoal_rim_flows sides[SHOAL_SIDES];
     /* By row: depths, in whole units so that they add up alike in any order. */
     int64_t *poured;
     double *rows; /* room for a number a row */
+} ledger;
+
+/* Each place counts on the finest grid that has it. */
+typedef struct {
+    double initial;
+    ledger *grids; /* NULL during set-up */
 } balance;
 
 shoal_status balance_start(shoal_instance *self, balance *volume);

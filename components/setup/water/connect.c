@@ -134,6 +134,33 @@ static shoal_status mark_sea(const waters *all)
                        "no water reaches the grid's sides; name a place in the sea, as in sea = { x = 1; y = 2; }");
 }
 
+static bool parent_is_wet(const waters *all, int64_t i, int64_t j)
+{
+    const shoal_grid *nest = all->grid;
+    const int64_t r = nest->ratio;
+    double level = 0;
+    shoal_field_view(nest->parent, all->water->eta, 0,
+                     (shoal_window){nest->within.i + (i + r) / r - 1, nest->within.j + (j + r) / r - 1, 1, 1}, &level);
+    return !isnan(level);
+}
+
+/* A nest's sea is the water that meets its parent's, which has been drained already. */
+static shoal_status mark_from_parent(const waters *all)
+{
+    const shoal_grid *nest = all->grid;
+    for (int64_t k = 0; k < all->count; k++) {
+        const run *one = all->runs + k;
+        bool meets = (one->first == 0 && parent_is_wet(all, -1, one->row)) ||
+                     (one->stop == nest->x.cells && parent_is_wet(all, one->stop, one->row));
+        for (int64_t i = one->first; nest->dimensions == 2 && i < one->stop; i++) {
+            meets |= (one->row == 0 && parent_is_wet(all, i, -1)) ||
+                     (one->row == nest->y.cells - 1 && parent_is_wet(all, i, one->row + 1));
+        }
+        body_of(all, k)->sea |= meets;
+    }
+    return SHOAL_OK;
+}
+
 /* Lakes above the sea level were put there on purpose, and stay. */
 static shoal_status drain(const waters *all)
 {
@@ -152,8 +179,9 @@ static shoal_status drain(const waters *all)
         SHOAL_TRY(sunken ? shoal_field_put(all->grid, all->water->eta, 0, cells, all->bed) : SHOAL_OK);
         drained += sunken ? cells.nx : 0;
     }
-    const char *sentence = shoal_instance_format(
-        all->self, "%lld cells below sea level start dry, since the sea does not reach them", (long long)drained);
+    const char *sentence =
+        shoal_instance_format(all->self, "%lld cells%s%s below sea level start dry, since the sea does not reach them",
+                              (long long)drained, all->grid->parent ? " of " : "", all->grid->name);
     shoal_say(all->self, "%s", sentence);
     shoal_summary_add(all->self, "inputs", sentence,
                       (const shoal_fact[]){{"cells_drained", (double)drained, NULL}, {0}});
@@ -162,14 +190,13 @@ static shoal_status drain(const waters *all)
 
 shoal_status water_connect(shoal_instance *self, const shoal_step *step)
 {
-    (void)step;
-    const shoal_grid *grid = shoal_grid_at(self, 0);
+    const shoal_grid *grid = step->grid;
     double *rows = shoal_instance_allocate(self, 2 * (size_t)grid->x.cells, sizeof *rows);
     const shoal_service water = shoal_service_find(self, "water");
     waters all = {
         self, ((const shoal_water_service *)water.table)->describe(self), grid, NULL, 0, rows, rows + grid->x.cells};
     shoal_status status = find_bodies(&all);
-    status = status == SHOAL_OK ? mark_sea(&all) : status;
+    status = status != SHOAL_OK ? status : grid->parent ? mark_from_parent(&all) : mark_sea(&all);
     status = status == SHOAL_OK ? drain(&all) : status;
     free(all.runs);
     return status;

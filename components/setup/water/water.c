@@ -116,10 +116,14 @@ static void move_row(const shoal_instance *self, const shoal_tile *tile, int j, 
     }
 }
 
+static shoal_rim_flows rim_flows(shoal_instance *self, const shoal_grid *grid, shoal_side side)
+{
+    return ((const water *)shoal_instance_state(self))->volume.grids[grid->index].sides[side];
+}
+
 static void add_inflow(shoal_instance *self, const shoal_tile *tile, shoal_side side, int index, double volume)
 {
-    water *state = shoal_instance_state(self);
-    state->volume.inflow[side][(side < SHOAL_SOUTH ? tile->j : tile->i) + index] += volume;
+    rim_flows(self, tile->grid, side).own[(side < SHOAL_SOUTH ? tile->j : tile->i) + index] += volume;
 }
 
 /* Water arrives at rest, and leaves with its cell's velocity. */
@@ -144,15 +148,17 @@ static void pour_row(shoal_instance *self, const shoal_tile *tile, int j, const 
             hu[i] *= kept;
             hv[i] *= kept;
         }
-        poured += llrint(((double)eta[i] - before) / POURED_UNIT);
+        poured += shoal_grid_nest_at(tile->grid, tile->i + i, tile->j + j)
+                      ? 0
+                      : llrint(((double)eta[i] - before) / POURED_UNIT);
     }
-    if (state->volume.poured) { /* what set-up pours is part of the initial volume */
-        __atomic_fetch_add(&state->volume.poured[tile->j + j], poured, __ATOMIC_RELAXED);
+    if (state->volume.grids) { /* what set-up pours is part of the initial volume */
+        __atomic_fetch_add(&state->volume.grids[tile->grid->index].poured[tile->j + j], poured, __ATOMIC_RELAXED);
     }
 }
 
 SHOAL_EXPORT const shoal_water_service water_service = {
-    sizeof water_service, describe, add_inflow, lift_row, pour_row, move_row};
+    sizeof water_service, describe, add_inflow, lift_row, pour_row, move_row, rim_flows};
 
 static shoal_window locate(const shoal_instance *self, const shoal_tile *tile)
 {

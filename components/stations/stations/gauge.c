@@ -36,6 +36,16 @@ shoal_status gauge_place(shoal_instance *self, const station_place *place, gauge
                             place->name, place->x, place->y, grid->x.origin, shoal_axis_end(grid->x), grid->y.origin,
                             shoal_axis_end(grid->y));
     }
+    for (int k = 0; k < grid->nest_count; k++) { /* into the finest grid that holds it */
+        bracket inner[2];
+        if (bracket_place(grid->nests[k]->x, place->x - 360 * turns, &inner[0]) &&
+            bracket_place(grid->nests[k]->y, grid->dimensions == 2 ? place->y : 0, &inner[1])) {
+            x = inner[0];
+            y = inner[1];
+            grid = grid->nests[k];
+            k = -1;
+        }
+    }
     *out = (gauge){.grid = grid,
                    .fields = {shoal_field_find(self, "eta"), shoal_field_find(self, "h"), shoal_field_find(self, "hu"),
                               shoal_field_find(self, "hv")},

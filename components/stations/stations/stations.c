@@ -17,12 +17,12 @@ typedef struct {
     const char *copy;      /* the path of that, or NULL */
     double last[COLUMNS];  /* at the step before */
     double peak, peak_time;
+    double rows; /* written so far */
 } station;
 
 typedef struct {
     station_list list;
     station *items;
-    double rows; /* written so far */
     double flushed_at;
 } stations;
 
@@ -102,6 +102,7 @@ static void tell(shoal_instance *self, const station *one, const station_place *
         self, "stations",
         shoal_instance_format(self, "%s, at x = %.8g, y = %.8g, %s", place->name, place->x, place->y, water),
         (const shoal_fact[]){{"name", 0, place->name},
+                             {"grid", 0, one->sensor.grid->parent ? one->sensor.grid->name : "root"},
                              {"x", place->x, NULL},
                              {"y", place->y, NULL},
                              {"depth", values[COLUMN_H], NULL},
@@ -178,16 +179,16 @@ static shoal_status flush_all(shoal_instance *self, bool sync)
 shoal_status stations_sample(shoal_instance *self, const shoal_step *step)
 {
     stations *state = shoal_instance_state(self);
-    const int64_t first = (int64_t)state->rows;
-    while (shoal_clock_reached(step->end, state->rows * state->list.every)) {
-        state->rows++;
-    }
+
     for (int k = 0; k < state->list.count; k++) {
         station *one = &state->items[k];
         double now[COLUMNS];
+        if (one->sensor.grid != step->grid) {
+            continue;
+        }
         gauge_read(&one->sensor, now);
-        for (int64_t row = first; row < (int64_t)state->rows; row++) {
-            SHOAL_TRY(add_row(self, one, now, step, (double)row * state->list.every));
+        while (shoal_clock_reached(step->end, one->rows * state->list.every)) {
+            SHOAL_TRY(add_row(self, one, now, step, one->rows++ * state->list.every));
         }
         for (int column = 0; column < COLUMNS; column++) {
             one->last[column] = now[column];
@@ -205,6 +206,7 @@ enum {
     SAVED_CRC,
     SAVED_PEAK,
     SAVED_PEAK_TIME,
+    SAVED_ROWS,
     SAVED_LAST,
     SAVED = SAVED_LAST + COLUMNS
 };
@@ -224,12 +226,12 @@ shoal_status stations_save(shoal_instance *self, shoal_record *record)
 {
     const stations *state = shoal_instance_state(self);
     SHOAL_TRY(flush_all(self, true));
-    shoal_record_put(record, "count_every_rows", (double[]){state->list.count, state->list.every, state->rows}, 3);
+    shoal_record_put(record, "count_every", (double[]){state->list.count, state->list.every}, 2);
     for (int k = 0; k < state->list.count; k++) {
         const station *one = &state->items[k];
         const station_place *place = &state->list.places[k];
         double saved[SAVED] = {place->x,      place->y,  one->copy != NULL, one->file.bytes,
-                               one->file.crc, one->peak, one->peak_time};
+                               one->file.crc, one->peak, one->peak_time,    one->rows};
         memcpy(saved + SAVED_LAST, one->last, sizeof one->last);
         shoal_record_put_text(record, key_of("name", k).text, place->name);
         shoal_record_put(record, key_of("station", k).text, saved, SAVED);
@@ -255,9 +257,8 @@ static shoal_status restore_list(shoal_instance *self, stations *state, shoal_re
 shoal_status stations_restore(shoal_instance *self, shoal_record *record)
 {
     stations *state = shoal_instance_state(self);
-    double header[3];
-    SHOAL_TRY(shoal_record_get(record, "count_every_rows", header, 3));
-    state->rows = header[2];
+    double header[2];
+    SHOAL_TRY(shoal_record_get(record, "count_every", header, 2));
     if (!state->items) {
         SHOAL_TRY(restore_list(self, state, record, (int)fmin(header[0], MOST_STATIONS), header[1]));
     }
@@ -267,6 +268,7 @@ shoal_status stations_restore(shoal_instance *self, shoal_record *record)
         SHOAL_TRY(shoal_record_get(record, key_of("station", k).text, saved, SAVED));
         one->file.bytes = saved[SAVED_BYTES];
         one->file.crc = (uint32_t)saved[SAVED_CRC];
+        one->rows = saved[SAVED_ROWS];
         one->peak = saved[SAVED_PEAK];
         one->peak_time = saved[SAVED_PEAK_TIME];
         memcpy(one->last, saved + SAVED_LAST, sizeof one->last);

@@ -1,0 +1,108 @@
+/* Two-way nesting, after Berger and Colella (1989), and LeVeque, George and Berger (2011) at the shore. */
+#include "nesting.h"
+
+#include <shoal/nesting.h>
+#include <stdio.h>
+
+SHOAL_EXPORT shoal_hook nesting_create;
+SHOAL_EXPORT shoal_record_hook nesting_save, nesting_restore;
+SHOAL_EXPORT shoal_tile_callback nesting_merge, nesting_join;
+
+static shoal_status gather_fields(shoal_instance *self, nesting *state)
+{
+    const shoal_water *water = state->water;
+    state->fields = shoal_instance_allocate(self, (size_t)shoal_field_count(self), sizeof(void *));
+    state->fields[BED] = water->bed;
+    state->fields[ETA] = water->eta;
+    state->fields[HU] = water->hu;
+    state->fields[HV] = water->hv;
+    state->field_count = OTHERS;
+    for (int k = 0; k < shoal_field_count(self); k++) {
+        const shoal_field *field = shoal_field_at(self, k);
+        if ((field->kind != SHOAL_EVOLVING && field->kind != SHOAL_FIXED) || field == water->bed) {
+            continue;
+        }
+        if (field->levels > 1) {
+            return shoal_refuse(self, NULL,
+                                "the field %s has levels, which do not pass between grids; leave out the nests",
+                                field->name);
+        }
+        shoal_field_declare_write(self, field);
+        if (field != water->eta && field != water->hu && field != water->hv) {
+            state->fields[state->field_count++] = field;
+        }
+    }
+    return SHOAL_OK;
+}
+
+shoal_status nesting_create(shoal_instance *self)
+{
+    nesting *state = shoal_instance_new_state(self, sizeof *state);
+    state->balance = shoal_service_find(self, "water");
+    state->water = ((const shoal_water_service *)state->balance.table)->describe(state->balance.provider);
+    SHOAL_TRY(gather_fields(self, state));
+    state->links = shoal_instance_allocate(self, (size_t)shoal_grid_count(self), sizeof *state->links);
+    for (int g = 1; g < shoal_grid_count(self); g++) {
+        const shoal_grid *nest = shoal_grid_at(self, g);
+        for (int side = 0; side < 2 * nest->dimensions; side++) {
+            nest_side *link = &state->links[g].sides[side];
+            ghosts_allocate(self, nest, side, link);
+            link->owed = shoal_instance_allocate(self, (size_t)cells_along(nest->within, side), sizeof(double));
+            link->due =
+                shoal_instance_allocate(self, (size_t)cells_along(shoal_grid_cells(nest), side), sizeof(double));
+        }
+    }
+    return SHOAL_OK;
+}
+
+shoal_status nesting_merge(shoal_instance *self, const shoal_tile *tile, const shoal_step *step)
+{
+    (void)step;
+    for (int k = 0; k < tile->grid->nest_count; k++) {
+        means_of_bed(shoal_instance_state(self), tile->grid->nests[k], tile);
+        means_of_water(shoal_instance_state(self), tile->grid->nests[k], tile);
+    }
+    return SHOAL_OK;
+}
+
+shoal_status nesting_join(shoal_instance *self, const shoal_tile *tile, const shoal_step *step)
+{
+    (void)step;
+    for (int k = 0; k < tile->grid->nest_count; k++) {
+        reflux(shoal_instance_state(self), tile->grid->nests[k], tile);
+        means_of_water(shoal_instance_state(self), tile->grid->nests[k], tile);
+    }
+    return SHOAL_OK;
+}
+
+static shoal_status keep_debts(shoal_instance *self, shoal_record *record, bool saving)
+{
+    const nesting *state = shoal_instance_state(self);
+    for (int g = 1; g < shoal_grid_count(self); g++) {
+        const shoal_grid *nest = shoal_grid_at(self, g);
+        for (int k = 0; k < 4 * nest->dimensions; k++) {
+            const nest_side *link = &state->links[g].sides[k / 2];
+            double *debts = k % 2 ? link->due : link->owed;
+            const int64_t count = cells_along(k % 2 ? shoal_grid_cells(nest) : nest->within, k / 2);
+            char key[40];
+            snprintf(key, sizeof key, "%s_%d_%d", k % 2 ? "due" : "owed", g, k / 2);
+            if (saving) {
+                shoal_record_put(record, key, debts, count);
+            }
+            SHOAL_TRY(saving ? SHOAL_OK : shoal_record_get(record, key, debts, count));
+        }
+    }
+    return SHOAL_OK;
+}
+
+shoal_status nesting_save(shoal_instance *self, shoal_record *record)
+{
+    return keep_debts(self, record, true);
+}
+
+shoal_status nesting_restore(shoal_instance *self, shoal_record *record)
+{
+    return keep_debts(self, record, false);
+}
+
+SHOAL_EXPORT const shoal_nesting_service nesting_service = {sizeof nesting_service, ghosts_depart, ghosts_arrive};

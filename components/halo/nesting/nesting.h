@@ -1,0 +1,75 @@
+#ifndef NESTING_NESTING_H
+#define NESTING_NESTING_H
+
+#include <shoal/water.h>
+
+enum { BED, ETA, HU, HV, OTHERS }; /* the order of the fields */
+
+/* A side's ghost cells at one time: by field, then by layer outward, then along the side. */
+typedef struct {
+    double *values;
+    double crossing; /* the least time of their signals across a cell of the nest */
+    bool resting;    /* the parent was at rest there */
+} ghost_strip;
+
+typedef struct {
+    ghost_strip before, after; /* the parent's step */
+    double *scratch;           /* for the parent's cells that they come from */
+    /* The m3 that the nest has taken in beyond what its parent gave, and that have not been made good: by the parent's
+     * cells along the side, and by the nest's own that are to pay. */
+    double *owed, *due;
+} nest_side;
+
+typedef struct {
+    double start, end; /* of the parent's step */
+    nest_side sides[SHOAL_SIDES];
+} nest_link;
+
+typedef struct {
+    const shoal_water *water;
+    shoal_service balance;      /* the service "water" */
+    const shoal_field **fields; /* all that have ghost cells */
+    int field_count;
+    nest_link *links; /* by grid */
+} nesting;
+
+static inline int64_t cells_along(shoal_window cells, int side)
+{
+    return side < SHOAL_SOUTH ? cells.ny : cells.nx;
+}
+
+/* The cell of a window's side that is `k` along it and `out` outward; 0 is the last one inside. */
+static inline shoal_window cell_beside(shoal_window cells, int side, int64_t k, int64_t out)
+{
+    return side < SHOAL_SOUTH
+               ? (shoal_window){side % 2 ? cells.i + cells.nx - 1 + out : cells.i - out, cells.j + k, 1, 1}
+               : (shoal_window){cells.i + k, side % 2 ? cells.j + cells.ny - 1 + out : cells.j - out, 1, 1};
+}
+
+/* The places along a side, from `first` up to `stop`, whose cells at `out` lie in a window. */
+typedef struct {
+    int64_t first, stop;
+} side_span;
+
+static inline side_span span_within(shoal_window cells, int side, int64_t out, shoal_window part)
+{
+    shoal_window line = cell_beside(cells, side, 0, out);
+    *(side < SHOAL_SOUTH ? &line.ny : &line.nx) = cells_along(cells, side);
+    const shoal_window shared = shoal_window_overlap(line, part);
+    const int64_t first = side < SHOAL_SOUTH ? shared.j - line.j : shared.i - line.i;
+    return (side_span){first, shared.nx > 0 && shared.ny > 0 ? first + cells_along(shared, side) : first};
+}
+
+/* ---- ghosts.c ---- */
+
+void ghosts_allocate(shoal_instance *self, const shoal_grid *nest, int side, nest_side *link);
+shoal_status ghosts_depart(shoal_instance *self, const shoal_grid *nest, const shoal_step *step);
+shoal_status ghosts_arrive(shoal_instance *self, const shoal_grid *nest, const shoal_step *step, double *crossing);
+
+/* ---- means.c and reflux.c: for a tile of the nest's parent ---- */
+
+void means_of_bed(const nesting *state, const shoal_grid *nest, const shoal_tile *tile);
+void means_of_water(const nesting *state, const shoal_grid *nest, const shoal_tile *tile);
+void reflux(const nesting *state, const shoal_grid *nest, const shoal_tile *tile);
+
+#endif

@@ -1,0 +1,85 @@
+#include "lib/region.h"
+
+#include "lib/crs.h"
+
+#include <math.h>
+#include <string.h>
+
+static const char *name_of(const shoal_grid *grid)
+{
+    return grid->parent ? grid->name : "root";
+}
+
+static shoal_status check_names(shoal_instance *self, const shoal_value *names)
+{
+    for (int k = 0; k < shoal_value_count(names); k++) {
+        const char *all = "";
+        bool known = false;
+        for (int g = 0; g < shoal_grid_count(self); g++) {
+            known |= shoal_value_is(shoal_value_item(names, k), NULL, name_of(shoal_grid_at(self, g)));
+            all = shoal_instance_format(self, "%s%s%s", all, g ? ", " : "", name_of(shoal_grid_at(self, g)));
+        }
+        if (!known) {
+            return shoal_refuse(self, shoal_value_item(names, k), "there is no such grid; give one of %s", all);
+        }
+    }
+    return SHOAL_OK;
+}
+
+static bool is_listed(const shoal_value *names, const shoal_grid *grid)
+{
+    bool listed = !names;
+    for (int k = 0; k < shoal_value_count(names); k++) {
+        listed |= shoal_value_is(shoal_value_item(names, k), NULL, name_of(grid));
+    }
+    return listed;
+}
+
+/* The cells that an extent touches. */
+static void clip(shoal_axis axis, const shoal_value *extent, bool turns, int64_t *first, int64_t *count)
+{
+    double low = shoal_value_number(shoal_value_item(extent, 0), NULL);
+    double high = shoal_value_number(shoal_value_item(extent, 1), NULL);
+    const double shift = turns ? 360 * round((low + high - axis.origin - shoal_axis_end(axis)) / 720) : 0;
+    low = fmin(fmax(floor((low - shift - axis.origin) / axis.spacing + 0.01), 0), (double)axis.cells);
+    high = fmax(fmin(ceil((high - shift - axis.origin) / axis.spacing - 0.01), (double)axis.cells), low);
+    *first = (int64_t)low;
+    *count = (int64_t)(high - low);
+}
+
+shoal_status region_read(shoal_instance *self, grid_file like, const shoal_value *named_at, const char *name,
+                         region *taken)
+{
+    const shoal_value *options = shoal_instance_options(self);
+    const shoal_value *grids = shoal_value_member(options, "grids");
+    const char *suffix = strrchr(name, '.') && !strchr(strrchr(name, '.'), '/') ? strrchr(name, '.') : strchr(name, 0);
+    *taken = (region){shoal_instance_allocate(self, (size_t)shoal_grid_count(self), sizeof *taken->parts), 0,
+                      shoal_value_number(options, "from"), fmin(shoal_value_number(options, "until"), INFINITY)};
+    if (taken->until < taken->from) {
+        return shoal_refuse(self, shoal_value_member(options, "until"), "this is before `from`; swap the two");
+    }
+    if (taken->from > shoal_clock_end(self)) {
+        shoal_warn(self, shoal_value_member(options, "from"),
+                   "this is after time.end, so nothing is recorded; lower it");
+    }
+    SHOAL_TRY(check_names(self, grids));
+    SHOAL_TRY(crs_of_grid(self, &like.crs));
+    for (int g = 0; g < shoal_grid_count(self); g++) {
+        const shoal_grid *grid = like.grid = shoal_grid_at(self, g);
+        region_part *part = &taken->parts[taken->count];
+        shoal_window *cells = &part->file.window;
+        part->file = like;
+        clip(grid_file_axis(&like, 0), shoal_value_member(options, "x"), grid->spherical, &cells->i, &cells->nx);
+        clip(grid_file_axis(&like, 1), shoal_value_member(options, "y"), false, &cells->j, &cells->ny);
+        if (is_listed(grids, grid) && cells->nx && cells->ny) {
+            SHOAL_TRY(shoal_output_claim(
+                self, named_at,
+                g ? shoal_instance_format(self, "%.*s_%s%s", (int)(suffix - name), name, grid->name, suffix) : name,
+                &part->path));
+            taken->count++;
+        }
+    }
+    return taken->count
+               ? SHOAL_OK
+               : shoal_refuse(self, NULL, "x and y take no cell of the grids; give ascending edges that lie on them");
+}
