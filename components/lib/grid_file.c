@@ -86,6 +86,7 @@ void grid_file_create(grid_file *file, const char *path, const char *title)
         grid_file_put_text(file, NC_GLOBAL, "Conventions", "CF-1.8");
         grid_file_put_text(file, NC_GLOBAL, "title", title);
         grid_file_put_text(file, NC_GLOBAL, "source", source);
+        grid_file_put_text(file, NC_GLOBAL, "nest", file->grid->parent ? file->grid->name : NULL);
         grid_file_define_axes(file);
     }
 }

@@ -84,6 +84,7 @@ shoal_status result_open(shoal_instance *self, const char *path, result_file *fi
     file->y = file->dimensions == 2 ? axis_of(file, file->spherical ? "lat" : "y") : (shoal_axis){1, -0.5, 1};
     file->frames = length_of(file, "time");
     file->crs = result_attribute(file, "crs", "crs_wkt");
+    file->nest = result_attribute(file, NULL, "nest");
     return checked(file, file->x.spacing > 0 && file->y.spacing > 0 &&
                                  isfinite(shoal_axis_end(file->x) + shoal_axis_end(file->y))
                              ? NC_NOERR
@@ -126,9 +127,10 @@ const char *result_field(const result_file *file, int index)
 
 const char *result_attribute(const result_file *file, const char *variable, const char *name)
 {
-    int id = 0;
+    int id = NC_GLOBAL;
     size_t length = 0;
-    if (nc_inq_varid(file->id, variable, &id) != NC_NOERR || nc_inq_attlen(file->id, id, name, &length) != NC_NOERR) {
+    if ((variable && nc_inq_varid(file->id, variable, &id) != NC_NOERR) ||
+        nc_inq_attlen(file->id, id, name, &length) != NC_NOERR) {
         return NULL;
     }
     char *text = shoal_instance_allocate(file->self, length + 1, 1);

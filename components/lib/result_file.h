@@ -11,8 +11,9 @@ typedef struct {
     int dimensions;
     bool spherical;
     shoal_axis x, y;
-    int64_t frames;  /* 0 if it has no time */
-    const char *crs; /* or NULL */
+    int64_t frames;   /* 0 if it has no time */
+    const char *crs;  /* or NULL */
+    const char *nest; /* its grid's name, or NULL for the root */
 } result_file;
 
 /* The one word of a command, which must be a run's folder; `path` is absolute. --help prints the usage, and leaves
@@ -27,7 +28,7 @@ void result_close(result_file *file);
 const char *result_field(const result_file *file, int index);
 bool result_has(const result_file *file, const char *field);
 
-/* NULL if there is no such attribute. */
+/* NULL if there is no such attribute. With no variable, it is one of the file's own. */
 const char *result_attribute(const result_file *file, const char *variable, const char *name);
 
 /* With NaN for the fill value. `frame` matters only for a field in time. */

@@ -65,7 +65,7 @@ Test(report, a_large_grid_of_noise_in_many_frames_stays_small)
                "formula = { bed = \"sin(1e5 * sin(x * y)) - 0.9\"; eta = \"0.1 * sin(1e5 * sin(x + x * y))\"; };"
                "netcdf_out = { every = 0.001; fields = [\"eta\"]; compression = 0; };");
     shoal(0, "run case.cfg --out out");
-    cr_assert_lt(strlen(page_of("out")), 12e6);
+    cr_assert_lt(strlen(page_of("out")), 12000000);
 }
 
 Test(report, refuses_what_is_no_run)

@@ -1,14 +1,17 @@
-/* `shoal export DIR`: a GeoTIFF for each field of maxima.nc. */
+/* `shoal export DIR`: a GeoTIFF for each field of each grid's maxima. */
 #include "lib/crs.h"
 #include "lib/result_file.h"
 
+#include <dirent.h>
 #include <errno.h>
+#include <fnmatch.h>
 #include <shoal/command.h>
+#include <stdlib.h>
 #include <string.h>
 #include <sys/stat.h>
-#include <unistd.h>
 
-static const char USAGE[] = "  shoal export DIR   write each field of DIR/maxima.nc as DIR/export/NAME.tif";
+static const char USAGE[] =
+    "  shoal export DIR   write each field of the maxima as DIR/export/NAME.tif, or NAME_NEST.tif";
 
 typedef struct {
     const result_file *file;
@@ -21,7 +24,8 @@ static shoal_status read_rows(void *context, shoal_window window, float *values)
     return result_read(from->file, from->field, 0, window, values);
 }
 
-static shoal_status write_all(shoal_instance *self, const result_file *file, const char *folder)
+static shoal_status write_all(shoal_instance *self, const result_file *file, const char *folder, const char *suffix,
+                              bool first)
 {
     shoal_service gis;
     if (file->dimensions == 1) {
@@ -31,7 +35,7 @@ static shoal_status write_all(shoal_instance *self, const result_file *file, con
     if (mkdir(folder, 0777) != 0 && errno != EEXIST) {
         return shoal_fail(self, "cannot make %s: %s; check the folder's permissions", folder, strerror(errno));
     }
-    if (!file->crs) {
+    if (!file->crs && first) {
         shoal_warn(self, NULL, "the run had no grid.crs, so a GIS will ask for these files' coordinate system");
     }
     /* GIS programs expect longitudes from -180. */
@@ -39,7 +43,7 @@ static shoal_status write_all(shoal_instance *self, const result_file *file, con
     x.origin -= file->spherical && x.origin >= 180 ? 360 : 0;
     source from = {file, NULL};
     for (int k = 0; (from.field = result_field(file, k)); k++) {
-        const char *path = shoal_instance_format(self, "%s/%s.tif", folder, from.field);
+        const char *path = shoal_instance_format(self, "%s/%s%s.tif", folder, from.field, suffix);
         const char *unit = result_attribute(file, from.field, "units");
         const shoal_image image = {
             x, file->y, file->crs, result_attribute(file, from.field, "long_name"), unit ? unit : "", read_rows, &from};
@@ -49,6 +53,24 @@ static shoal_status write_all(shoal_instance *self, const result_file *file, con
     return SHOAL_OK;
 }
 
+static int is_maxima(const struct dirent *entry)
+{
+    return strcmp(entry->d_name, "maxima.nc") == 0 || fnmatch("maxima_*.nc", entry->d_name, 0) == 0;
+}
+
+static shoal_status export_file(shoal_instance *self, const char *folder, const char *name, bool first)
+{
+    const char *tail = name + strlen("maxima");
+    result_file file;
+    shoal_status status = result_open(self, shoal_instance_format(self, "%s/%s", folder, name), &file);
+    if (status == SHOAL_OK) {
+        status = write_all(self, &file, shoal_instance_format(self, "%s/export", folder),
+                           shoal_instance_format(self, "%.*s", (int)(strlen(tail) - strlen(".nc")), tail), first);
+    }
+    result_close(&file);
+    return status;
+}
+
 static shoal_status run(shoal_instance *self, int count, char *const *words)
 {
     const char *folder = NULL;
@@ -56,16 +78,18 @@ static shoal_status run(shoal_instance *self, int count, char *const *words)
     if (!folder) {
         return SHOAL_OK;
     }
-    const char *path = shoal_instance_format(self, "%s/maxima.nc", folder);
-    if (access(path, F_OK) != 0) {
-        return shoal_refuse(
-            self, NULL,
-            "there is no %s yet; a run that lists maxima in groups.output writes it when it ends or is stopped", path);
+    struct dirent **entries = NULL;
+    const int found = scandir(folder, &entries, is_maxima, alphasort);
+    shoal_status status = found > 0 ? SHOAL_OK
+                                    : shoal_refuse(self, NULL,
+                                                   "there is no %s/maxima.nc yet; a run that lists maxima in "
+                                                   "groups.output writes it when it ends or is stopped",
+                                                   folder);
+    for (int k = 0; k < found; k++) {
+        status = status == SHOAL_OK ? export_file(self, folder, entries[k]->d_name, k == 0) : status;
+        free(entries[k]);
     }
-    result_file file;
-    shoal_status status = result_open(self, path, &file);
-    status = status == SHOAL_OK ? write_all(self, &file, shoal_instance_format(self, "%s/export", folder)) : status;
-    result_close(&file);
+    free(entries);
     return status;
 }
 

@@ -13,14 +13,15 @@ typedef struct {
     thumbnail bed, pictures[MOST_FRAMES];
 } film;
 
-static shoal_status load(const result_file *file, film *reel)
+static shoal_status load(const report *sheet, film *reel)
 {
+    const result_file *file = &sheet->frames;
     const double cells = (double)file->x.cells * (double)file->y.cells;
-    const double most = fmax(fmin(MOST_FRAMES, ALL_CELLS / cells), 2);
+    const double most = fmax(fmin(MOST_FRAMES * fmin(10 * sheet->share, 1), ALL_CELLS / cells), 2);
     reel->stride = (int64_t)fmax(ceil((double)(file->frames - 1) / (floor(most) - 1)), 1);
     reel->count = (int)((file->frames - 1) / reel->stride + 1);
     const cutout part = cutout_within((shoal_window){0, 0, file->x.cells, file->y.cells},
-                                      (int)fmin(MOST_PIXELS, sqrt(ALL_PIXELS / reel->count)));
+                                      (int)fmin(MOST_PIXELS, sqrt(sheet->share * ALL_PIXELS / reel->count)));
     SHOAL_TRY(result_has(file, "bed") ? thumbnail_read(file, "bed", 0, part, KEEP_MEAN, &reel->bed) : SHOAL_OK);
     for (int k = 0; k < reel->count; k++) {
         SHOAL_TRY(thumbnail_read(file, "eta", k * reel->stride, part, KEEP_MEAN, &reel->pictures[k]));
@@ -54,7 +55,7 @@ static shoal_status draw(const report *sheet, const film *reel)
         fputs("<p>No frame has a wet cell.</p>\n", sheet->out);
         return SHOAL_OK;
     }
-    fputs("<figure id='animation'>", sheet->out);
+    fputs("<figure class='animation'>", sheet->out);
     map_begin(&figure, file, reel->pictures, range, "The water level over time");
     for (int k = 0; k < reel->count; k++) {
         fprintf(sheet->out, "<g data-time='%.5g %s' display='%s'>", result_time(file, k * reel->stride) / unit.seconds,
@@ -74,7 +75,10 @@ static shoal_status draw(const report *sheet, const film *reel)
 
 shoal_status report_animation(const report *sheet)
 {
-    fputs("<h2>The wave</h2>\n", sheet->out);
+    if (sheet->nest && !sheet->frames.frames) {
+        return SHOAL_OK;
+    }
+    report_heading(sheet, "The wave");
     if (!result_has(&sheet->frames, "eta")) {
         fputs("<p class='note'>The run wrote no frames of eta. For an animation, list netcdf_out in groups.output, and "
               "set its every.</p>\n",
@@ -82,7 +86,7 @@ shoal_status report_animation(const report *sheet)
         return SHOAL_OK;
     }
     film reel = {0};
-    shoal_status status = load(&sheet->frames, &reel);
+    shoal_status status = load(sheet, &reel);
     status = status == SHOAL_OK ? draw(sheet, &reel) : status;
     free(reel.bed.values);
     for (int k = 0; k < reel.count; k++) {

@@ -1,6 +1,7 @@
 #include "map.h"
 
 #include <stdlib.h>
+#include <string.h>
 
 enum { WIDEST = 780, TALLEST = 660, LEAST_SIDE = 160, PROFILE_HEIGHT = 280, BAR_GAP = 14, BAR_WIDTH = 16 };
 enum { MOST_SEGMENTS = 30000, MOST_NAMED = 30 };
@@ -139,6 +140,33 @@ static int trace_coast(const map *figure, FILE *out)
     return segments;
 }
 
+/* Those directly in the grid, as far as the figure shows them. */
+static void outline_nests(const map *figure)
+{
+    const chart *plot = &figure->plot;
+    const json_t *nests = json_object_get(figure->sheet->run, "nests");
+    for (size_t k = 0; k < json_array_size(nests); k++) {
+        const json_t *nest = json_array_get(nests, k);
+        const char *parent = text_in(nest, "parent");
+        const double left = fmax(chart_x(plot, number_in(nest, "west")), 0);
+        const double right = fmin(chart_x(plot, number_in(nest, "east")), plot->width);
+        const double top = figure->flat ? 0 : fmax(chart_y(plot, number_in(nest, "north")), 0);
+        const double bottom = figure->flat ? plot->height : fmin(chart_y(plot, number_in(nest, "south")), plot->height);
+        if (!parent || strcmp(parent, figure->sheet->nest ? figure->sheet->nest : "root") != 0 || left >= right ||
+            top >= bottom) {
+            continue;
+        }
+        const bool leftward = left > 0.8 * plot->width;
+        fprintf(plot->out,
+                "<rect class='nest' x='%.1f' y='%.1f' width='%.1f' height='%.1f'/>"
+                "<text class='name' x='%.1f' y='%.1f' text-anchor='%s'>",
+                left, top, right - left, bottom - top, leftward ? right - 2 : left + 2, top > 16 ? top - 4 : top + 14,
+                leftward ? "end" : "start");
+        page_text(plot->out, text_in(nest, "name"));
+        fputs("</text>\n", plot->out);
+    }
+}
+
 static void draw_stations(const map *figure)
 {
     const chart *plot = &figure->plot;
@@ -202,11 +230,12 @@ shoal_status map_end(const map *figure)
         chart_key(&figure->plot, 0, "model", "water");
         chart_key(&figure->plot, 1, "bed", "bed");
     }
-    if (!figure->flat && figure->bed->values && trace_coast(figure, NULL) <= MOST_SEGMENTS) {
+    if (!figure->flat && figure->bed->values && trace_coast(figure, NULL) <= MOST_SEGMENTS * figure->sheet->share) {
         fputs("<path class='coast' d='", figure->plot.out);
         trace_coast(figure, figure->plot.out);
         fputs("'/>\n", figure->plot.out);
     }
+    outline_nests(figure);
     draw_stations(figure);
     SHOAL_TRY(figure->flat ? SHOAL_OK : draw_bar(figure));
     chart_end(&figure->plot);

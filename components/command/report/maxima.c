@@ -15,7 +15,7 @@ typedef struct {
 static shoal_status look_at(view *seen, shoal_window cells)
 {
     free(seen->bed.values);
-    seen->part = cutout_within(cells, MOST_PIXELS);
+    seen->part = cutout_within(cells, (int)(MOST_PIXELS * sqrt(seen->sheet->share)));
     return thumbnail_read(&seen->sheet->maxima, "bed_initial", 0, seen->part, KEEP_MEAN, &seen->bed);
 }
 
@@ -66,7 +66,7 @@ static shoal_status show_highest(view *seen)
 {
     SHOAL_TRY(load(seen, "eta_max", KEEP_GREATEST));
     value_range range = range_of(&seen->field, 1, seen->sheet->sea_level);
-    fputs("<h2>Highest water</h2>\n", seen->sheet->out);
+    report_heading(seen->sheet, "Highest water");
     if (isnan(range.greatest)) {
         fputs("<p>No cell was ever wet.</p>\n", seen->sheet->out);
         return SHOAL_OK;
@@ -84,7 +84,7 @@ static shoal_status show_arrival(view *seen)
 {
     SHOAL_TRY(load(seen, "arrival_time", KEEP_LEAST));
     value_range range = range_of(&seen->field, 1, NAN);
-    fputs("<h2>Arrival time</h2>\n", seen->sheet->out);
+    report_heading(seen->sheet, "Arrival time");
     if (isnan(range.greatest)) {
         fputs("<p>No wave passed the threshold anywhere.</p>\n", seen->sheet->out);
         return SHOAL_OK;
@@ -153,7 +153,7 @@ static bool enlarge_specks(thumbnail *field)
 static shoal_status show_flooding(view *seen)
 {
     SHOAL_TRY(load(seen, "flood_depth", KEEP_GREATEST));
-    fputs("<h2>Flood depth</h2>\n", seen->sheet->out);
+    report_heading(seen->sheet, "Flood depth");
     if (isnan(range_of(&seen->field, 1, NAN).greatest)) {
         fputs("<p>No land was flooded.</p>\n", seen->sheet->out);
         return SHOAL_OK;
@@ -191,8 +191,9 @@ static shoal_status show_all(view *seen)
 shoal_status report_maxima(const report *sheet)
 {
     if (!result_has(&sheet->maxima, "bed_initial")) {
-        fputs("<h2>Maps</h2>\n<p class='note'>There is no maxima.nc. The component maxima writes it when a run ends or "
-              "is stopped.</p>\n",
+        report_heading(sheet, "Maps");
+        fputs("<p class='note'>This grid has no file of maxima. The component maxima writes it when a run ends or is "
+              "stopped.</p>\n",
               sheet->out);
         return SHOAL_OK;
     }

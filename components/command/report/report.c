@@ -18,29 +18,6 @@ const char *report_path(const report *sheet, const char *name)
     return path && stat(path, &about) == 0 && S_ISREG(about.st_mode) ? path : NULL;
 }
 
-/* Of the files with frames of eta, the one with the most. */
-static shoal_status open_results(report *sheet)
-{
-    const json_t *files = json_object_get(sheet->run, "files");
-    for (size_t k = 0; k < json_array_size(files); k++) {
-        const char *name = json_string_value(json_array_get(files, k));
-        const char *path = report_path(sheet, name);
-        if (!path || !strrchr(name, '.') || strcmp(strrchr(name, '.'), ".nc") != 0) {
-            continue;
-        }
-        result_file file;
-        const shoal_status status = result_open(sheet->self, path, &file);
-        result_file *place = strcmp(name, "maxima.nc") == 0 ? &sheet->maxima
-                             : status == SHOAL_OK && file.frames > sheet->frames.frames && result_has(&file, "eta")
-                                 ? &sheet->frames
-                                 : &file;
-        result_close(place);
-        *place = file;
-        SHOAL_TRY(status);
-    }
-    return SHOAL_OK;
-}
-
 /* One of the files that are installed beside the manifest. */
 static shoal_status put_asset(const report *sheet, const char *element, const char *name)
 {
@@ -73,8 +50,7 @@ static shoal_status put_page(const report *sheet)
     page_text(sheet->out, name);
     fputs("</h1>\n", sheet->out);
     report_outcome(sheet);
-    SHOAL_TRY(report_maxima(sheet));
-    SHOAL_TRY(report_animation(sheet));
+    SHOAL_TRY(report_grids(sheet));
     SHOAL_TRY(report_gauges(sheet));
     report_facts(sheet);
     SHOAL_TRY(put_asset(sheet, "script", "report.js"));
@@ -113,13 +89,10 @@ static shoal_status run(shoal_instance *self, int count, char *const *words)
     const char *path = report_path(&sheet, "run.json");
     sheet.run = path ? json_load_file(path, 0, NULL) : NULL;
     sheet.sea_level = json_number_value(json_object_get(json_object_get(sheet.run, "water"), "sea_level"));
-    shoal_status status =
+    const shoal_status status =
         text_in(sheet.run, "status")
-            ? open_results(&sheet)
+            ? write_page(&sheet)
             : shoal_refuse(self, NULL, "%s/run.json is damaged, or not Shoal's; run the case again", sheet.folder);
-    status = status == SHOAL_OK ? write_page(&sheet) : status;
-    result_close(&sheet.maxima);
-    result_close(&sheet.frames);
     json_decref(sheet.run);
     return status;
 }

@@ -1,4 +1,4 @@
-/* The sections of the page. Each has a limit of its own, and those add up to less than 20 MB. */
+/* The sections of the page. Each has a limit of its own, and the nests share what those leave of 20 MB. */
 #ifndef REPORT_REPORT_H
 #define REPORT_REPORT_H
 
@@ -16,6 +16,10 @@ typedef struct {
     json_t *run; /* run.json */
     FILE *out;
     double sea_level;
+
+    /* The grid that is being drawn. */
+    const char *nest;           /* NULL for the root */
+    double share;               /* of the bytes that its figures would take at most */
     result_file maxima, frames; /* either may not be open, and then has no fields */
 } report;
 
@@ -35,6 +39,10 @@ static inline const char *text_in(const json_t *object, const char *key)
 const char *report_path(const report *sheet, const char *name);
 
 void report_outcome(const report *sheet);
+
+/* The root's figures, and then each nest's. */
+shoal_status report_grids(const report *sheet);
+void report_heading(const report *sheet, const char *words);
 shoal_status report_maxima(const report *sheet);
 shoal_status report_animation(const report *sheet);
 shoal_status report_gauges(const report *sheet);

@@ -1,6 +1,5 @@
-// Plays the animation. Without scripts, the page shows one of its frames.
-const player = document.getElementById("animation");
-if (player) {
+// Plays the animations. Without scripts, the page shows one frame of each.
+for (const player of document.querySelectorAll(".animation")) {
   const frames = [...player.querySelectorAll("[data-time]")];
   const [button, slider, clock] = ["button", "input", "output"].map((name) => player.querySelector(name));
   let timer = null;

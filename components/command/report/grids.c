@@ -1,0 +1,82 @@
+/* Finds each grid's files, and shares the page out among the grids. */
+#include "report.h"
+
+#include <string.h>
+
+enum { MOST_DRAWN = 40 }; /* nests */
+
+/* In bytes: what the page may have reached before the stations, and the most that a grid's figures take. */
+static const double ROOM = 16e6;
+static const double MAPS = 5e6;
+static const double ANIMATION = 9e6;
+
+void report_heading(const report *sheet, const char *words)
+{
+    fprintf(sheet->out, sheet->nest ? "<h3>%s</h3>\n" : "<h2>%s</h2>\n", words);
+}
+
+/* Where a file belongs: its grid's maxima, or of the files with frames of eta the one with the most. */
+static result_file *place_of(report *sheet, const char *name, result_file *file)
+{
+    if (!file->nest != !sheet->nest || (file->nest && strcmp(file->nest, sheet->nest) != 0)) {
+        return file;
+    }
+    if (strncmp(name, "maxima", strlen("maxima")) == 0 && file->frames == 0) {
+        return &sheet->maxima;
+    }
+    return file->frames > sheet->frames.frames && result_has(file, "eta") ? &sheet->frames : file;
+}
+
+static shoal_status open_results(report *sheet)
+{
+    const json_t *files = json_object_get(sheet->run, "files");
+    for (size_t k = 0; k < json_array_size(files); k++) {
+        const char *name = json_string_value(json_array_get(files, k));
+        const char *path = report_path(sheet, name);
+        if (!path || !strrchr(name, '.') || strcmp(strrchr(name, '.'), ".nc") != 0 ||
+            (sheet->nest && !strstr(name, sheet->nest))) {
+            continue;
+        }
+        result_file file;
+        const shoal_status status = result_open(sheet->self, path, &file);
+        result_file *place = status == SHOAL_OK ? place_of(sheet, name, &file) : &file;
+        result_close(place);
+        *place = file;
+        SHOAL_TRY(status);
+    }
+    return SHOAL_OK;
+}
+
+/* It may take its part of the room that is left for so many grids. */
+static shoal_status show_grid(report sheet, const char *nest, size_t grids_left)
+{
+    sheet.nest = nest;
+    shoal_status status = open_results(&sheet);
+    const double room = (ROOM - (double)ftell(sheet.out)) / (double)grids_left;
+    sheet.share = fmax(fmin(room / (MAPS + (sheet.frames.frames ? ANIMATION : 0)), 1), 0.002);
+    status = status == SHOAL_OK ? report_maxima(&sheet) : status;
+    status = status == SHOAL_OK ? report_animation(&sheet) : status;
+    result_close(&sheet.maxima);
+    result_close(&sheet.frames);
+    return status;
+}
+
+shoal_status report_grids(const report *sheet)
+{
+    const json_t *nests = json_object_get(sheet->run, "nests");
+    const size_t drawn = json_array_size(nests) < MOST_DRAWN ? json_array_size(nests) : MOST_DRAWN;
+    SHOAL_TRY(show_grid(*sheet, NULL, drawn ? 2 : 1));
+    for (size_t k = 0; k < drawn; k++) {
+        const char *name = text_in(json_array_get(nests, k), "name");
+        fputs("<h2>The nest ", sheet->out);
+        page_text(sheet->out, name);
+        fputs("</h2>\n<p>", sheet->out);
+        page_text(sheet->out, text_in(json_array_get(nests, k), "text"));
+        fputs(".</p>\n", sheet->out);
+        SHOAL_TRY(name ? show_grid(*sheet, name, drawn - k) : SHOAL_OK);
+    }
+    if (drawn < json_array_size(nests)) {
+        fprintf(sheet->out, "<p class='note'>%zu more nests are only outlined.</p>\n", json_array_size(nests) - drawn);
+    }
+    return SHOAL_OK;
+}
