@@ -25,7 +25,7 @@ typedef struct {
 
 typedef struct {
     vreal mass, to_left, to_right;
-    vreal speed[2], strength[2];
+    vreal speed[2], strength[2], gap;
     vreal v;     /* upwind */
     vreal shear; /* the jump in v */
     vreal drift; /* sign(mass) - u dt/dx */
@@ -63,6 +63,7 @@ SHOAL_INLINE shoal_flux shoal_flux_first_order(shoal_edge edge, vmask gentle, un
     flux.mass = waves.mass;
     flux.to_left = waves.to_left;
     flux.to_right = waves.to_right;
+    flux.gap = waves.gap;
     for (int p = 0; p < 2; p++) {
         flux.speed[p] = waves.speed[p];
         flux.strength[p] = waves.strength[p];
@@ -109,8 +110,8 @@ SHOAL_INLINE shoal_flux shoal_flux_second_order(shoal_flux before, shoal_flux fl
     const vreal momentum = mass[0] * flux.speed[0] + mass[1] * flux.speed[1];
     const vreal shear_upwind = vselect(vless(zero, flux.drift), before.shear, after.shear);
     flux.mass += mass[0] + mass[1];
-    flux.to_left += momentum;
-    flux.to_right -= momentum;
+    flux.to_left += vfma(-flux.gap, mass[1], momentum);
+    flux.to_right -= vfma(-flux.gap, mass[0], momentum);
     flux.v = vfma(flux.drift, shoal_limit_half(flux.shear, shear_upwind, rules->limiter), flux.v);
     return flux;
 }

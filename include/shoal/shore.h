@@ -62,6 +62,7 @@ SHOAL_INLINE shoal_waves shoal_shore_solve(shoal_edge edge, vmask lanes, shoal_w
     waves.mass = vselect(lanes, vselect(open, mass, zero), waves.mass);
     waves.to_left = vselect(lanes, vselect(open, to_left, closed_left), waves.to_left);
     waves.to_right = vselect(lanes, vselect(open, to_right, closed_right), waves.to_right);
+    waves.gap = vselect(lanes, zero, waves.gap);
     for (int p = 0; p < 2; p++) {
         waves.speed[p] = vselect(lanes, zero, waves.speed[p]);
         waves.strength[p] = vselect(lanes, zero, waves.strength[p]);

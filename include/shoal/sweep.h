@@ -53,11 +53,11 @@ SHOAL_INLINE vreal shoal_behind(vreal last, vreal now, shoal_march_kind kind)
 SHOAL_INLINE shoal_flux shoal_flux_behind(shoal_flux last, shoal_flux now, shoal_march_kind kind)
 {
 #define SHOAL_BEHIND(member) .member = shoal_behind(last.member, now.member, kind)
-    return (shoal_flux){SHOAL_BEHIND(mass),        SHOAL_BEHIND(to_left),     SHOAL_BEHIND(to_right),
-                        SHOAL_BEHIND(speed[0]),    SHOAL_BEHIND(speed[1]),    SHOAL_BEHIND(strength[0]),
-                        SHOAL_BEHIND(strength[1]), SHOAL_BEHIND(v),           SHOAL_BEHIND(shear),
-                        SHOAL_BEHIND(drift),       SHOAL_BEHIND(bounds.most), SHOAL_BEHIND(bounds.least),
-                        SHOAL_BEHIND(bounds.speed)};
+    return (shoal_flux){SHOAL_BEHIND(mass),         SHOAL_BEHIND(to_left),     SHOAL_BEHIND(to_right),
+                        SHOAL_BEHIND(speed[0]),     SHOAL_BEHIND(speed[1]),    SHOAL_BEHIND(strength[0]),
+                        SHOAL_BEHIND(strength[1]),  SHOAL_BEHIND(v),           SHOAL_BEHIND(shear),
+                        SHOAL_BEHIND(drift),        SHOAL_BEHIND(bounds.most), SHOAL_BEHIND(bounds.least),
+                        SHOAL_BEHIND(bounds.speed), SHOAL_BEHIND(gap)};
 #undef SHOAL_BEHIND
 }
 
@@ -172,7 +172,7 @@ SHOAL_INLINE unsigned shoal_lanes(int first, int stop)
     return ((1U << (stop < VLANES ? stop : VLANES)) - 1) >> first << first;
 }
 
-/* Sweeps one line. `fluxes` gets the flux of water that each iteration completes. */
+/* Sweeps one line. `fluxes`, unless it is NULL, gets the flux of water that each iteration completes. */
 SHOAL_INLINE void shoal_march(shoal_line line, shoal_march_kind kind, shoal_flux_rules rules, vreal *fluxes)
 {
     const int pace = kind.along_x ? VLANES : 1;
@@ -202,7 +202,9 @@ SHOAL_INLINE void shoal_march(shoal_line line, shoal_march_kind kind, shoal_flux
                                 &trail, kind, &rules);
             until_calm = lively ? remembered : until_calm - 1;
         }
-        *fluxes++ = trail.mass;
+        if (__builtin_expect(fluxes != NULL, 0)) {
+            *fluxes++ = trail.mass;
+        }
         if (kind.along_x) {
             needed = shoal_lanes(0, line.length - index - VLANES < 0 ? 0 : line.length - index - VLANES);
         }
@@ -293,7 +295,7 @@ SHOAL_INLINE void shoal_sweep_lines(const shoal_scheme *scheme, const shoal_tile
         const shoal_flux_rules rules = {vsplat(water->gravity), vsplat(water->dry_depth),
                                         vsplat(dt * (kind.along_x ? grid->per_width[row] : grid->per_height)), limiter,
                                         water->shore_is_wall};
-        shoal_march(line, kind, rules, fluxes);
+        shoal_march(line, kind, rules, on_rim ? fluxes : NULL);
         /* Along y any row gives the same length, but only one row gives every tile the same bits. */
         const double scale =
             dt * (kind.along_x ? grid->area[row] * grid->per_width[row] : grid->area[0] * grid->per_area[0]);

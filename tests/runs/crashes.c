@@ -104,6 +104,17 @@ Test(crashes, a_kill_while_a_finished_run_is_continued_loses_nothing)
     spoil_calls("kill", 4);
 }
 
+Test(crashes, a_kill_of_a_run_with_a_nest_loses_nothing)
+{
+    write_case();
+    shell(
+        0,
+        "sed -i 's/cell_size = 50;/& nests = { name = \"n\"; ratio = 2; x = [150, 500]; y = [100, 250]; };/' case.cfg");
+    shell(0, SHOAL "--out whole --fresh");
+    cr_assert(exists("whole/fields_n.nc"));
+    spoil_calls("kill", 5);
+}
+
 /* The index of the last such call before `before`, or -1. */
 static int last_call(const char *const *calls, int before, const char *name, const char *path)
 {

@@ -51,6 +51,19 @@ Test(examples, quake)
     assert_near(summary_number("out", "volume.error") / summary_number("out", "volume.inflow"), 0, 1e-3);
 }
 
+/* Green's law: on a slope, a wave's height goes with the depth to the power -1/4, and its speed is sqrt(g h). */
+Test(examples, harbour)
+{
+    run_example("harbour");
+    const double depth = 18e3 / 65;
+    values level = read_column("out/stations/shelf.csv", 1);
+    level.count = 850; /* before the coast's echo */
+    assert_near(largest(level) / pow(2000 / depth, 0.25), 1, 0.05);
+    assert_near(2.0 * (double)place_of_largest(level),
+                30e3 / sqrt(G * 2000) + 2 * 65 * (sqrt(2000) - sqrt(depth)) / sqrt(G), 15);
+    cr_assert_eq(read_variable("out/close_up_harbour.nc", "time").count, 61);
+}
+
 Test(examples, dam_break)
 {
     assert_middle_state("dam_break", (flow){10, 0}, (flow){5, 0});

@@ -117,6 +117,28 @@ Test(analytic, the_order_over_a_wavy_bed_is_the_one_asked_for)
     }
 }
 
+/* The energy of small waves is the sum of g eta^2 + q^2 / h, and a closed basin has no source of it. */
+Test(analytic, waves_do_not_grow_over_a_bed_that_changes_from_cell_to_cell)
+{
+    for (int k = 0; k < 8; k++) {
+        run_with(SOLVERS[k % 2],
+                 format("grid = { x = [0, 4000]; cells = [40]; }; time = { end = 50000; };"
+                        "formula = { bed = \"-20 + 16 * sin(x / %d) * sin(x / 450)\";"
+                        "eta = \"0.01 * exp(-((x - 1500) / 300)^2)\"; }; boundary = { all = \"wall\"; };",
+                        50 + 25 * (k / 2)));
+        double energy[2] = {0};
+        for (int frame = 0; frame < 2; frame++) {
+            const values eta = read_frame(FIELDS, "eta", frame);
+            const values q = read_frame(FIELDS, "hu", frame);
+            const values h = read_frame(FIELDS, "h", frame);
+            for (size_t i = 0; i < h.count; i++) {
+                energy[frame] += G * eta.at[i] * eta.at[i] + q.at[i] * q.at[i] / h.at[i];
+            }
+        }
+        cr_assert_lt(energy[1], energy[0]);
+    }
+}
+
 /* A spherical harmonic of degree 2 stands, at the frequency sqrt(6 g h) / R. After half a period it is upside down.
  * The poles are walls, which costs an order beside them, so this looks as far as 60 degrees. */
 Test(analytic, a_standing_wave_on_the_whole_sphere)

@@ -109,20 +109,31 @@ shoal_status trial_open(trial *one, int threads)
     return shoal_model_open(one->model, trial_folder(one->tried, one->label), false);
 }
 
+static bool write_field(FILE *file, const shoal_grid *grid, const shoal_field *field)
+{
+    const size_t cells = (size_t)(grid->x.cells * grid->y.cells);
+    double *values = malloc(cells * sizeof *values);
+    bool written = values != NULL;
+    for (int level = 0; written && level < field->levels; level++) {
+        (field->kind == SHOAL_DERIVED ? shoal_field_view : shoal_field_get)(grid, field, level, shoal_grid_cells(grid),
+                                                                            values);
+        written = fwrite(values, sizeof *values, cells, file) == cells;
+    }
+    free(values);
+    return written;
+}
+
 static shoal_status keep_field(const trial *one, const shoal_field *field)
 {
-    const size_t cells = (size_t)shoal_model_progress(one->model)->cells;
+    const shoal_instance *handle = shoal_model_handle(one->model);
     const char *path =
         shoal_instance_format(one->tried->self, "%s/%s.field", trial_folder(one->tried, one->label), field->name);
-    double *values = malloc(cells * sizeof *values);
     FILE *file = fopen(path, "wb");
-    bool kept = values && file;
-    for (int level = 0; kept && level < field->levels; level++) {
-        kept = shoal_model_read(one->model, field->name, level, NULL, values) == SHOAL_OK &&
-               fwrite(values, sizeof *values, cells, file) == cells;
+    bool kept = file != NULL;
+    for (int g = 0; kept && g < shoal_grid_count(handle); g++) {
+        kept = write_field(file, shoal_grid_at(handle, g), field);
     }
     kept = file && fclose(file) == 0 && kept;
-    free(values);
     return kept ? SHOAL_OK : breach("cannot write %s; make room there, or set TMPDIR", path);
 }
 

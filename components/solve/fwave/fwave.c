@@ -35,8 +35,10 @@ SHOAL_INLINE shoal_waves shoal_solve_edge(shoal_edge edge)
     const vreal force = vfma(c_left * c_right, right.eta - left.eta, right.q * right.u - left.q * left.u);
     const vreal difference = vfma((u + c_left) + (u - c_right), half_dq, -force) / (c_left + c_right);
 
-    const shoal_waves waves = {
-        .speed = {s1, s2}, .strength = {half_dq + difference, half_dq - difference}, .declined = is_sonic(edge)};
+    const shoal_waves waves = {.speed = {s1, s2},
+                               .strength = {half_dq + difference, half_dq - difference},
+                               .declined = is_sonic(edge),
+                               .gap = shoal_celerity_gap(c_left, c_right)};
     return shoal_waves_upwind(edge, waves);
 }
 

@@ -60,7 +60,9 @@ SHOAL_INLINE shoal_waves shoal_solve_edge(shoal_edge edge)
     const vreal a2 = (dq - s1 * rise) * per_gap;
     const vreal source = u * u * (rise - (right.h - left.h)) * per_gap;
 
-    const shoal_waves split = {.speed = {s1, s2}, .strength = {s1 * a1 - source, s2 * a2 + source}};
+    const shoal_waves split = {.speed = {s1, s2},
+                               .strength = {s1 * a1 - source, s2 * a2 + source},
+                               .gap = shoal_celerity_gap(c_left, c_right)};
     const shoal_waves waves = shoal_waves_upwind(edge, split);
     return edge.calm ? waves : fix_entropy(edge, waves, a1, a2);
 }

@@ -28,8 +28,9 @@ SHOAL_EXPORT __attribute__((weak)) const int shoal_module_abi = SHOAL_ABI; /* NO
 typedef struct {
     int64_t index; /* from 1; 0 in set-up and for the initial state */
     double start, dt, end;
-    bool final; /* it reaches time.end */
-    bool last;  /* it is final, or the run stops after it */
+    bool final;             /* it reaches time.end */
+    bool last;              /* it is final, or the run stops after it */
+    const shoal_grid *grid; /* whose step it is: a nest takes shorter ones, and its index only tells odd from even */
 } shoal_step;
 
 /* Numbers and text that an instance keeps in a checkpoint. */
@@ -90,8 +91,8 @@ SHOAL_EXPORT void shoal_summary_add(shoal_instance *self, const char *list, cons
 /* [estimate] What the instance would need in all, beyond its fields and its tile callbacks. */
 SHOAL_EXPORT void shoal_cost_add(shoal_instance *self, double disk_bytes, double memory_bytes, double seconds);
 
-/* [estimate] The share of the cells that should be awake at a time. */
-SHOAL_EXPORT double shoal_cost_awake(const shoal_instance *self, double time);
+/* [estimate] The share of a grid's cells that should be awake at a time. */
+SHOAL_EXPORT double shoal_cost_awake(const shoal_instance *self, const shoal_grid *grid, double time);
 
 /* ---- Services: tables of functions that another instance provides ---- */
 

@@ -32,6 +32,8 @@ typedef struct {
     vreal mass, to_left, to_right;
     /* Lanes that the solver leaves to the sweep's HLL. Not slow ones. */
     vmask declined;
+    /* shoal_celerity_gap, if the waves have the celerities of shoal_edge_celerities; else 0. */
+    vreal gap;
 } shoal_waves;
 
 /* The solver's one function. */
@@ -52,6 +54,14 @@ SHOAL_INLINE void shoal_edge_celerities(shoal_edge edge, vreal *left, vreal *rig
     }
     *left = vsqrt(edge.gravity * h_left);
     *right = vsqrt(edge.gravity * h_right);
+}
+
+/* The second order moves the level at the edge, which pushes each cell in proportion to its own depth. So in the far
+ * cell a wave's speed counts as cL^2 / cR, or cR^2 / cL. This is the difference, to first order and keeping their
+ * signs. Without it, waves grow over a bed that changes from cell to cell. */
+SHOAL_INLINE vreal shoal_celerity_gap(vreal left, vreal right)
+{
+    return vmax(vmin(2 * (right - left), right), -left);
 }
 
 /* Fills in the first order from the waves: each goes to the cell that it runs into. */

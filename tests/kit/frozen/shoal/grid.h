@@ -44,6 +44,12 @@ typedef struct shoal_grid {
     float per_height;        /* 1/m */
 
     const shoal_value *crs; /* the option grid.crs, or NULL */
+
+    int index;           /* as for shoal_grid_at */
+    int ratio;           /* a nest's cells along one of its parent's; 1 for the root */
+    shoal_window within; /* the parent's cells that it covers. Two more lie around them */
+    int nest_count;
+    const struct shoal_grid *const *nests; /* those directly in it */
 } shoal_grid;
 
 /* Cell (i, j) of a field is at [j * stride + i], for 0 <= i < nx and 0 <= j < ny. Ghost cells lie at
@@ -55,12 +61,12 @@ typedef struct shoal_tile {
     int nx, ny;
     ptrdiff_t stride;
     ptrdiff_t level_stride;
-    bool outer[SHOAL_SIDES]; /* this side lies on the grid's rim */
+    bool outer[SHOAL_SIDES]; /* this side lies on the root's rim, and needs a boundary condition */
     int rank;                /* the process that holds it */
     int device;              /* where its fields are: 0 is the host's memory */
 } shoal_tile;
 
-/* [any] Grid 0 is the root. */
+/* [any] Grid 0 is the root, and a nest comes after its parent. */
 SHOAL_EXPORT int shoal_grid_count(const shoal_instance *self);
 SHOAL_EXPORT const shoal_grid *shoal_grid_at(const shoal_instance *self, int index);
 
@@ -73,6 +79,9 @@ SHOAL_EXPORT const shoal_tile *shoal_grid_tile_at(const shoal_grid *grid, int64_
 /* [verify, start, or a callback that runs once after the solver] Wakes the tiles under a window for good. It is for
  * what disturbs tiles at rest from outside, though its callback says that it keeps rest. Fails if memory is short. */
 SHOAL_EXPORT shoal_status shoal_grid_keep_awake(const shoal_grid *grid, shoal_window window);
+
+/* [main, or a callback of another grid's tile] Whether the evolving fields are at rest in a window. */
+SHOAL_EXPORT bool shoal_grid_at_rest(const shoal_grid *grid, shoal_window window);
 
 /* [any] The tile east by di and north by dj (each -1, 0 or 1), or NULL beyond a side that is not periodic.
  * Only a callback whose manifest says `neighbours = true` may read its fields. */
@@ -102,6 +111,37 @@ static inline shoal_window shoal_tile_cells(const shoal_tile *tile)
 {
     const shoal_window cells = {tile->i, tile->j, tile->nx, tile->ny};
     return cells;
+}
+
+/* The cells that two windows share. If there are none, nx or ny is not above 0. */
+static inline shoal_window shoal_window_overlap(shoal_window a, shoal_window b)
+{
+    const int64_t i = a.i > b.i ? a.i : b.i;
+    const int64_t j = a.j > b.j ? a.j : b.j;
+    const shoal_window both = {i, j, (a.i + a.nx < b.i + b.nx ? a.i + a.nx : b.i + b.nx) - i,
+                               (a.j + a.ny < b.j + b.ny ? a.j + a.ny : b.j + b.ny) - j};
+    return both;
+}
+
+/* The parent's cells under a nest, and so many around them. */
+static inline shoal_window shoal_nest_around(const shoal_grid *nest, int64_t margin)
+{
+    const int64_t up = nest->dimensions == 2 ? margin : 0;
+    const shoal_window cells = {nest->within.i - margin, nest->within.j - up, nest->within.nx + 2 * margin,
+                                nest->within.ny + 2 * up};
+    return cells;
+}
+
+/* The nest that covers a cell, or NULL. A sum over all grids leaves such cells out. */
+static inline const shoal_grid *shoal_grid_nest_at(const shoal_grid *grid, int64_t i, int64_t j)
+{
+    for (int k = 0; k < grid->nest_count; k++) {
+        const shoal_window under = grid->nests[k]->within;
+        if (i >= under.i && i < under.i + under.nx && j >= under.j && j < under.j + under.ny) {
+            return grid->nests[k];
+        }
+    }
+    return NULL;
 }
 
 /* The part of a window that starts at cell (i, j) of it and spans at most nx by ny cells. */

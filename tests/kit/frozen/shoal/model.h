@@ -28,7 +28,7 @@ typedef struct {
     double start_time;    /* where this process took the run up */
     double loop_seconds;  /* wall time that this process has spent in steps */
     int64_t cell_updates; /* computed by this process */
-    int64_t steps, cells;
+    int64_t steps, cells; /* the root's steps, and the cells of all grids */
     int threads;
     const char *isa;
     const char *folder;
@@ -89,7 +89,7 @@ SHOAL_EXPORT shoal_status shoal_model_step(shoal_model *model);
 SHOAL_EXPORT shoal_status shoal_model_advance(shoal_model *model, double time);
 
 /* Between steps, and after the last: copy one level of a field as it is stored, row by row from the south-west. A NULL
- * window is the whole grid. The caller owns the values. What is written is no part of the case, or of the volume
+ * window is the whole root grid. The caller owns the values. What is written is no part of the case, or of the volume
  * balance. */
 SHOAL_EXPORT shoal_status shoal_model_read(shoal_model *model, const char *name, int level, const shoal_window *window,
                                            double *values);

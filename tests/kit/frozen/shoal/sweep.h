@@ -53,11 +53,11 @@ SHOAL_INLINE vreal shoal_behind(vreal last, vreal now, shoal_march_kind kind)
 SHOAL_INLINE shoal_flux shoal_flux_behind(shoal_flux last, shoal_flux now, shoal_march_kind kind)
 {
 #define SHOAL_BEHIND(member) .member = shoal_behind(last.member, now.member, kind)
-    return (shoal_flux){SHOAL_BEHIND(mass),        SHOAL_BEHIND(to_left),     SHOAL_BEHIND(to_right),
-                        SHOAL_BEHIND(speed[0]),    SHOAL_BEHIND(speed[1]),    SHOAL_BEHIND(strength[0]),
-                        SHOAL_BEHIND(strength[1]), SHOAL_BEHIND(v),           SHOAL_BEHIND(shear),
-                        SHOAL_BEHIND(drift),       SHOAL_BEHIND(bounds.most), SHOAL_BEHIND(bounds.least),
-                        SHOAL_BEHIND(bounds.speed)};
+    return (shoal_flux){SHOAL_BEHIND(mass),         SHOAL_BEHIND(to_left),     SHOAL_BEHIND(to_right),
+                        SHOAL_BEHIND(speed[0]),     SHOAL_BEHIND(speed[1]),    SHOAL_BEHIND(strength[0]),
+                        SHOAL_BEHIND(strength[1]),  SHOAL_BEHIND(v),           SHOAL_BEHIND(shear),
+                        SHOAL_BEHIND(drift),        SHOAL_BEHIND(bounds.most), SHOAL_BEHIND(bounds.least),
+                        SHOAL_BEHIND(bounds.speed), SHOAL_BEHIND(gap)};
 #undef SHOAL_BEHIND
 }
 
@@ -172,8 +172,8 @@ SHOAL_INLINE unsigned shoal_lanes(int first, int stop)
     return ((1U << (stop < VLANES ? stop : VLANES)) - 1) >> first << first;
 }
 
-/* Sweeps one line. `ends` gets the flux of water through its first and last edge: along x, in lane 0. */
-SHOAL_INLINE void shoal_march(shoal_line line, shoal_march_kind kind, shoal_flux_rules rules, vreal ends[2])
+/* Sweeps one line. `fluxes`, unless it is NULL, gets the flux of water that each iteration completes. */
+SHOAL_INLINE void shoal_march(shoal_line line, shoal_march_kind kind, shoal_flux_rules rules, vreal *fluxes)
 {
     const int pace = kind.along_x ? VLANES : 1;
     const int first = kind.along_x ? -VLANES : 1 - 2 * kind.order;
@@ -202,36 +202,73 @@ SHOAL_INLINE void shoal_march(shoal_line line, shoal_march_kind kind, shoal_flux
                                 &trail, kind, &rules);
             until_calm = lively ? remembered : until_calm - 1;
         }
-        if (index == -pace) {
-            ends[0] = trail.mass;
+        if (__builtin_expect(fluxes != NULL, 0)) {
+            *fluxes++ = trail.mass;
         }
         if (kind.along_x) {
             needed = shoal_lanes(0, line.length - index - VLANES < 0 ? 0 : line.length - index - VLANES);
         }
     }
-    ends[1] = trail.mass;
-    if (kind.along_x) {
-        ends[0][0] = ends[0][VLANES - 1];
-        ends[1][0] = ends[1][(line.length - 1) % VLANES];
-    }
 }
 
-/* Tells the volume balance what a line's ends let through the grid's rim. `scale` makes m3 of a flux. */
-static inline void shoal_sweep_account(const shoal_scheme *scheme, const shoal_tile *tile, shoal_side low, int index,
-                                       int lane, const vreal ends[2], double scale)
+/* What a march has let through the edge before a cell of its line. */
+typedef struct {
+    const vreal *fluxes;
+    shoal_march_kind kind;
+    int lane;
+    double scale; /* makes m3 of a flux */
+} shoal_passage;
+
+static inline double shoal_passed(shoal_passage line, int64_t cell)
+{
+    return line.scale * (line.kind.along_x ? line.fluxes[(cell + VLANES - 1) / VLANES][(cell + VLANES - 1) % VLANES]
+                                           : line.fluxes[cell + 2 * line.kind.order - 2][line.lane]);
+}
+
+/* Tells the volume balance what the tile's line `index` let into the grid, and into each nest from a cell of the tile.
+ */
+static inline void shoal_sweep_account(const shoal_scheme *scheme, const shoal_tile *tile, int index,
+                                       shoal_passage line)
 {
     const shoal_water_service *balance = scheme->balance.table;
+    const shoal_grid *grid = tile->grid;
+    const bool along_x = line.kind.along_x;
+    const int low = along_x ? SHOAL_WEST : SHOAL_SOUTH;
+    const int64_t first = along_x ? tile->i : tile->j;
+    const int64_t length = along_x ? tile->nx : tile->ny;
     for (int end = 0; end < 2; end++) {
-        const shoal_side side = end ? (shoal_side)(low + 1) : low;
-        if (tile->outer[side] && ends[end][lane] != 0) {
-            balance->add_inflow(scheme->balance.provider, tile, side, index, (end ? -scale : scale) * ends[end][lane]);
+        const double volume = (1 - 2 * end) * shoal_passed(line, end * length);
+        if (first + end * length == end * (along_x ? grid->x : grid->y).cells && volume != 0) {
+            balance->add_inflow(scheme->balance.provider, tile, (shoal_side)(low + end), index, volume);
+        }
+    }
+    for (int k = 0; k < 2 * grid->nest_count; k++) {
+        const shoal_window under = grid->nests[k / 2]->within;
+        const int end = k % 2;
+        const int64_t place = along_x ? tile->j + index - under.j : tile->i + index - under.i;
+        const int64_t edge = (along_x ? under.i + end * under.nx : under.j + end * under.ny) - first;
+        if (place >= 0 && place < (along_x ? under.ny : under.nx) && edge + end > 0 && edge + end <= length) {
+            balance->rim_flows(scheme->balance.provider, grid->nests[k / 2], (shoal_side)(low + end)).parents[place] +=
+                (1 - 2 * end) * shoal_passed(line, edge);
         }
     }
 }
 
+static inline bool shoal_tile_has_rims(const shoal_tile *tile, bool along_x)
+{
+    const shoal_grid *grid = tile->grid;
+    bool found = along_x ? tile->i == 0 || tile->i + tile->nx == grid->x.cells
+                         : tile->j == 0 || tile->j + tile->ny == grid->y.cells;
+    for (int k = 0; k < grid->nest_count; k++) {
+        const shoal_window near = shoal_window_overlap(shoal_nest_around(grid->nests[k], 1), shoal_tile_cells(tile));
+        found |= near.nx > 0 && near.ny > 0;
+    }
+    return found;
+}
+
 /* `margin` is the number of ghost lines to sweep as well, on either side. */
 SHOAL_INLINE void shoal_sweep_lines(const shoal_scheme *scheme, const shoal_tile *tile, float dt, int margin,
-                                    shoal_march_kind kind, shoal_limiter limiter)
+                                    shoal_march_kind kind, shoal_limiter limiter, vreal *fluxes)
 {
     const shoal_water *water = scheme->water;
     const shoal_grid *grid = tile->grid;
@@ -241,8 +278,7 @@ SHOAL_INLINE void shoal_sweep_lines(const shoal_scheme *scheme, const shoal_tile
     const float *bed = shoal_tile_read(tile, water->bed);
     const int lines = kind.along_x ? tile->ny : tile->nx;
     const int pace = kind.along_x ? 1 : VLANES;
-    const shoal_side low = kind.along_x ? SHOAL_WEST : SHOAL_SOUTH;
-    const bool on_rim = tile->outer[low] || tile->outer[low + 1];
+    const bool on_rim = shoal_tile_has_rims(tile, kind.along_x);
     for (int index = -margin; index < lines + margin; index += pace) {
         const ptrdiff_t at = kind.along_x ? index * tile->stride : index;
         const int64_t row = kind.along_x ? tile->j + index : tile->j;
@@ -259,13 +295,12 @@ SHOAL_INLINE void shoal_sweep_lines(const shoal_scheme *scheme, const shoal_tile
         const shoal_flux_rules rules = {vsplat(water->gravity), vsplat(water->dry_depth),
                                         vsplat(dt * (kind.along_x ? grid->per_width[row] : grid->per_height)), limiter,
                                         water->shore_is_wall};
-        vreal ends[2] = {0};
-        shoal_march(line, kind, rules, ends);
+        shoal_march(line, kind, rules, on_rim ? fluxes : NULL);
         /* Along y any row gives the same length, but only one row gives every tile the same bits. */
         const double scale =
             dt * (kind.along_x ? grid->area[row] * grid->per_width[row] : grid->area[0] * grid->per_area[0]);
         for (int lane = index < 0 ? -index : 0; on_rim && lane < pace && index + lane < lines; lane++) {
-            shoal_sweep_account(scheme, tile, low, index + lane, lane, ends, scale);
+            shoal_sweep_account(scheme, tile, index + lane, (shoal_passage){fluxes, kind, lane, scale});
         }
     }
 }
@@ -274,12 +309,13 @@ SHOAL_INLINE void shoal_sweep_lines(const shoal_scheme *scheme, const shoal_tile
 SHOAL_INLINE void shoal_sweep_along(const shoal_scheme *scheme, const shoal_tile *tile, float dt, int margin,
                                     bool along_x)
 {
+    vreal fluxes[SHOAL_WIDEST_TILE + 2 * SHOAL_GHOSTS];
     if (scheme->order == 1) {
-        shoal_sweep_lines(scheme, tile, dt, margin, (shoal_march_kind){along_x, 1}, SHOAL_MC);
+        shoal_sweep_lines(scheme, tile, dt, margin, (shoal_march_kind){along_x, 1}, SHOAL_MC, fluxes);
     } else if (scheme->limiter == SHOAL_MC) {
-        shoal_sweep_lines(scheme, tile, dt, margin, (shoal_march_kind){along_x, 2}, SHOAL_MC);
+        shoal_sweep_lines(scheme, tile, dt, margin, (shoal_march_kind){along_x, 2}, SHOAL_MC, fluxes);
     } else {
-        shoal_sweep_lines(scheme, tile, dt, margin, (shoal_march_kind){along_x, 2}, scheme->limiter);
+        shoal_sweep_lines(scheme, tile, dt, margin, (shoal_march_kind){along_x, 2}, scheme->limiter, fluxes);
     }
 }
 

@@ -16,6 +16,11 @@ typedef struct {
     const shoal_field *bed_initial; /* the bed before it first moved; NaN where it has not */
 } shoal_water;
 
+/* The m3 that have come into a nest through one side, by cell along it: in its own steps, and in its parent's. */
+typedef struct {
+    double *own, *parents;
+} shoal_rim_flows;
+
 typedef struct {
     size_t size;
     /* [any] */
@@ -34,6 +39,8 @@ typedef struct {
      * next. Small moves of a deep bed are not lost to rounding. */
     void (*move_row)(const shoal_instance *provider, const shoal_tile *tile, int j, const float *before,
                      const float *after);
+    /* [any] The tile that holds a cell, or for `parents` the cell outside, may add to its entry. */
+    shoal_rim_flows (*rim_flows)(shoal_instance *provider, const shoal_grid *nest, shoal_side side);
 } shoal_water_service;
 
 /* [any] For a component whose manifest requires "water". */
