@@ -14,7 +14,8 @@ static shoal_status open_case(shoal_model *model, const char *file, const char *
 
 static shoal_status print_highest(shoal_model *model, double time)
 {
-    const size_t cells = (size_t)shoal_model_progress(model)->cells;
+    const shoal_grid *grid = shoal_grid_at(shoal_model_handle(model), 0);
+    const size_t cells = (size_t)(grid->x.cells * grid->y.cells);
     SHOAL_TRY(shoal_model_advance(model, time));
     double *eta = calloc(cells, sizeof *eta);
     const shoal_status status = eta ? shoal_model_read(model, "eta", 0, NULL, eta) : SHOAL_FAILED;

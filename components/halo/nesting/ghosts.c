@@ -12,15 +12,10 @@ enum { DEEP = 3, AROUND = 2 }; /* the parent's cells that a side draws on: acros
 
 SHOAL_EXPORT shoal_tile_callback nesting_fill;
 
-/* West and east have the corners. */
-static int64_t overhang(const shoal_grid *nest, int side)
+/* West and east have the corners, and so one more of the parent's cells at each end. */
+static int64_t corners_of(const shoal_grid *nest, int side)
 {
-    return side < SHOAL_SOUTH && nest->dimensions == 2 ? SHOAL_GHOSTS : 0;
-}
-
-static int64_t strip_length(const shoal_grid *nest, int side)
-{
-    return cells_along(shoal_grid_cells(nest), side) + 2 * overhang(nest, side);
+    return side < SHOAL_SOUTH && nest->dimensions == 2;
 }
 
 static shoal_window parents_cells(const shoal_grid *nest, int side)
@@ -35,10 +30,10 @@ static shoal_window parents_cells(const shoal_grid *nest, int side)
 void ghosts_allocate(shoal_instance *self, const shoal_grid *nest, int side, nest_side *link)
 {
     const size_t fields = (size_t)((const nesting *)shoal_instance_state(self))->field_count;
-    const size_t count = fields * SHOAL_GHOSTS * (size_t)strip_length(nest, side);
+    const size_t count = fields * (size_t)(cells_along(nest->within, side) + 2 * corners_of(nest, side));
     const shoal_window source = parents_cells(nest, side);
-    link->before.values = shoal_instance_allocate(self, count, sizeof(double));
-    link->after.values = shoal_instance_allocate(self, count, sizeof(double));
+    link->before.planes = shoal_instance_allocate(self, count, sizeof(plane));
+    link->after.planes = shoal_instance_allocate(self, count, sizeof(plane));
     link->scratch = shoal_instance_allocate(self, fields * (size_t)(source.nx * source.ny), sizeof(double));
 }
 
@@ -67,34 +62,30 @@ static bool is_open_water(outer_cell cell, double dry_depth)
     return open;
 }
 
-static double slope_of(const double *at, ptrdiff_t step)
+static inline double lesser(double a, double b)
+{
+    return a < b ? a : b;
+}
+
+static inline double greater(double a, double b)
+{
+    return a > b ? a : b;
+}
+
+static inline double slope_of(const double *at, ptrdiff_t step)
 {
     const double a = at[step] - *at;
     const double b = *at - at[-step];
-    const double least = fabs(a) < fabs(b) ? a : b;
-    return a * b <= 0 ? 0 : fabs(a + b) < 4 * fabs(least) ? (a + b) / 2 : 2 * least;
+    const double agree = copysign(1, a) + copysign(1, b);
+    return agree * lesser(lesser(fabs(a), fabs(b)), fabs(a + b) / 4);
 }
 
-/* Sets the ghost cells that lie in the parent's cell `m` along the side. */
-static void interpolate(const nesting *state, const shoal_grid *nest, int side, outer_cell cell, int64_t m,
-                        double *values)
+static void fit_planes(const nesting *state, outer_cell cell, plane *planes)
 {
-    const int64_t length = strip_length(nest, side);
-    const int64_t parts = nest->dimensions == 2 ? nest->ratio : 1;
-    const int64_t first = m * parts + overhang(nest, side);
-    const double width = 1.0 / nest->ratio;
     const bool open = is_open_water(cell, state->water->dry_depth);
     for (int f = 0; f < state->field_count; f++) {
         const double *at = cell.at + f * cell.field;
-        const double outward = open ? slope_of(at, cell.outward) : 0;
-        const double along = open ? slope_of(at, cell.along) : 0;
-        for (int layer = 0; layer < SHOAL_GHOSTS; layer++) {
-            double *line = values + (f * SHOAL_GHOSTS + layer) * length;
-            const double middle = *at + outward * ((layer + 0.5) * width - 0.5);
-            for (int64_t k = first < 0 ? 0 : first; k < first + parts && k < length; k++) {
-                line[k] = middle + along * (((double)(k - first) + 0.5) * width - 0.5);
-            }
-        }
+        planes[f] = (plane){*at, open ? slope_of(at, cell.outward) : 0, open ? slope_of(at, cell.along) : 0};
     }
 }
 
@@ -103,45 +94,54 @@ static double speed_in(outer_cell cell, const shoal_water *water)
     const double h = depth_at(cell, 0);
     const double east = fabs(cell.at[HU * cell.field]);
     const double north = fabs(cell.at[HV * cell.field]);
-    return h > water->dry_depth ? (east > north ? east : north) / h + sqrt(water->gravity * h) : 0;
+    return h > water->dry_depth ? greater(east, north) / h + sqrt(water->gravity * h) : 0;
 }
 
-static void gather(const nesting *state, const shoal_grid *nest, int side, ghost_strip *strip)
+typedef struct {
+    const nesting *state;
+    const shoal_grid *nest;
+    bool after; /* the parent's step */
+} gathering;
+
+static shoal_status gather(void *job, int64_t index)
 {
+    const gathering *asked = job;
+    const nesting *state = asked->state;
+    const shoal_grid *nest = asked->nest;
+    const int side = (int)index;
+    nest_side *link = &state->links[nest->index].sides[side];
+    ghost_strip *strip = asked->after ? &link->after : &link->before;
     const shoal_window source = parents_cells(nest, side);
     const bool rested = strip->resting && !shoal_field_changes(state->water->bed);
     strip->resting = shoal_grid_at_rest(nest->parent, source);
     if (rested && strip->resting) {
-        return;
+        return SHOAL_OK;
     }
-    double *scratch = state->links[nest->index].sides[side].scratch;
+    double *scratch = link->scratch;
     const ptrdiff_t size = source.nx * source.ny;
     for (int f = 0; f < state->field_count; f++) {
         shoal_field_get(nest->parent, state->fields[f], 0, source, scratch + f * size);
     }
     const ptrdiff_t across = side < SHOAL_SOUTH ? 1 : source.nx;
     const ptrdiff_t along = nest->dimensions == 1 ? 0 : side < SHOAL_SOUTH ? DEEP : 1;
-    const int64_t corners = overhang(nest, side) > 0;
+    const int64_t corners = corners_of(nest, side);
     double fastest = 0;
     for (int64_t m = -corners; m < cells_along(nest->within, side) + corners; m++) {
         const outer_cell cell = {scratch + across + (m + AROUND) * along, size, side % 2 ? across : -across, along};
         const double speed = speed_in(cell, state->water);
-        interpolate(state, nest, side, cell, m, strip->values);
-        fastest = speed > fastest ? speed : fastest;
+        fit_planes(state, cell, strip->planes + (m + corners) * state->field_count);
+        fastest = greater(speed, fastest);
     }
     const float per_width = fmaxf(nest->per_width[0], nest->per_width[nest->y.cells - 1]);
     strip->crossing = 1 / (fastest * (side < SHOAL_SOUTH ? per_width : nest->per_height));
+    return SHOAL_OK;
 }
 
 shoal_status ghosts_depart(shoal_instance *self, const shoal_grid *nest, const shoal_step *step)
 {
     const nesting *state = shoal_instance_state(self);
-    nest_link *link = &state->links[nest->index];
-    link->start = step->start;
-    for (int side = 0; side < 2 * nest->dimensions; side++) {
-        gather(state, nest, side, &link->sides[side].before);
-    }
-    return SHOAL_OK;
+    state->links[nest->index].start = step->start;
+    return shoal_parallel_for(self, 2 * (int64_t)nest->dimensions, gather, &(gathering){state, nest, false});
 }
 
 shoal_status ghosts_arrive(shoal_instance *self, const shoal_grid *nest, const shoal_step *step, double *crossing)
@@ -150,67 +150,82 @@ shoal_status ghosts_arrive(shoal_instance *self, const shoal_grid *nest, const s
     const shoal_window all = shoal_grid_cells(nest);
     nest_link *link = &state->links[nest->index];
     link->end = step->end;
+    SHOAL_TRY(shoal_parallel_for(self, 2 * (int64_t)nest->dimensions, gather, &(gathering){state, nest, true}));
     for (int side = 0; side < 2 * nest->dimensions; side++) {
         nest_side *strips = &link->sides[side];
         shoal_window rim = cell_beside(all, side, 0, 0);
         *(side < SHOAL_SOUTH ? &rim.ny : &rim.nx) = cells_along(all, side);
-        gather(state, nest, side, &strips->after);
         *crossing = fmin(*crossing, fmin(strips->before.crossing, strips->after.crossing));
         SHOAL_TRY(strips->before.resting && strips->after.resting ? SHOAL_OK : shoal_grid_keep_awake(nest, rim));
     }
     return SHOAL_OK;
 }
 
-/* A line of ghost cells: where it is in the strips, and in the tile. */
+/* A side's ghost cells in a tile. They count along it from the start of the strips' first cell. */
 typedef struct {
-    const double *before, *after;
-    ptrdiff_t field; /* the step between fields in the strips */
-    ptrdiff_t first, step;
-    int64_t count;
-    double share; /* of `after` */
-} ghost_line;
+    const nest_side *link;
+    double share; /* of the strip `after` */
+    int64_t first, stop;
+    int64_t parts;                   /* of one of the parent's cells along the side */
+    ptrdiff_t place, along, outward; /* of the inner one at `first` in the tile, and the steps from there */
+} ghost_band;
 
-static void fill_line(const nesting *state, const shoal_tile *tile, ghost_line line)
+static inline plane plane_at(ghost_band band, int64_t cell, int f)
 {
-    for (int f = 0; f < state->field_count; f++) {
-        const double *before = line.before + f * line.field;
-        const double *after = line.after + f * line.field;
-        void *cells = shoal_tile_write(tile, state->fields[f]);
-        for (int64_t k = 0; k < line.count; k++) {
-            double from = before[k];
-            double to = after[k];
-            /* Land that has never been wet has its eta anywhere below its bed. */
-            if (f == ETA && (from < line.before[k]) != (to < line.after[k])) {
-                from = fmax(from, line.before[k]);
-                to = fmax(to, line.after[k]);
-            }
-            shoal_field_set_element(state->fields[f], cells, line.first + k * line.step,
-                                    from + line.share * (to - from));
+    plane from = band.link->before.planes[cell + f];
+    plane to = band.link->after.planes[cell + f];
+    if (f == ETA) { /* land that has never been wet has its eta anywhere below its bed, and floods from the bed up */
+        const double beds[] = {band.link->before.planes[cell + BED].middle, band.link->after.planes[cell + BED].middle};
+        if ((from.middle < beds[0]) != (to.middle < beds[1])) {
+            from.middle = greater(from.middle, beds[0]);
+            to.middle = greater(to.middle, beds[1]);
+        }
+    }
+    return (plane){from.middle + band.share * (to.middle - from.middle),
+                   from.outward + band.share * (to.outward - from.outward),
+                   from.along + band.share * (to.along - from.along)};
+}
+
+static void fill_band(const nesting *state, const shoal_tile *tile, ghost_band band, int f)
+{
+    const shoal_field field = *state->fields[f];
+    const double width = 1.0 / tile->grid->ratio;
+    void *cells = shoal_tile_write(tile, state->fields[f]);
+    ptrdiff_t at = band.place;
+    for (int64_t m = band.first / band.parts, k = band.first; k < band.stop; m++) {
+        const plane now = plane_at(band, m * state->field_count, f);
+        const double corner = now.middle + (now.outward + now.along) * (width - 1) / 2;
+        for (; k < (m + 1) * band.parts && k < band.stop; k++, at += band.along) {
+            const double inner = corner + now.along * width * (double)(k - m * band.parts);
+            shoal_field_set_element(&field, cells, at, inner);
+            shoal_field_set_element(&field, cells, at + band.outward, inner + now.outward * width);
         }
     }
 }
 
 shoal_status nesting_fill(shoal_instance *self, const shoal_tile *tile, const shoal_step *step)
 {
+    _Static_assert(SHOAL_GHOSTS == 2, "fill_band sets two layers");
     const nesting *state = shoal_instance_state(self);
     const shoal_grid *nest = tile->grid;
     const nest_link *link = &state->links[nest->index];
     const int64_t up = nest->dimensions == 2 ? SHOAL_GHOSTS : 0;
     const shoal_window held = {tile->i - SHOAL_GHOSTS, tile->j - up, tile->nx + 2 * SHOAL_GHOSTS, tile->ny + 2 * up};
-    for (int k = 0; nest->parent && k < 2 * nest->dimensions * SHOAL_GHOSTS; k++) {
-        const int side = k / SHOAL_GHOSTS;
-        const int layer = k % SHOAL_GHOSTS;
-        const int64_t length = strip_length(nest, side);
-        const shoal_window lined = {0, -overhang(nest, side), nest->x.cells, nest->y.cells + 2 * overhang(nest, side)};
-        const side_span span = span_within(lined, side, layer + 1, held);
-        const shoal_window cell = cell_beside(lined, side, span.first, layer + 1);
-        if (span.first < span.stop) {
-            const ptrdiff_t at = layer * length + span.first;
-            fill_line(state, tile,
-                      (ghost_line){link->sides[side].before.values + at, link->sides[side].after.values + at,
-                                   SHOAL_GHOSTS * length, (cell.j - tile->j) * tile->stride + cell.i - tile->i,
-                                   side < SHOAL_SOUTH ? tile->stride : 1, span.stop - span.first,
-                                   (step->start - link->start) / (link->end - link->start)});
+    for (int side = 0; nest->parent && side < 2 * nest->dimensions; side++) {
+        const int64_t overhang = corners_of(nest, side) * nest->ratio;
+        const shoal_window lined = {0, -overhang, nest->x.cells, nest->y.cells + 2 * overhang};
+        const side_span span = span_within(lined, side, 1, held);
+        const ptrdiff_t across = side < SHOAL_SOUTH ? 1 : tile->stride;
+        const ghost_band band = {&link->sides[side],
+                                 (step->start - link->start) / (link->end - link->start),
+                                 span.first,
+                                 span.stop,
+                                 nest->dimensions == 2 ? nest->ratio : 1,
+                                 place_in(tile, cell_beside(lined, side, span.first, 1)),
+                                 side < SHOAL_SOUTH ? tile->stride : 1,
+                                 side % 2 ? across : -across};
+        for (int f = 0; span.first < span.stop && f < state->field_count; f++) {
+            fill_band(state, tile, band, f);
         }
     }
     return SHOAL_OK;

@@ -40,6 +40,7 @@ shoal_status nesting_create(shoal_instance *self)
     nesting *state = shoal_instance_new_state(self, sizeof *state);
     state->balance = shoal_service_find(self, "water");
     state->water = ((const shoal_water_service *)state->balance.table)->describe(state->balance.provider);
+    state->merge_water = SHOAL_PICK_KERNEL(self, merge_water);
     SHOAL_TRY(gather_fields(self, state));
     state->links = shoal_instance_allocate(self, (size_t)shoal_grid_count(self), sizeof *state->links);
     for (int g = 1; g < shoal_grid_count(self); g++) {

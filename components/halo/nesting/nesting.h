@@ -1,13 +1,20 @@
 #ifndef NESTING_NESTING_H
 #define NESTING_NESTING_H
 
+#include <shoal/kernel.h>
 #include <shoal/water.h>
 
 enum { BED, ETA, HU, HV, OTHERS }; /* the order of the fields */
+enum { SEGMENT = 1024 };           /* a nest's cells along a row at a time; no fewer than the largest ratio */
 
-/* A side's ghost cells at one time: by field, then by layer outward, then along the side. */
+/* A field in one of the parent's cells: its value, and its changes over the cell's width. */
 typedef struct {
-    double *values;
+    double middle, outward, along;
+} plane;
+
+/* The parent's cells outside a side, at one time. */
+typedef struct {
+    plane *planes;   /* by cell along the side, then by field */
     double crossing; /* the least time of their signals across a cell of the nest */
     bool resting;    /* the parent was at rest there */
 } ghost_strip;
@@ -25,13 +32,39 @@ typedef struct {
     nest_side sides[SHOAL_SIDES];
 } nest_link;
 
-typedef struct {
+typedef struct nesting nesting;
+
+/* Sets a segment of one of the parent's rows from the nest. */
+typedef void merger(const nesting *state, const shoal_grid *nest, const shoal_tile *tile, shoal_window under);
+
+SHOAL_DECLARE_KERNEL(merger, merge_water);
+
+struct nesting {
+    merger *merge_water;
     const shoal_water *water;
     shoal_service balance;      /* the service "water" */
     const shoal_field **fields; /* all that have ghost cells */
     int field_count;
     nest_link *links; /* by grid */
-} nesting;
+};
+
+static inline shoal_window cells_over(const shoal_grid *nest, shoal_window under)
+{
+    const int64_t rows = nest->dimensions == 2 ? nest->ratio : 1;
+    return (shoal_window){(under.i - nest->within.i) * nest->ratio, (under.j - nest->within.j) * rows,
+                          under.nx * nest->ratio, under.ny * rows};
+}
+
+/* Of a cell in the nest's row j, in the mean over a cell of the parent's row. */
+static inline double weight_of(const shoal_grid *nest, int64_t j, int64_t parents_row)
+{
+    return nest->area[j] / nest->parent->area[parents_row];
+}
+
+static inline ptrdiff_t place_in(const shoal_tile *tile, shoal_window under)
+{
+    return (under.j - tile->j) * tile->stride + under.i - tile->i;
+}
 
 static inline int64_t cells_along(shoal_window cells, int side)
 {
