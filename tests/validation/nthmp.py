@@ -85,11 +85,14 @@ def conical_island(suite: Suite) -> None:
     suite.save("nthmp6")
 
 
+def gully_run_up(run: Run, file: str = "maxima.nc") -> float:
+    x, y = run.read("x", file), run.read("y", file)
+    return float(np.nanmax(run.read("eta_max", file)[np.ix_(abs(y - 1.88) < 0.1, x > 5)]))
+
+
 def monai_valley(suite: Suite) -> None:
     run = suite.run("monai")
-    x, y = run.read("x"), run.read("y")
-    gully = float(np.nanmax(run.read("eta_max")[np.ix_(abs(y - 1.88) < 0.1, x > 5)]))
-    suite.add(Result("NTHMP 7", "run-up in the gully (m)", gully, 0.0896, 0.1))
+    suite.add(Result("NTHMP 7", "run-up in the gully (m)", gully_run_up(run), 0.0896, 0.1))
     gauges = suite.table("nthmp/bp7/WaveGages.txt")
     gauges = gauges[gauges[:, 0] <= 25]
     for column, (name, panel) in enumerate(zip(("5", "7", "9"), suite.panels(3, 3)), 1):

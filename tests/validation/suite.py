@@ -1,5 +1,6 @@
 """What the benchmarks share: running a case, reading what it wrote, and keeping results and figures."""
 
+import json
 import math
 import shutil
 import subprocess
@@ -56,6 +57,9 @@ class Run:
         with netCDF4.Dataset(self.folder / file) as data:
             return np.array(data[name][:].astype(float).filled(np.nan))
 
+    def seconds(self) -> float:
+        return float(json.loads((self.folder / "run.json").read_text())["wall_seconds"])
+
     def series(self, name: str, folder: str = "stations") -> tuple[Array, Array]:
         rows = np.genfromtxt(self.folder / folder / f"{name}.csv", delimiter=",", skip_header=1)
         return rows[:, 0], rows[:, 1]
@@ -72,10 +76,11 @@ class Suite:
     def __post_init__(self) -> None:
         (self.work / "data").symlink_to(self.data)
 
-    def run(self, case: str, *settings: str) -> Run:
+    def run(self, case: str, *settings: str, layer: Optional[str] = None) -> Run:
         """Replaces the results of the run before."""
         path = shutil.copyfile(Path(__file__).parent / "cases" / f"{case}.cfg", self.work / "case.cfg")
         command = [str(self.build / "shoal"), "run", str(path), "--out", "out", "--fresh"]
+        command += [str(Path(__file__).resolve().parent / "cases" / f"{layer}.cfg")] if layer else []
         done = subprocess.run(command + [f"--set={setting}" for setting in settings], cwd=self.work,
                               capture_output=True, text=True, check=False)
         if done.returncode:

@@ -7,10 +7,12 @@ from pathlib import Path
 
 import earthquakes
 import exact
+import nested
 import nthmp
 from suite import Suite
 
 BENCHMARKS = [nthmp.analytic_beach, nthmp.laboratory_beach, nthmp.conical_island, nthmp.monai_valley,
+              nested.plane_wave, nested.nested_monai, nested.okushiri,
               exact.thackers_bowl, exact.middle_states, earthquakes.geoclaw_uplift, earthquakes.usgs_uplift,
               earthquakes.tohoku_buoys]
 HEADER = "| Benchmark | Quantity | Shoal | Reference | Error | Tolerance | |\n|---|---|---|---|---|---|---|\n"

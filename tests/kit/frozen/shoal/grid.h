@@ -73,7 +73,7 @@ SHOAL_EXPORT const shoal_grid *shoal_grid_at(const shoal_instance *self, int ind
 /* [create] Joins the root's opposite sides along an axis: 0 for x, 1 for y. */
 SHOAL_EXPORT void shoal_grid_wrap(shoal_instance *self, int axis);
 
-/* [main] The tile that holds a cell of the grid. */
+/* [main, or a callback of another grid's tile] The tile that holds a cell of the grid. */
 SHOAL_EXPORT const shoal_tile *shoal_grid_tile_at(const shoal_grid *grid, int64_t i, int64_t j);
 
 /* [verify, start, or a callback that runs once after the solver] Wakes the tiles under a window for good. It is for
