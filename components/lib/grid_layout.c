@@ -96,6 +96,8 @@ void grid_file_define_time(grid_file *file)
         grid_file_put_text(file, variable, "long_name", "time");
         grid_file_put_text(file, variable, "units",
                            date ? shoal_instance_format(file->self, "seconds since %s", date) : "s");
+        grid_file_put_text(file, variable, "standard_name", date ? "time" : NULL);
+        grid_file_put_text(file, variable, "calendar", date ? "standard" : NULL);
         grid_file_put_text(file, variable, "axis", "T");
     }
 }

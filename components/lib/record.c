@@ -1,61 +1,78 @@
 #include "lib/record.h"
 
 #include "lib/growth.h"
-#include "lib/table.h"
+#include "lib/record_time.h"
+#include "lib/schedule.h"
 
 #include <math.h>
+#include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
 
 enum { MOST_MEBIBYTES = 64 };
 
+/* `names` are those of its column, the likeliest first. */
+static const struct {
+    const char *word, *unit, *names;
+    double least, most;
+} KINDS[] = {
+    [RECORD_LEVEL] = {"level", "m", "eta level waterlevel residual surface verified preliminary", -999, 999},
+    [RECORD_TIDE] = {"level", "m", "predicted prediction tide eta level waterlevel verified preliminary", -999, 999},
+    [RECORD_DISCHARGE] = {"discharge", "m3/s", "discharge flow q streamflow", -1e-30, 1e7},
+    [RECORD_RAIN] = {"rate", "m/s", "rain rate rainfall precipitation", -1e-30, 1e-2},
+};
+
 typedef struct {
     record_request request;
     level_record *record;
-    int time, level; /* columns */
-    double seconds, metres;
+    time_column times;
+    int level, standby; /* columns: the second is read where the first is empty, or is -1 */
+    double scale;
     int64_t first_disorder; /* its line, or 0 */
 } record_job;
 
 static shoal_status choose_columns(table *from, record_job *job)
 {
     const shoal_value *column = job->request.column;
-    job->time = table_find(from, "time t seconds minutes hours elapsed");
-    for (int k = 0; job->time < 0 && from->named && k < from->count; k++) {
-        job->time = strstr(from->columns[k].name, "time") ? k : -1;
-    }
-    if (job->time < 0 && from->named && !*from->columns->typed) {
-        return shoal_refuse(from->file.self, from->file.option,
-                            "%s has the columns %s; name the one of the times \"time\"", from->file.path,
-                            table_list(from));
-    }
-    job->time = job->time < 0 ? 0 : job->time;
-    job->level = from->count == 2 ? 1 - job->time : table_find(from, "eta level waterlevel residual surface");
+    const record_kind kind = job->request.kind;
+    SHOAL_TRY(time_column_find(from, job->request.shift != 0, &job->times));
+    const int time = job->times.column;
+    const int clock = job->times.clock;
+    job->level = from->count != 2 + (clock >= 0) ? table_find(from, KINDS[kind].names)
+                 : clock < 0                     ? 1 - time
+                                                 : 3 - time - clock;
     SHOAL_TRY(column ? table_choose(from, column, &job->level) : SHOAL_OK);
-    if (job->level < 0 || job->level == job->time) {
+    if (job->level < 0 || job->level == time || job->level == clock) {
         return shoal_refuse(from->file.self, column ? column : from->file.option,
-                            "%s has the time in column %d, and which holds the level is not clear; set `column` to "
+                            "%s has the time in column %d, and which holds the %s is not clear; set `column` to "
                             "one of %s",
-                            from->file.path, job->time + 1, table_list(from));
+                            from->file.path, time + 1, KINDS[kind].word, table_list(from));
     }
-    SHOAL_TRY(table_scale(from, job->time, NULL, "s", &job->seconds));
-    return table_scale(from, job->level, job->request.unit, "m", &job->metres);
+    job->standby = !column && job->level == table_find(from, "verified") ? table_find(from, "preliminary") : -1;
+    job->record->column = from->count > 2 && *from->columns[job->level].typed
+                              ? shoal_instance_format(from->file.self, ", in \"%s\"", from->columns[job->level].name)
+                              : NULL;
+    return table_scale(from, job->level, job->request.unit, KINDS[kind].unit, &job->scale);
 }
 
 static shoal_status add_reading(table *from, record_job *job)
 {
+    const record_kind kind = job->request.kind;
     level_record *record = job->record;
     reading one;
-    SHOAL_TRY(table_need(from, job->time, &one.time));
+    SHOAL_TRY(time_column_read(from, &job->times, &one.time));
     SHOAL_TRY(table_number(from, job->level, &one.level));
+    SHOAL_TRY(isnan(one.level) ? table_number(from, job->standby, &one.level) : SHOAL_OK);
     if (isnan(one.level)) {
         return SHOAL_OK;
     }
     const bool marker = one.level == -99.9 || fabs(one.level) == 99.99 || fabs(one.level) == 99.999;
-    one = (reading){one.time * job->seconds + job->request.shift, one.level * job->metres + job->request.offset};
-    if ((marker && job->metres == 1) || !(fabs(one.level) < 999 && fabs(one.time) < 1e12)) {
-        return text_refuse(&from->file, "%g m at %g s is no water level; leave a missing one empty, or check the unit",
-                           one.level, one.time);
+    one = (reading){one.time + job->request.shift, one.level * job->scale + job->request.offset};
+    if ((marker && job->scale == 1 && kind != RECORD_DISCHARGE) ||
+        !(one.level > KINDS[kind].least && one.level < KINDS[kind].most && fabs(one.time) < 1e12)) {
+        return text_refuse(&from->file, "%g %s at %g s is no %s; leave a missing one empty, or check the unit",
+                           one.level, KINDS[kind].unit, one.time,
+                           kind <= RECORD_TIDE ? "water level" : KINDS[kind].word);
     }
     if (record->count && one.time <= record->readings[record->count - 1].time && !job->first_disorder) {
         job->first_disorder = from->file.place.line;
@@ -126,7 +143,7 @@ shoal_status record_read(shoal_instance *self, record_request request, level_rec
 {
     *record = (level_record){0};
     SHOAL_TRY(table_read(self, (table_request){request.option, request.path, MOST_MEBIBYTES, 2}, read_rows,
-                         &(record_job){.request = request, .record = record, .seconds = 1, .metres = 1}));
+                         &(record_job){.request = request, .record = record, .scale = 1}));
     shoal_input_fingerprint(request.option, request.serial << 32, record->readings, sizeof *record->readings,
                             (size_t)record->count);
     return SHOAL_OK;
@@ -138,20 +155,23 @@ void record_free(level_record *record)
     *record = (level_record){0};
 }
 
+int64_t record_find(const level_record *record, double time)
+{
+    int64_t low = 0;
+    for (int64_t high = record->count - 1; high - low > 1;) {
+        const int64_t middle = (low + high) / 2;
+        *(record->readings[middle].time <= time ? &low : &high) = middle;
+    }
+    return low;
+}
+
 double record_level(const level_record *record, double time)
 {
-    const reading *all = record->readings;
-    int64_t low = 0;
-    int64_t high = record->count - 1;
-    if (high < 1 || !(time >= all[low].time && time <= all[high].time)) {
+    if (record->count < 2 || !(time >= record->readings->time && time <= record->readings[record->count - 1].time)) {
         return NAN;
     }
-    while (high - low > 1) {
-        const int64_t middle = (low + high) / 2;
-        *(all[middle].time <= time ? &low : &high) = middle;
-    }
-    return all[low].level +
-           (all[high].level - all[low].level) * (time - all[low].time) / (all[high].time - all[low].time);
+    const reading *pair = record->readings + record_find(record, time);
+    return pair[0].level + (pair[1].level - pair[0].level) * (time - pair[0].time) / (pair[1].time - pair[0].time);
 }
 
 void record_tell(shoal_instance *self, record_request request, const level_record *record)
@@ -166,8 +186,10 @@ void record_tell(shoal_instance *self, record_request request, const level_recor
         highest = fmax(highest, record->readings[k].level);
     }
     shoal_summary_add(self, "inputs",
-                      shoal_instance_format(self, "%s: %lld levels from %g to %g s, of %.4g to %.4g m", path,
-                                            (long long)record->count, from, until, lowest, highest),
+                      shoal_instance_format(self, "%s: %lld %ss from %s, of %.4g to %.4g %s%s", path,
+                                            (long long)record->count, KINDS[request.kind].word,
+                                            describe_span(self, from, until), lowest, highest, KINDS[request.kind].unit,
+                                            record->column ? record->column : ""),
                       (const shoal_fact[]){{"file", 0, path},
                                            {"from", from, NULL},
                                            {"until", until, NULL},
@@ -176,7 +198,25 @@ void record_tell(shoal_instance *self, record_request request, const level_recor
                                            {0}});
     if (until <= 0 || from >= shoal_clock_end(self)) {
         shoal_warn(self, request.option,
-                   "%s runs from %g to %g s, and the run from 0 to %g s; set `shift` to bring its times into the run",
-                   path, from, until, shoal_clock_end(self));
+                   "%s runs from %s, and the run from %s; set `shift` to bring its times into the run", path,
+                   describe_span(self, from, until), describe_span(self, 0, shoal_clock_end(self)));
     }
+}
+
+void record_save(shoal_record *kept, const char *key, const level_record *record)
+{
+    char count_key[64];
+    snprintf(count_key, sizeof count_key, "%s_count", key);
+    shoal_record_put(kept, count_key, &(double){(double)record->count}, 1);
+    shoal_record_put(kept, key, (const double *)record->readings, 2 * record->count);
+}
+
+shoal_status record_restore(shoal_instance *self, shoal_record *kept, const char *key, level_record *record)
+{
+    double count = 0;
+    SHOAL_TRY(shoal_record_get(kept, shoal_instance_format(self, "%s_count", key), &count, 1));
+    record_free(record);
+    *record = (level_record){.readings = calloc((size_t)count + 1, sizeof(reading)), .count = (int64_t)count};
+    return record->readings ? shoal_record_get(kept, key, (double *)record->readings, 2 * record->count)
+                            : shoal_fail(self, "out of memory");
 }

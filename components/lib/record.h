@@ -1,4 +1,4 @@
-/* A water level in time, from a table: a gauge's record, or the wave that a side sends in. */
+/* A quantity in time, from a table: a gauge's record, the wave that a side sends in, or a hydrograph. */
 #ifndef SHOAL_LIB_RECORD_H
 #define SHOAL_LIB_RECORD_H
 
@@ -12,7 +12,11 @@ typedef struct {
 typedef struct {
     reading *readings;
     int64_t count;
+    const char *column; /* words on which it came from, or NULL */
 } level_record;
+
+/* A tide is a level too, but prefers the predicted one to the measured. */
+typedef enum { RECORD_LEVEL, RECORD_TIDE, RECORD_DISCHARGE, RECORD_RAIN } record_kind;
 
 typedef struct {
     const shoal_value *option; /* the path option that led to it */
@@ -20,6 +24,7 @@ typedef struct {
     const shoal_value *column, *unit; /* or NULL */
     double shift, offset;
     int64_t serial; /* tells apart the records that one option leads to */
+    record_kind kind;
 } record_request;
 
 /* From a group with `file`, `column`, `unit`, `shift` and `offset`. For NULL, it has no path. */
@@ -29,10 +34,17 @@ record_request record_request_of(const shoal_value *options);
 shoal_status record_read(shoal_instance *self, record_request request, level_record *record);
 void record_free(level_record *record);
 
+/* The first of the two readings around a time. */
+int64_t record_find(const level_record *record, double time);
+
 /* Linear between readings, and NaN outside them. */
 double record_level(const level_record *record, double time);
 
 /* Lists it among the run's inputs. */
 void record_tell(shoal_instance *self, record_request request, const level_record *record);
+
+/* In a checkpoint, since `shoal resume` reads no input. */
+void record_save(shoal_record *kept, const char *key, const level_record *record);
+shoal_status record_restore(shoal_instance *self, shoal_record *kept, const char *key, level_record *record);
 
 #endif

@@ -132,7 +132,9 @@ static void survey_row(const sampling *work, shoal_window row, const double *val
 {
     const shoal_raster *raster = work->source->raster;
     raster_survey *survey = work->survey;
-    shoal_input_fingerprint(work->source->file, (work->frame * raster->y.cells + row.j) * raster->x.cells + row.i,
+    shoal_input_fingerprint(work->source->file,
+                            ((int64_t)work->source->serial << 56) +
+                                (work->frame * raster->y.cells + row.j) * raster->x.cells + row.i,
                             values, sizeof *values, (size_t)row.nx);
     for (int64_t i = 0; i < row.nx; i++) {
         survey->lowest = values[i] < survey->lowest ? values[i] : survey->lowest;
@@ -249,21 +251,34 @@ shoal_status raster_source_sample(const raster_source *source, const shoal_grid 
 
 shoal_status raster_source_open(shoal_instance *self, const shoal_value *options, bool plain, raster_source *source)
 {
-    const shoal_grid *grid = shoal_grid_at(self, 0);
-    *source = (raster_source){self, shoal_value_member(options, "file"), shoal_service_find(self, "raster"), NULL,
-                              .survey = {.lowest = INFINITY, .highest = -INFINITY}};
-    const shoal_raster_request request = {.file = source->file,
+    const shoal_raster_request request = {.file = shoal_value_member(options, "file"),
                                           .variable = shoal_value_member(options, "variable"),
                                           .columns = shoal_value_member(options, "columns"),
                                           .plain = plain};
+    return raster_source_request(self, &request, 0, source);
+}
+
+shoal_status raster_source_request(shoal_instance *self, const shoal_raster_request *request, int serial,
+                                   raster_source *source)
+{
+    const shoal_grid *grid = shoal_grid_at(self, 0);
+    *source = (raster_source){self,
+                              request->file,
+                              shoal_service_find(self, "raster"),
+                              NULL,
+                              .survey = {.lowest = INFINITY, .highest = -INFINITY},
+                              .serial = serial};
     SHOAL_TRY(
-        ((const shoal_raster_service *)source->reader.table)->open(source->reader.provider, &request, &source->raster));
+        ((const shoal_raster_service *)source->reader.table)->open(source->reader.provider, request, &source->raster));
     const shoal_raster *raster = source->raster;
+    if (raster->lacking) {
+        return SHOAL_OK;
+    }
     const double place[] = {raster->x.origin, raster->x.spacing, raster->y.origin, raster->y.spacing,
                             raster->positive_down};
-    shoal_input_fingerprint(source->file, -1, place, sizeof place, 1);
-    shoal_input_fingerprint(source->file, -1 - raster->frames, raster->times, sizeof *raster->times,
-                            (size_t)raster->frames);
+    shoal_input_fingerprint(source->file, ((int64_t)serial << 56) - 1, place, sizeof place, 1);
+    shoal_input_fingerprint(source->file, ((int64_t)serial << 56) - 1 - raster->frames, raster->times,
+                            sizeof *raster->times, (size_t)raster->frames);
     bool touched = false;
     for (int64_t frame = 0; frame == 0 || frame < raster->frames; frame++) {
         SHOAL_TRY(

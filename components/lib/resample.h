@@ -22,6 +22,7 @@ typedef struct {
     shoal_service reader;
     shoal_raster *raster;
     raster_survey survey;
+    int serial; /* tells apart the variables that one option leads to */
 } raster_source;
 
 /* What the raster holds for one cell. Shares are of the cell's area. */
@@ -34,6 +35,8 @@ typedef struct {
 /* `options` is a group with `file`, `variable` and `columns`; `plain` values are no lengths. All that the grid draws on
  * is read once here, for the fingerprint, so a run that resumes need not resample it. */
 shoal_status raster_source_open(shoal_instance *self, const shoal_value *options, bool plain, raster_source *source);
+shoal_status raster_source_request(shoal_instance *self, const shoal_raster_request *request, int serial,
+                                   raster_source *source);
 void raster_source_close(raster_source *source);
 
 /* On any thread. Fills nx * ny samples, row by row, unless the raster does not reach the cells. */

@@ -189,5 +189,5 @@ shoal_status table_find_header(table *from)
     from->file.place.line = 0;
     return text_refuse(&from->file,
                        "no row has two plain numbers; save a table with commas, semicolons, tabs or blanks "
-                       "between its columns, times in seconds, and angles in decimal degrees");
+                       "between its columns, times in seconds or as dates, and angles in decimal degrees");
 }

@@ -82,7 +82,7 @@ int row_count_numbers(const table_row *row)
     int count = 0;
     double ignored = 0;
     for (int k = 0; k < row->count; k++) {
-        count += text_number(row->fields[k], &ignored);
+        count += text_number(row->fields[k], &ignored) || text_is_calendar(row->fields[k]);
     }
     return count;
 }

@@ -20,6 +20,7 @@ void row_cut(table_row *row, const char *line, char separator);
 void row_drop_empty(table_row *row);
 
 bool row_is_comment(const char *line);
+/* Dates and times of day count too. */
 int row_count_numbers(const table_row *row);
 
 /* Whether it has two fields, enough numbers, and no field that is itself a list of them: so, whether the separator is

@@ -123,6 +123,13 @@ bool text_number(const char *word, double *value)
     return !*rest && isfinite(*value);
 }
 
+bool text_is_calendar(const char *word)
+{
+    const char *mark = word + strspn(word, "0123456789");
+    const char *next = *mark ? mark + 1 + strspn(mark + 1, "0123456789") : mark;
+    return mark > word && next > mark + 1 && (*mark == ':' || (strchr("-/.", *mark) && *next == *mark));
+}
+
 bool text_is_among(const char *word, const char *list)
 {
     const size_t length = strlen(word);

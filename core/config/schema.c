@@ -6,9 +6,9 @@
 
 #include <jansson.h>
 #include <math.h>
+#include <shoal/date.h>
 #include <stdlib.h>
 #include <string.h>
-#include <time.h>
 
 static shoal_status refuse_kind(const schema *rules, const shoal_value *typed, const char *wanted)
 {
@@ -32,6 +32,30 @@ const char *schema_range(arena *memory, const shoal_value *declared)
     return range;
 }
 
+static bool looks_like_date(const char *text)
+{
+    return strspn(text, "0123456789") == 4 && (text[4] == '-' || text[4] == '/') && strchr(text + 5, text[4]);
+}
+
+static shoal_status resolve_moment(const schema *rules, const shoal_value *declared, const shoal_value *typed,
+                                   double *time)
+{
+    double start = 0;
+    if (!shoal_value_flag(declared, "moment")) {
+        return refuse_kind(rules, typed, "a number, since this is no moment in the run");
+    }
+    if (!shoal_date_read(typed->text, time)) {
+        return refuse_kind(rules, typed, "a date in UTC, such as \"2011-03-11T05:46:24Z\", or a time");
+    }
+    if (!rules->start || !shoal_date_read(rules->start, &start)) {
+        return REFUSE(rules->ctx, typed, "a date needs that of time 0; set time.start, as in \"2011-03-11T05:46Z\"");
+    }
+    *time -= start;
+    return *time < 0 && !isnan(fmin(shoal_value_number(declared, "min"), shoal_value_number(declared, "above")))
+               ? REFUSE(rules->ctx, typed, "this is before time.start, %s; give a later date", rules->start)
+               : SHOAL_OK;
+}
+
 static shoal_status resolve_number(schema *rules, const shoal_value *declared, const shoal_value *typed,
                                    shoal_value *out)
 {
@@ -39,7 +63,9 @@ static shoal_status resolve_number(schema *rules, const shoal_value *declared, c
     const char *unit = shoal_value_is(declared, "unit", "grid") ? rules->grid_unit : shoal_value_text(declared, "unit");
     out->kind = VALUE_NUMBER;
     out->number = typed->number;
-    if (typed->kind == VALUE_TEXT) {
+    if (typed->kind == VALUE_TEXT && looks_like_date(typed->text)) {
+        SHOAL_TRY(resolve_moment(rules, declared, typed, &out->number));
+    } else if (typed->kind == VALUE_TEXT) {
         SHOAL_TRY(units_read(rules->ctx, rules->known_units, typed, unit, &out->number));
     } else if (typed->kind != VALUE_NUMBER) {
         return refuse_kind(rules, typed, "a number");
@@ -94,22 +120,17 @@ static shoal_status resolve_text(const schema *rules, const shoal_value *declare
     return SHOAL_OK;
 }
 
+/* In the form that CF's units take. */
 static shoal_status resolve_date(const schema *rules, const shoal_value *typed, shoal_value *out)
 {
-    static const char *const forms[] = {"%Y-%m-%dT%H:%M:%S", "%Y-%m-%d %H:%M:%S", "%Y-%m-%dT%H:%M", "%Y-%m-%d %H:%M",
-                                        "%Y-%m-%d"};
-    for (size_t k = 0; typed->kind == VALUE_TEXT && k < sizeof forms / sizeof *forms; k++) {
-        struct tm date = {0};
-        const char *rest = strptime(typed->text, forms[k], &date);
-        const int day = date.tm_mday;
-        if (rest && (!*rest || strcmp(rest, "Z") == 0) && timegm(&date) != -1 && date.tm_mday == day) {
-            out->kind = VALUE_TEXT;
-            out->text = arena_format(&rules->ctx->memory, "%04d-%02d-%02d %02d:%02d:%02d", date.tm_year + 1900,
-                                     date.tm_mon + 1, day, date.tm_hour, date.tm_min, date.tm_sec);
-            return SHOAL_OK;
-        }
+    double seconds = 0;
+    if (typed->kind != VALUE_TEXT || !shoal_date_read(typed->text, &seconds) || !*shoal_date_write(seconds).text) {
+        return refuse_kind(rules, typed, "a date in UTC, such as \"2011-03-11T05:46:24Z\"");
     }
-    return refuse_kind(rules, typed, "a date in UTC, such as \"2011-03-11T05:46:24Z\"");
+    const shoal_date date = shoal_date_write(seconds);
+    out->kind = VALUE_TEXT;
+    out->text = arena_format(&rules->ctx->memory, "%.10s %.8s", date.text, date.text + strlen("YYYY-MM-DDT"));
+    return SHOAL_OK;
 }
 
 /* A lone value stands for a list of one. */

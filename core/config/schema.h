@@ -10,6 +10,7 @@ typedef struct {
     context *ctx;
     units *known_units;
     const char *grid_unit;    /* what the unit "grid" stands for */
+    const char *start;        /* time.start as typed, or NULL */
     const shoal_value *types; /* the declarations that `like` can name */
     bool partial;             /* required keys may be missing */
     stray_key *stray;         /* for the groups that are resolved; may be NULL */

@@ -33,8 +33,9 @@ units_outcome units_convert(units *known, const char *from, const char *to, doub
     ut_unit *wanted = ut_parse(known->system, to, UT_UTF8);
     /* UDUNITS would convert to a reciprocal too, as from Hz to s; the ratio shows whether they agree. */
     ut_unit *ratio = given && wanted ? ut_divide(given, wanted) : NULL;
-    const bool alike =
-        ratio && ut_is_dimensionless(ratio) && (!ut_is_dimensionless(wanted) || have_same_base(given, wanted));
+    const bool dates = given && wanted && strstr(from, " since ") && strstr(to, " since ");
+    const bool alike = dates || (ratio && ut_is_dimensionless(ratio) &&
+                                 (!ut_is_dimensionless(wanted) || have_same_base(given, wanted)));
     cv_converter *converter = alike ? ut_get_converter(given, wanted) : NULL;
     const units_outcome outcome = converter ? UNITS_CONVERTED : given ? UNITS_OTHER_KIND : UNITS_UNKNOWN;
     if (converter) {

@@ -1,6 +1,9 @@
 /* The small calls of component.h and grid.h, which hand a component a piece of its model. */
 #include "model.h"
 
+#include <math.h>
+#include <shoal/date.h>
+
 const shoal_value *shoal_instance_options(const shoal_instance *self)
 {
     return self->options;
@@ -127,6 +130,12 @@ double shoal_clock_now(const shoal_instance *self)
 double shoal_clock_end(const shoal_instance *self)
 {
     return self->model->end;
+}
+
+double shoal_clock_origin(const shoal_instance *self)
+{
+    double seconds = NAN;
+    return shoal_clock_date(self) && shoal_date_read(shoal_clock_date(self), &seconds) ? seconds : NAN;
 }
 
 const char *shoal_clock_date(const shoal_instance *self)

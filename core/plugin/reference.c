@@ -52,7 +52,9 @@ static const char *describe_type(const page *sheet, const shoal_value *declared)
     arena *memory = sheet->memory;
     const char *type = text_or_empty(declared, "type");
     const char *range = schema_range(memory, declared);
-    const char *unit = shoal_value_is(declared, "unit", "grid") ? "the grid's units" : text_or_empty(declared, "unit");
+    const char *unit = shoal_value_is(declared, "unit", "grid") ? "the grid's units"
+                       : shoal_value_flag(declared, "moment")   ? "s or a date"
+                                                                : text_or_empty(declared, "unit");
     if (value_member(declared, "item")) {
         return arena_format(memory, "list%s%s%s, each: %s", *range ? " (" : "", range, *range ? ")" : "",
                             describe_type(sheet, value_member(declared, "item")));

@@ -36,6 +36,8 @@ static shoal_status resolve_core_blocks(shoal_model *model, schema *rules)
     shoal_value *blocks = NULL;
     SHOAL_TRY(registry_read_core_file(&model->known, "blocks", &blocks));
     rules->grid_unit = shoal_value_is(value_member(model->typed, "grid"), "coordinates", "spherical") ? "degree" : "m";
+    const shoal_value *start = value_member(value_member(model->typed, "time"), "start");
+    rules->start = start ? start->text : NULL;
     VALUE_EACH (declared, blocks) {
         const shoal_value *typed = value_member(model->typed, declared->key);
         shoal_value *resolved = NULL;

@@ -148,8 +148,10 @@ shoal_status cast_required(shoal_model *model)
     for (int k = 0; k < model->instances.count; k++) { /* the list grows meanwhile */
         const shoal_instance *self = model->instances.items[k];
         VALUE_EACH (need, value_member(self->type->manifest, "requires")) {
-            SHOAL_TRY(
-                cast_provider(model, shoal_value_text(need, "service"), shoal_value_number(need, "version"), self));
+            const char *service = shoal_value_text(need, "service");
+            if (!shoal_value_flag(need, "optional") || instance_find_provider(model, service)) {
+                SHOAL_TRY(cast_provider(model, service, shoal_value_number(need, "version"), self));
+            }
         }
         VALUE_EACH (provision, value_member(self->type->manifest, "provides")) {
             const char *service = shoal_value_text(provision, "service");

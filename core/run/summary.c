@@ -3,6 +3,7 @@
 #include "model.h"
 
 #include <math.h>
+#include <shoal/date.h>
 #include <stdlib.h>
 #include <sys/resource.h>
 #include <unistd.h>
@@ -73,6 +74,9 @@ shoal_status summary_write(shoal_model *model, const char *status)
     } entries[] = {
         {"version", json_string(shoal_version())},
         {"status", json_string(status)},
+        {"start", shoal_clock_date(&model->handle)
+                      ? json_string(shoal_date_write(shoal_clock_origin(&model->handle)).text)
+                      : json_null()},
         {"time", json_real(progress->time)},
         {"end", json_real(progress->end)},
         {"steps", json_integer(progress->steps)},

@@ -24,9 +24,9 @@ SHOAL_EXPORT shoal_tile_callback boundary_fill;
 
 static side_kind kind_of(const shoal_value *side)
 {
-    static const char *const names[KINDS] = {"open", "wall", "outflow", "periodic", "wave"};
+    static const char *const names[KINDS] = {"open", "wall", "outflow", "periodic", "wave", "tide"};
     int kind = 0;
-    while (kind < WAVE && !shoal_value_is(side, "type", names[kind])) {
+    while (kind < TIDE && !shoal_value_is(side, "type", names[kind])) {
         kind++;
     }
     return (side_kind)kind;
@@ -47,11 +47,6 @@ shoal_status boundary_create(shoal_instance *self)
         given[side] = given[side] ? given[side] : shoal_value_member(options, "all");
         state->kinds[side] = kind_of(given[side]);
         state->options[side] = given[side];
-        if ((state->kinds[side] == WAVE) != (shoal_value_member(given[side], "file") != NULL)) {
-            return shoal_refuse(
-                self, given[side],
-                "only a wave has a file, and it needs one; write { type = \"wave\"; file = \"level.csv\"; }");
-        }
     }
     for (int side = 0; side < 2 * grid->dimensions; side++) {
         if (state->kinds[side] != PERIODIC) {
@@ -66,7 +61,7 @@ shoal_status boundary_create(shoal_instance *self)
         }
         shoal_grid_wrap(self, side / 2);
     }
-    return SHOAL_OK;
+    return outside_create(self, state);
 }
 
 static rim rim_of(const shoal_water *water, const shoal_tile *tile, int side)
@@ -105,7 +100,7 @@ static double incoming(double g, double depth, double wave)
 
 /* Turns a copy of the cell inside into the open side's state. Returns its fastest signal's speed if that
  * is clearly above the cell's, which the solver has counted, and otherwise 0. */
-static double radiate(const shoal_water *water, const rim *side, ptrdiff_t at, double wave)
+static double radiate(const shoal_water *water, const rim *side, ptrdiff_t at, outer_sea outside)
 {
     const double g = water->gravity;
     const double bed = side->bed[at];
@@ -113,7 +108,7 @@ static double radiate(const shoal_water *water, const rim *side, ptrdiff_t at, d
     const bool wet = h > water->dry_depth;
     const double u = wet ? side->sign * side->q[at] / h : 0;
     const double c = sqrt(g * fmax(h, 0));
-    const double c_still = incoming(g, water->sea_level - bed, wave);
+    const double c_still = incoming(g, water->sea_level + outside.still - bed, outside.wave);
     if ((u == 0 && c == c_still) || u > c || (water->shore_is_wall && h < 0)) {
         return 0; /* at rest, leaving faster than any wave could enter, or land */
     }
@@ -126,18 +121,32 @@ static double radiate(const shoal_water *water, const rim *side, ptrdiff_t at, d
     return fabs(u_ghost) + c_ghost > 1.05 * (fabs(u) + c) ? fabs(u_ghost) + c_ghost : 0;
 }
 
+/* The cell that stands for one beyond the side's ends. */
+static int64_t cell_along(const shoal_grid *grid, int side, int64_t place, int64_t cells)
+{
+    return grid->periodic[side < SHOAL_SOUTH] ? (place + SHOAL_GHOSTS * cells) % cells
+           : place < 0                        ? 0
+           : place < cells                    ? place
+                                              : cells - 1;
+}
+
 static void fill_side(const boundary *state, const shoal_tile *tile, int which, double time)
 {
     const rim side = rim_of(state->water, tile, which);
     const side_kind kind = state->kinds[which];
-    const double recorded = record_level(&state->waves[which], time);
-    const double wave = isnan(recorded) ? 0 : recorded;
+    const double recorded = kind == WAVE ? record_level(&state->records[which], time) : NAN;
+    const int64_t first = which < SHOAL_SOUTH ? tile->j : tile->i;
+    const int64_t cells = (which < SHOAL_SOUTH ? tile->grid->y : tile->grid->x).cells;
     for (int k = -side.margin; k < side.length + side.margin; k++) {
         const ptrdiff_t inside = side.corner + k * side.along;
         const ptrdiff_t near = inside + side.outward;
         const ptrdiff_t far = near + side.outward;
         copy_cell(&side, near, inside);
-        const double speed = kind == OPEN || kind == WAVE ? radiate(state->water, &side, near, wave) : 0;
+        outer_sea outside = state->outside[which]
+                                ? state->outside[which][cell_along(tile->grid, which, first + k, cells)]
+                                : (outer_sea){0};
+        outside.wave += isnan(recorded) ? 0 : recorded;
+        const double speed = is_open(kind) ? radiate(state->water, &side, near, outside) : 0;
         if (speed > 0 && k >= 0 && k < side.length) {
             const shoal_grid *grid = tile->grid;
             shoal_tile_limit_step(

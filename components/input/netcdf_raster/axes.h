@@ -22,6 +22,12 @@ typedef struct {
 /* The variable that holds a dimension's coordinates, or -1. */
 int axis_find_coordinates(int id, int dimension);
 
+/* Whether a dimension's coordinates are times. */
+bool axis_is_time(const open_file *file, int dimension);
+
+/* In the run's seconds. The model owns them. */
+shoal_status axis_read_times(const open_file *file, int dimension, const double **times, int64_t *count);
+
 shoal_status axis_read(const open_file *file, int variable, file_axis *axis);
 
 /* "" if there is no such attribute. */

@@ -1,6 +1,7 @@
 /* The raster service for netCDF files. */
 #include "axes.h"
 #include "classic.h"
+#include "lib/text.h"
 #include "old_gmt.h"
 
 #include <ctype.h>
@@ -10,7 +11,7 @@
 #include <stdlib.h>
 #include <string.h>
 
-enum { MOST_RANK = 8, MOST_MARKERS = 8, CHUNK_CACHE = 256 << 20, CHUNK_SLOTS = 10007 };
+enum { MOST_RANK = 8, MOST_MARKERS = 8, CHUNK_CACHE = 256 << 20, FRAME_CACHE = 32 << 20, CHUNK_SLOTS = 10007 };
 
 typedef struct {
     shoal_raster shown;
@@ -18,6 +19,8 @@ typedef struct {
     int variable, rank; /* of rank 1 in GMT's old layout */
     file_axis x, y;
     int x_position, y_position; /* among the variable's dimensions; the others have length 1 */
+    int time_position;          /* or -1 */
+    const char *names;          /* as in the request */
     double scale, offset;       /* from stored values to metres */
     double markers[MOST_MARKERS + 1];
     size_t marker_count;
@@ -33,9 +36,12 @@ shoal_status netcdf_raster_create(shoal_instance *self)
     return SHOAL_OK;
 }
 
-/* Finds the variable's two dimensions that are longer than 1, and whether both have coordinates. */
-static bool is_grid(int id, int variable, int positions[2], int coordinates[2])
+/* Finds the variable's two dimensions that are longer than 1, apart from time where that is asked for, and whether both
+ * have coordinates. */
+static bool is_grid(reader *from, int variable, int positions[2], int coordinates[2])
 {
+    const int id = from->file.id;
+    from->time_position = -1;
     int rank = 0;
     int dimensions[NC_MAX_VAR_DIMS];
     int found = 0;
@@ -43,6 +49,10 @@ static bool is_grid(int id, int variable, int positions[2], int coordinates[2])
     for (int k = 0; k < rank && rank <= MOST_RANK; k++) {
         size_t length = 0;
         nc_inq_dimlen(id, dimensions[k], &length);
+        if (from->names && (length > 1 || from->time_position < 0) && axis_is_time(&from->file, dimensions[k])) {
+            from->time_position = k;
+            continue;
+        }
         if (length == 1) {
             continue;
         }
@@ -64,9 +74,13 @@ static shoal_status choose_variable(reader *from, const shoal_value *wanted, int
     for (int variable = 0; variable < variables; variable++) {
         char name[NC_MAX_NAME + 1];
         nc_inq_varname(file->id, variable, name);
-        if (is_grid(file->id, variable, positions, coordinates)) {
+        if (is_grid(from, variable, positions, coordinates)) {
             grids = shoal_instance_format(file->self, "%s%s%s", grids, *grids ? ", " : "", name);
-            if (!wanted || shoal_value_is(wanted, NULL, name)) {
+            const bool named =
+                !from->names ||
+                (!matches && (text_is_among(name, from->names) ||
+                              text_is_among(attribute_text(file, variable, "standard_name"), from->names)));
+            if (wanted ? shoal_value_is(wanted, NULL, name) : named) {
                 from->variable = variable;
                 matches++;
             }
@@ -78,12 +92,16 @@ static shoal_status choose_variable(reader *from, const shoal_value *wanted, int
                             "variables; save the grid in the CF or COARDS layout",
                             file->path);
     }
+    if (!matches && !wanted) {
+        from->shown = (shoal_raster){.reader = from, .lacking = true, .format = grids};
+        return SHOAL_OK;
+    }
     if (matches != 1) {
         return shoal_refuse(file->self, wanted ? wanted : file->option,
                             "%s holds %s; set `variable` to one of these: %s", file->path,
                             wanted ? "no grid of this name" : "several grids", grids);
     }
-    is_grid(file->id, from->variable, positions, coordinates);
+    is_grid(from, from->variable, positions, coordinates);
     return SHOAL_OK;
 }
 
@@ -163,6 +181,7 @@ static shoal_status read_encoding(reader *from, bool plain)
                                 (!*attribute_text(file, from->variable, "positive") &&
                                  strstr(attribute_text(file, from->variable, "standard_name"), "sea_floor_depth"));
     from->shown.has_unit = *unit;
+    from->shown.unit = *unit ? unit : NULL;
     from->valid[0] = number_or(from, "valid_min", -INFINITY);
     from->valid[1] = number_or(from, "valid_max", INFINITY);
     if (nc_inq_attlen(file->id, from->variable, "valid_range", &length) == NC_NOERR && length == 2) {
@@ -177,6 +196,9 @@ static shoal_status read_axes(reader *from, const shoal_value *variable)
     int coordinates[2] = {0};
     file_axis axes[2];
     SHOAL_TRY(choose_variable(from, variable, positions, coordinates));
+    if (from->shown.lacking) {
+        return SHOAL_OK;
+    }
     SHOAL_TRY(axis_read(&from->file, coordinates[0], &axes[0]));
     SHOAL_TRY(axis_read(&from->file, coordinates[1], &axes[1]));
     /* Where nothing tells the axes apart, x varies fastest, as COARDS asks. */
@@ -194,14 +216,24 @@ static shoal_status describe(reader *from, const shoal_raster_request *request)
     from->variable = old_gmt_find(from->file.id);
     SHOAL_TRY(from->variable >= 0 ? old_gmt_read_axes(&from->file, from->variable, &from->x, &from->y)
                                   : read_axes(from, request->variable));
+    if (from->shown.lacking) {
+        return SHOAL_OK;
+    }
     from->shown = (shoal_raster){.x = from->x.cells,
                                  .y = from->y.cells,
                                  .units = from->x.units ? from->x.units : from->y.units,
                                  .reader = from,
                                  .format = "netCDF",
                                  .crs = system_of(from)};
-    /* A row of tiles reads the same chunks again and again. */
-    nc_set_var_chunk_cache(from->file.id, from->variable, CHUNK_CACHE, CHUNK_SLOTS, 0);
+    if (from->time_position >= 0) {
+        int dimensions[MOST_RANK];
+        nc_inq_vardimid(from->file.id, from->variable, dimensions);
+        SHOAL_TRY(
+            axis_read_times(&from->file, dimensions[from->time_position], &from->shown.times, &from->shown.frames));
+    }
+    /* A row of tiles reads the same chunks again and again. Frames are read once each. */
+    nc_set_var_chunk_cache(from->file.id, from->variable, from->shown.frames ? FRAME_CACHE : CHUNK_CACHE, CHUNK_SLOTS,
+                           0);
     return read_encoding(from, request->plain);
 }
 
@@ -220,6 +252,8 @@ static shoal_status open_raster(shoal_instance *self, const shoal_raster_request
     }
     reader *from = shoal_instance_allocate(self, 1, sizeof *from);
     from->file = (open_file){self, option, path, 0, request->bytes};
+    from->names = request->names;
+    from->time_position = -1;
     const int error = nc_open(path, NC_NOWRITE, &from->file.id);
     if (error != NC_NOERR) {
         return shoal_refuse(self, option,
@@ -247,7 +281,7 @@ static double decode(const reader *from, double stored)
 }
 
 /* The window is in the file's own directions. */
-static int get_stored(const reader *from, shoal_window window, double *stored)
+static int get_stored(const reader *from, int64_t frame, shoal_window window, double *stored)
 {
     size_t start[MOST_RANK] = {0};
     size_t count[MOST_RANK] = {1, 1, 1, 1, 1, 1, 1, 1};
@@ -260,6 +294,9 @@ static int get_stored(const reader *from, shoal_window window, double *stored)
         }
         return error;
     }
+    if (from->time_position >= 0) {
+        start[from->time_position] = (size_t)frame;
+    }
     start[from->x_position] = (size_t)window.i;
     start[from->y_position] = (size_t)window.j;
     count[from->x_position] = (size_t)window.nx;
@@ -270,14 +307,13 @@ static int get_stored(const reader *from, shoal_window window, double *stored)
 static shoal_status read_window(shoal_instance *self, shoal_raster *raster, int64_t frame, shoal_window window,
                                 double *values)
 {
-    (void)frame;
     const reader *from = raster->reader;
     const shoal_window in_file = {from->x.descends ? raster->x.cells - window.i - window.nx : window.i,
                                   from->y.descends ? raster->y.cells - window.j - window.ny : window.j, window.nx,
                                   window.ny};
     double *stored = malloc((size_t)(window.nx * window.ny) * sizeof *stored);
     pthread_mutex_lock(shoal_instance_state(self));
-    const int error = stored ? get_stored(from, in_file, stored) : NC_ENOMEM;
+    const int error = stored ? get_stored(from, frame, in_file, stored) : NC_ENOMEM;
     pthread_mutex_unlock(shoal_instance_state(self));
     const bool x_fastest = from->x_position >= from->y_position;
     for (int64_t j = 0; j < window.ny && error == NC_NOERR; j++) {

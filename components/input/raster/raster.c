@@ -14,7 +14,7 @@ typedef struct {
 
 static shoal_status find_format(shoal_instance *self, const shoal_raster_request *asked, warp *source)
 {
-    shoal_raster_request request = {asked->file, asked->variable, asked->columns, asked->plain, 0, ""};
+    shoal_raster_request request = {asked->file, asked->variable, asked->columns, asked->plain, 0, "", asked->names};
     const char *path = shoal_value_text(request.file, NULL);
     SHOAL_TRY(file_size_of(self, request.file, path, &request.bytes));
     FILE *file = fopen(path, "rbe");
@@ -102,7 +102,9 @@ static shoal_status align(shoal_instance *self, const shoal_value *file, opened 
                                      "with the latitude first set `columns`"
                                    : "change grid.coordinates, or set grid.crs to have the file projected");
     }
-    return warp_plan(self, file, crs, degrees, &one->source, &one->shown);
+    SHOAL_TRY(warp_plan(self, file, crs, degrees, &one->source, &one->shown));
+    one->shown.projected_from_degrees = degrees;
+    return SHOAL_OK;
 }
 
 static void close_raster(shoal_instance *self, shoal_raster *raster)
@@ -119,6 +121,10 @@ static shoal_status open_raster(shoal_instance *self, const shoal_raster_request
     one->shown = *one->source.raster;
     one->shown.reader = one;
     one->scale = 1;
+    if (one->shown.lacking) {
+        *raster = &one->shown;
+        return SHOAL_OK;
+    }
     shoal_status status = one->shown.crs ? heed_system(self, request, one) : SHOAL_OK;
     status = status == SHOAL_OK ? align(self, request->file, one) : status;
     if (status != SHOAL_OK) {

@@ -5,6 +5,7 @@
 #include "track.h"
 
 #include <math.h>
+#include <shoal/air.h>
 #include <string.h>
 
 typedef struct {
@@ -12,6 +13,7 @@ typedef struct {
     track_kernel *track;
     field_choice chosen;
     region taken;
+    shoal_service air;
     bool *tracked; /* by grid */
 } maxima;
 
@@ -46,9 +48,15 @@ shoal_status maxima_create(shoal_instance *self)
                   .flux_max = keep_if_chosen(self, &state->chosen, "momentum_flux_max"),
                   .eta_min = keep_if_chosen(self, &state->chosen, "eta_min"),
                   .wet_duration = keep_if_chosen(self, &state->chosen, "wet_duration"),
+                  .wind_max = keep_if_chosen(self, &state->chosen, "wind_max"),
                   .eta_start = shoal_field_find(self, "eta_start"),
                   .arrival_threshold = (float)shoal_value_number(options, "arrival_threshold"),
                   .min_depth = isnan(min_depth) ? 50 * water->dry_depth : fmaxf((float)min_depth, water->dry_depth)};
+    state->air = shoal_service_find(self, "air");
+    if (state->kept.wind_max && !state->air.table) {
+        return shoal_refuse(self, shoal_value_member(options, "fields"),
+                            "wind_max needs a wind; list storm or weather in groups.solve, or leave it out");
+    }
     shoal_field_set_rest(state->kept.eta_max, water->sea_level);
     shoal_field_set_rest(state->kept.eta_start, water->sea_level);
     shoal_field_set_rest(shoal_field_find(self, "arrival_time"), INFINITY);
@@ -92,6 +100,26 @@ shoal_status maxima_prepare(shoal_instance *self, const shoal_tile *tile, const 
     return SHOAL_OK;
 }
 
+/* Only over water, since land may sleep. */
+static void track_wind(const maxima *state, const shoal_tile *tile, shoal_window cells, double time)
+{
+    const shoal_water *water = state->kept.water;
+    shoal_air_block air;
+    ((const shoal_air_service *)state->air.table)->sample(state->air.provider, tile->grid, cells, time, &air);
+    for (int j = 0; j < cells.ny; j++) {
+        const ptrdiff_t first = (cells.j - tile->j + j) * tile->stride + cells.i - tile->i;
+        const float *eta = (const float *)shoal_tile_read(tile, water->eta) + first;
+        const float *bed = (const float *)shoal_tile_read(tile, water->bed) + first;
+        float *most = (float *)shoal_tile_write(tile, state->kept.wind_max) + first;
+#pragma omp simd
+        for (int i = 0; i < (int)cells.nx; i++) {
+            const float square = air.u[j][i] * air.u[j][i] + air.v[j][i] * air.v[j][i];
+            const float counted = eta[i] - bed[i] > water->dry_depth ? square : 0;
+            most[i] = counted > most[i] ? counted : most[i];
+        }
+    }
+}
+
 /* Steps count whole if they end between `from` and `until`. */
 shoal_status maxima_track(shoal_instance *self, const shoal_tile *tile, const shoal_step *step)
 {
@@ -103,8 +131,15 @@ shoal_status maxima_track(shoal_instance *self, const shoal_tile *tile, const sh
     if (step->start < kept->from) {
         begin_records(kept, tile, false);
     }
-    if (step->end >= kept->from) {
-        state->track(kept, tile, step);
+    if (step->end < kept->from) {
+        return SHOAL_OK;
+    }
+    state->track(kept, tile, step);
+    for (int j = 0; kept->wind_max && j < tile->ny; j += SHOAL_AIR_HEIGHT) {
+        for (int i = 0; i < tile->nx; i += SHOAL_AIR_WIDTH) {
+            track_wind(state, tile, shoal_window_part(shoal_tile_cells(tile), i, j, SHOAL_AIR_WIDTH, SHOAL_AIR_HEIGHT),
+                       step->end);
+        }
     }
     return SHOAL_OK;
 }

@@ -4,7 +4,7 @@
 #include <math.h>
 
 SHOAL_EXPORT shoal_view maxima_view_eta, maxima_view_h, maxima_view_speed, maxima_view_time, maxima_view_arrival,
-    maxima_view_flux, maxima_view_lowest, maxima_view_duration, maxima_view_flood;
+    maxima_view_flux, maxima_view_lowest, maxima_view_duration, maxima_view_flood, maxima_view_wind;
 
 static const float *row_of(const shoal_tile *tile, const shoal_field *field, int i, int j)
 {
@@ -80,13 +80,25 @@ void maxima_view_flood(const shoal_instance *self, const shoal_tile *tile, int i
     }
 }
 
+static void take_roots(int count, double *values)
+{
+    for (int k = 0; k < count; k++) {
+        values[k] = sqrt(values[k]);
+    }
+}
+
 void maxima_view_speed(const shoal_instance *self, const shoal_tile *tile, int i, int j, int count, double *values)
 {
     const records *kept = shoal_instance_state(self);
     view_where_wet(kept, kept->speed_max, tile, i, j, count, values);
-    for (int k = 0; k < count; k++) {
-        values[k] = sqrt(values[k]);
-    }
+    take_roots(count, values);
+}
+
+void maxima_view_wind(const shoal_instance *self, const shoal_tile *tile, int i, int j, int count, double *values)
+{
+    const records *kept = shoal_instance_state(self);
+    view_where_wet(kept, kept->wind_max, tile, i, j, count, values);
+    take_roots(count, values);
 }
 
 void maxima_view_arrival(const shoal_instance *self, const shoal_tile *tile, int i, int j, int count, double *values)

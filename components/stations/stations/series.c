@@ -2,10 +2,11 @@
 
 #include <libdeflate.h>
 #include <math.h>
+#include <shoal/date.h>
 #include <stdio.h>
 #include <string.h>
 
-enum { LONGEST_ROW = 128 };
+enum { LONGEST_ROW = 160 };
 
 const char *series_name(shoal_instance *self, const char *name)
 {
@@ -52,10 +53,12 @@ shoal_status series_flush(shoal_instance *self, series *file)
 
 shoal_status series_begin(shoal_instance *self, series *file)
 {
+    file->origin = shoal_clock_origin(self);
     if (file->bytes > 0) {
         return shoal_output_write(self, file->path, (int64_t)file->bytes, NULL, 0);
     }
-    file->pending = (size_t)snprintf(file->buffer, LONGEST_ROW, "time,eta,h,hu,hv\n");
+    file->pending =
+        (size_t)snprintf(file->buffer, LONGEST_ROW, "time,eta,h,hu,hv%s\n", shoal_clock_date(self) ? ",date" : "");
     return series_flush(self, file);
 }
 
@@ -65,7 +68,8 @@ shoal_status series_add(shoal_instance *self, series *file, double time, const d
     if (!isnan(values[COLUMN_ETA])) {
         snprintf(eta, sizeof eta, "%.9g", values[COLUMN_ETA]);
     }
-    file->pending += (size_t)snprintf(file->buffer + file->pending, LONGEST_ROW, "%.12g,%s,%.9g,%.9g,%.9g\n", time, eta,
-                                      values[COLUMN_H], values[COLUMN_HU], values[COLUMN_HV]);
+    file->pending += (size_t)snprintf(file->buffer + file->pending, LONGEST_ROW, "%.12g,%s,%.9g,%.9g,%.9g%s%s\n", time,
+                                      eta, values[COLUMN_H], values[COLUMN_HU], values[COLUMN_HV],
+                                      isnan(file->origin) ? "" : ",", shoal_date_write(file->origin + time).text);
     return file->pending + LONGEST_ROW > SERIES_BUFFER ? series_flush(self, file) : SHOAL_OK;
 }

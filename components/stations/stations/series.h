@@ -8,8 +8,9 @@ enum { SERIES_BUFFER = 4096 };
 
 typedef struct {
     const char *path;
-    double bytes; /* in the file */
-    uint32_t crc; /* of those */
+    double origin; /* the date of time 0, or NaN */
+    double bytes;  /* in the file */
+    uint32_t crc;  /* of those */
     size_t pending;
     char buffer[SERIES_BUFFER];
 } series;

@@ -1,0 +1,230 @@
+/* Each source pours over a rectangle: a river's is one cell of the finest grid there. */
+#include "supply.h"
+
+#include <math.h>
+#include <shoal/water.h>
+#include <stdio.h>
+
+/* A level is a float, which would round a step's thin film away. So a cell gets whole doses, when they are due. */
+static const double DOSE = 0x1p-13;
+
+typedef struct {
+    const shoal_value *options;
+    supply flow;
+    double low[2], high[2]; /* the edges, along x and y */
+    const shoal_grid *grid; /* a river's; NULL for rain, which falls on all */
+    double depth;           /* for each unit of the supply's total */
+} source;
+
+typedef struct {
+    shoal_service water;
+    source *sources;
+    int count;
+} inflow;
+
+SHOAL_EXPORT shoal_hook inflow_create, inflow_open, inflow_start, inflow_destroy;
+SHOAL_EXPORT shoal_record_hook inflow_save, inflow_restore;
+SHOAL_EXPORT shoal_tile_callback inflow_step, inflow_limit;
+
+static shoal_axis axis_of(const shoal_grid *grid, int axis)
+{
+    return axis ? grid->y : grid->x;
+}
+
+static double turns_from(const shoal_grid *grid, double x)
+{
+    return grid->spherical ? 360 * round((2 * x - grid->x.origin - shoal_axis_end(grid->x)) / 720) : 0;
+}
+
+static shoal_status place_river(shoal_instance *self, source *one)
+{
+    const shoal_grid *grid = shoal_grid_at(self, 0);
+    const double x = shoal_value_number(one->options, "x");
+    const double place[] = {x - turns_from(grid, x), grid->dimensions == 2 ? shoal_value_number(one->options, "y") : 0};
+    int64_t cell[2];
+    for (; grid; grid = shoal_grid_nest_at(grid, cell[0], cell[1])) {
+        for (int axis = 0; axis < 2; axis++) {
+            const shoal_axis along = axis_of(grid, axis);
+            if (!grid->parent && !(place[axis] >= along.origin && place[axis] <= shoal_axis_end(along))) {
+                return shoal_refuse(self, one->options,
+                                    "%s is missing, or outside the grid; give one from %.10g to %.10g",
+                                    axis ? "y" : "x", along.origin, shoal_axis_end(along));
+            }
+            cell[axis] = (int64_t)fmax(fmin((place[axis] - along.origin) / along.spacing, (double)along.cells - 1), 0);
+            one->low[axis] = along.origin + (double)cell[axis] * along.spacing;
+            one->high[axis] = one->low[axis] + along.spacing;
+        }
+        one->grid = grid;
+        one->depth = 1 / grid->area[cell[1]];
+    }
+    return SHOAL_OK;
+}
+
+static shoal_status place_rain(shoal_instance *self, source *one)
+{
+    const shoal_grid *grid = shoal_grid_at(self, 0);
+    one->depth = 1;
+    for (int axis = 0; axis < 2; axis++) {
+        const shoal_axis along = axis_of(grid, axis);
+        const shoal_value *edges = shoal_value_member(one->options, axis ? "y" : "x");
+        const double low = edges ? shoal_value_number(shoal_value_item(edges, 0), NULL) : along.origin;
+        const double high = edges ? shoal_value_number(shoal_value_item(edges, 1), NULL) : shoal_axis_end(along);
+        const double shift = axis ? 0 : turns_from(grid, (low + high) / 2);
+        if (!(high > low)) {
+            return shoal_refuse(self, edges, "the edges do not ascend; give the lower one first");
+        }
+        one->low[axis] = low - shift;
+        one->high[axis] = high - shift;
+        if (one->high[axis] <= along.origin || one->low[axis] >= shoal_axis_end(along)) {
+            shoal_warn(self, edges, "this rain never touches the grid; move it to within %.10g to %.10g", along.origin,
+                       shoal_axis_end(along));
+        }
+    }
+    return SHOAL_OK;
+}
+
+shoal_status inflow_create(shoal_instance *self)
+{
+    const shoal_value *rivers = shoal_value_member(shoal_instance_options(self), "rivers");
+    const shoal_value *rain = shoal_value_member(shoal_instance_options(self), "rain");
+    inflow *state = shoal_instance_new_state(self, sizeof *state);
+    state->water = shoal_service_find(self, "water");
+    state->count = shoal_value_count(rivers) + shoal_value_count(rain);
+    state->sources = shoal_instance_allocate(self, (size_t)state->count + 1, sizeof *state->sources);
+    for (int k = 0; k < state->count; k++) {
+        source *one = &state->sources[k];
+        const bool river = k < shoal_value_count(rivers);
+        one->options = shoal_value_item(river ? rivers : rain, river ? k : k - shoal_value_count(rivers));
+        SHOAL_TRY(supply_create(self, one->options, river ? "discharge" : "rate", &one->flow));
+        SHOAL_TRY(river ? place_river(self, one) : place_rain(self, one));
+    }
+    return state->count ? SHOAL_OK : shoal_refuse(self, NULL, "nothing flows in; set rivers or rain");
+}
+
+shoal_status inflow_open(shoal_instance *self)
+{
+    const inflow *state = shoal_instance_state(self);
+    for (source *one = state->sources; one < state->sources + state->count; one++) {
+        const record_request request = {.option = shoal_value_member(one->options, "file"),
+                                        .path = shoal_value_text(one->options, "file"),
+                                        .column = shoal_value_member(one->options, "column"),
+                                        .unit = shoal_value_member(one->options, "unit"),
+                                        .shift = shoal_value_number(one->options, "shift"),
+                                        .kind = one->grid ? RECORD_DISCHARGE : RECORD_RAIN};
+        if (request.path) {
+            SHOAL_TRY(record_read(self, request, &one->flow.record));
+            record_tell(self, request, &one->flow.record);
+            supply_prepare(self, &one->flow);
+        }
+    }
+    return SHOAL_OK;
+}
+
+/* The share of a cell, along an axis, that a source covers. Edges that nearly meet the cell's do. */
+static double share_of(const source *one, const shoal_grid *grid, int axis, int64_t cell)
+{
+    const shoal_axis along = axis_of(grid, axis);
+    const double share = fmin((one->high[axis] - along.origin) / along.spacing - (double)cell, 1) -
+                         fmax((one->low[axis] - along.origin) / along.spacing - (double)cell, 0);
+    return share < 1e-6 ? 0 : share > 1 - 1e-6 ? 1 : share;
+}
+
+/* None if nx or ny is not above 0. */
+static shoal_window cells_under(const source *one, const shoal_grid *grid)
+{
+    int64_t first[2];
+    int64_t stop[2];
+    for (int axis = 0; axis < 2; axis++) {
+        const shoal_axis along = axis_of(grid, axis);
+        const double cells = one->grid && one->grid != grid ? 0 : (double)along.cells;
+        first[axis] = (int64_t)fmin(fmax(floor((one->low[axis] - along.origin) / along.spacing + 1e-6), 0), cells);
+        stop[axis] = (int64_t)fmin(fmax(ceil((one->high[axis] - along.origin) / along.spacing - 1e-6), 0), cells);
+    }
+    return (shoal_window){first[0], first[1], stop[0] - first[0], stop[1] - first[1]};
+}
+
+shoal_status inflow_start(shoal_instance *self)
+{
+    const inflow *state = shoal_instance_state(self);
+    for (int k = 0; k < state->count * shoal_grid_count(self); k++) {
+        const shoal_grid *grid = shoal_grid_at(self, k / state->count);
+        const shoal_window cells = cells_under(&state->sources[k % state->count], grid);
+        SHOAL_TRY(cells.nx > 0 && cells.ny > 0 ? shoal_grid_keep_awake(grid, cells) : SHOAL_OK);
+    }
+    return SHOAL_OK;
+}
+
+shoal_status inflow_step(shoal_instance *self, const shoal_tile *tile, const shoal_step *step)
+{
+    const inflow *state = shoal_instance_state(self);
+    double depths[SHOAL_WIDEST_TILE];
+    for (const source *one = state->sources; one < state->sources + state->count; one++) {
+        const shoal_window cells = shoal_window_overlap(cells_under(one, tile->grid), shoal_tile_cells(tile));
+        const double before = one->depth * supply_total(&one->flow, step->start) / DOSE;
+        const double after = one->depth * supply_total(&one->flow, step->end) / DOSE;
+        for (int64_t j = cells.j; cells.nx > 0 && after > before && j < cells.j + cells.ny; j++) {
+            const double row = share_of(one, tile->grid, 1, j);
+            const double whole = DOSE * (floor(row * after) - floor(row * before));
+            for (int64_t i = 0; i < tile->nx; i++) {
+                depths[i] = tile->i + i >= cells.i && tile->i + i < cells.i + cells.nx ? whole : 0;
+            }
+            for (int end = 0; end < 2; end++) {
+                const int64_t i = cells.i + end * (cells.nx - 1);
+                const double share = row * share_of(one, tile->grid, 0, i);
+                depths[i - tile->i] = DOSE * (floor(share * after) - floor(share * before));
+            }
+            ((const shoal_water_service *)state->water.table)
+                ->pour_row(state->water.provider, tile, (int)(j - tile->j), depths);
+        }
+    }
+    return SHOAL_OK;
+}
+
+/* Dry land sets no limit on the step. This is the time in which a wave on that step's own water crosses a cell. */
+shoal_status inflow_limit(shoal_instance *self, const shoal_tile *tile, const shoal_step *step)
+{
+    (void)step;
+    const inflow *state = shoal_instance_state(self);
+    const shoal_grid *grid = tile->grid;
+    const double width = 1 / fmaxf(fmaxf(grid->per_width[0], grid->per_width[grid->y.cells - 1]),
+                                   grid->dimensions == 2 ? grid->per_height : 0);
+    for (const source *one = state->sources; one < state->sources + state->count; one++) {
+        const shoal_window cells = shoal_window_overlap(cells_under(one, grid), shoal_tile_cells(tile));
+        if (cells.nx > 0 && cells.ny > 0 && one->flow.peak > 0) {
+            shoal_tile_limit_step(
+                tile, cbrt(width * width / (shoal_water_find(self)->gravity * one->flow.peak * one->depth)));
+        }
+    }
+    return SHOAL_OK;
+}
+
+shoal_status inflow_save(shoal_instance *self, shoal_record *record)
+{
+    const inflow *state = shoal_instance_state(self);
+    for (int k = 0; k < state->count; k++) {
+        char key[24];
+        snprintf(key, sizeof key, "record_%d", k);
+        record_save(record, key, &state->sources[k].flow.record);
+    }
+    return SHOAL_OK;
+}
+
+shoal_status inflow_restore(shoal_instance *self, shoal_record *record)
+{
+    const inflow *state = shoal_instance_state(self);
+    for (int k = 0; k < state->count; k++) {
+        supply *flow = &state->sources[k].flow;
+        SHOAL_TRY(record_restore(self, record, shoal_instance_format(self, "record_%d", k), &flow->record));
+        supply_prepare(self, flow);
+    }
+    return SHOAL_OK;
+}
+
+shoal_status inflow_destroy(shoal_instance *self)
+{
+    const inflow *state = shoal_instance_state(self);
+    for (int k = 0; k < state->count; k++) {
+        record_free(&state->sources[k].flow.record);
+    }
+    return SHOAL_OK;
+}

@@ -1,0 +1,217 @@
+/* IBTrACS, version 4, as CSV and as netCDF. The American agencies' values are taken, since only they have one-minute
+ * winds and radii everywhere. A storm that they lack takes those of its WMO agency. */
+#include "track.h"
+
+#include <netcdf.h>
+#include <shoal/date.h>
+#include <stdio.h>
+#include <string.h>
+
+enum { LONGEST_TRACK = 2000, MOST_STORMS = 100000 };
+enum { LAT, LON, USA_WIND, USA_PRES, WMO_WIND, WMO_PRES, USA_RMW, SCALARS, VALUES = SCALARS + ISOTACHS * QUADRANTS };
+
+static const char *const NAMES[SCALARS + ISOTACHS] = {"lat",      "lon",     "usa_wind", "usa_pres", "wmo_wind",
+                                                      "wmo_pres", "usa_rmw", "usa_r34",  "usa_r50",  "usa_r64"};
+
+/* The WMO's values are listed as another storm of the same id, which counts only if the first has no wind. */
+static const char *add_values(catalogue *all, storm_entry storm, double time, const double values[VALUES])
+{
+    fix one = {time, values[LON], values[LAT], values[USA_WIND], values[USA_PRES], values[USA_RMW], {{0}}};
+    memcpy(one.extents, values + SCALARS, sizeof one.extents);
+    const char *fault = catalogue_add(all, &storm, one);
+    one.wind = values[WMO_WIND];
+    one.pressure = values[WMO_PRES];
+    storm.ten_minute = true;
+    return fault ? fault : catalogue_add(all, &storm, one);
+}
+
+static int find_column(const table_row *header, const char *name)
+{
+    int column = header->count - 1;
+    while (column >= 0 && strcasecmp(header->fields[column], name) != 0) {
+        column--;
+    }
+    return column;
+}
+
+bool is_ibtracs(const table_row *row)
+{
+    return find_column(row, "iso_time") >= 0 && find_column(row, "lat") >= 0 && find_column(row, "lon") >= 0;
+}
+
+typedef struct {
+    int id, other_id, name, time;
+    int values[VALUES];
+} columns;
+
+static shoal_status read_row(catalogue *all, const text_file *file, const table_row *row, const columns *at)
+{
+    storm_entry storm = {.issued = NAN};
+    double values[VALUES];
+    double time = 0;
+    snprintf(storm.id, sizeof storm.id, "%s", row_text(row, at->id));
+    snprintf(storm.other_id, sizeof storm.other_id, "%s", row_text(row, at->other_id));
+    snprintf(storm.name, sizeof storm.name, "%s", row_text(row, at->name));
+    if (!shoal_date_read(row_text(row, at->time), &time)) {
+        return text_refuse(file, "\"%.40s\" is no date and time; write the year first, as in 2008-09-13 06:00:00",
+                           row_text(row, at->time));
+    }
+    for (int k = 0; k < VALUES; k++) {
+        SHOAL_TRY(row_number(file, row, at->values[k], &values[k]));
+    }
+    const char *fault = add_values(all, storm, time - all->origin, values);
+    return fault ? text_refuse(file, "%s", fault) : SHOAL_OK;
+}
+
+shoal_status ibtracs_read_table(catalogue *all, text_file *file, table_row *row)
+{
+    static const char *const quadrants[QUADRANTS] = {"ne", "se", "sw", "nw"};
+    shoal_status status = SHOAL_OK;
+    rows_next(file, row, &status);
+    columns at = {find_column(row, "sid"),
+                  find_column(row, "usa_atcf_id"),
+                  find_column(row, "name"),
+                  find_column(row, "iso_time"),
+                  {0}};
+    for (int k = 0; k < VALUES; k++) {
+        const int extent = k - SCALARS;
+        at.values[k] =
+            find_column(row, extent < 0 ? NAMES[k]
+                                        : shoal_instance_format(all->self, "%s_%s", NAMES[SCALARS + extent / QUADRANTS],
+                                                                quadrants[extent % QUADRANTS]));
+    }
+    all->format = "IBTrACS";
+    while (rows_next(file, row, &status)) {
+        const bool units = strncasecmp(row_text(row, at.values[LAT]), "deg", 3) == 0;
+        status = units ? SHOAL_OK : read_row(all, file, row, &at);
+    }
+    return status;
+}
+
+typedef struct {
+    int id;
+    size_t storm, times;
+    int error; /* the first */
+} archive;
+
+/* The lengths of a variable's dimensions, which are 0 beyond its rank. Returns it, or -1. */
+static int find_variable(int id, const char *name, size_t shape[3])
+{
+    int variable = -1;
+    int rank = 0;
+    int dimensions[3];
+    memset(shape, 0, 3 * sizeof *shape);
+    if (nc_inq_varid(id, name, &variable) != NC_NOERR || nc_inq_varndims(id, variable, &rank) != NC_NOERR || rank > 3) {
+        return -1;
+    }
+    nc_inq_vardimid(id, variable, dimensions);
+    for (int k = 0; k < rank; k++) {
+        nc_inq_dimlen(id, dimensions[k], &shape[k]);
+    }
+    return variable;
+}
+
+/* The storm's values at each time, of which there are `width`. They are NaN if the file lacks the variable. */
+static void get_numbers(archive *from, const char *name, size_t width, double *values)
+{
+    size_t shape[3];
+    const int variable = find_variable(from->id, name, shape);
+    for (size_t k = 0; k < from->times * width; k++) {
+        values[k] = NAN;
+    }
+    if (variable >= 0 && shape[1] == from->times && shape[2] == (width > 1 ? width : 0) && !from->error) {
+        from->error = nc_get_vara_double(from->id, variable, (size_t[]){from->storm, 0, 0},
+                                         (size_t[]){1, from->times, width}, values);
+    }
+}
+
+/* Of a variable by time too, that at the time `index`. */
+static void get_text(const archive *from, const char *name, size_t index, char *text, size_t room)
+{
+    size_t shape[3];
+    const int variable = find_variable(from->id, name, shape);
+    const size_t longest = shape[2] ? shape[2] : shape[1];
+    const size_t length = longest < room ? longest : room - 1;
+    if (variable >= 0 && length) {
+        nc_get_vara_text(from->id, variable, (size_t[]){from->storm, shape[2] ? index : 0, 0},
+                         (size_t[]){1, shape[2] ? 1 : length, length}, text);
+    }
+}
+
+typedef struct {
+    double times[LONGEST_TRACK];
+    double values[SCALARS + ISOTACHS][LONGEST_TRACK * QUADRANTS];
+} storm_arrays;
+
+/* `zero` and `day` take its times to the run's. */
+static const char *read_storm(catalogue *all, archive *from, double zero, double day, storm_arrays *arrays)
+{
+    storm_entry storm = {.issued = NAN};
+    size_t count = 0;
+    bool near = false;
+    get_numbers(from, "time", 1, arrays->times);
+    for (; count < from->times && arrays->times[count] > -9e6 && arrays->times[count] < 1e30; count++) {
+        arrays->times[count] = round(zero + day * arrays->times[count]);
+        near |= catalogue_is_near(all, arrays->times[count]);
+    }
+    get_text(from, "sid", 0, storm.id, sizeof storm.id);
+    get_text(from, "name", 0, storm.name, sizeof storm.name);
+    get_text(from, "usa_atcf_id", count / 2, storm.other_id, sizeof storm.other_id);
+    for (int k = 0; near && k < SCALARS + ISOTACHS; k++) {
+        get_numbers(from, NAMES[k], k < SCALARS ? 1 : QUADRANTS, arrays->values[k]);
+    }
+    const char *fault = NULL;
+    for (size_t t = 0; t < count && !fault; t++) {
+        double values[VALUES] = {0};
+        for (int k = 0; near && k < VALUES; k++) {
+            const int extent = k - SCALARS;
+            values[k] =
+                extent < 0 ? arrays->values[k][t]
+                           : arrays->values[SCALARS + extent / QUADRANTS][t * QUADRANTS + (size_t)(extent % QUADRANTS)];
+        }
+        fault = add_values(all, storm, arrays->times[t], values);
+    }
+    return fault ? shoal_instance_format(all->self, "in the storm %s, %s", storm.id, fault) : NULL;
+}
+
+static shoal_status read_archive(catalogue *all, archive *from)
+{
+    size_t shape[3];
+    size_t length = 0;
+    char unit[64] = "";
+    double ends[] = {0, 1};
+    const int time = find_variable(from->id, "time", shape);
+    if (time >= 0 && nc_inq_attlen(from->id, time, "units", &length) == NC_NOERR && length < sizeof unit) {
+        nc_get_att_text(from->id, time, "units", unit);
+    }
+    const char *ours = shoal_instance_format(all->self, "seconds since %s", shoal_clock_date(all->self));
+    if (!shape[1] || shape[2] || shape[1] > LONGEST_TRACK || shape[0] > MOST_STORMS ||
+        !shoal_unit_convert(all->self, unit, ours, &ends[0]) || !shoal_unit_convert(all->self, unit, ours, &ends[1])) {
+        return shoal_refuse(all->self, all->option,
+                            "%s has no `time` by storm, as IBTrACS does, for up to %d storms of %d fixes; give such a "
+                            "file, or use `weather` for gridded winds",
+                            all->path, MOST_STORMS, LONGEST_TRACK);
+    }
+    storm_arrays *arrays = shoal_instance_allocate(all->self, 1, sizeof *arrays);
+    from->times = shape[1];
+    for (; from->storm < shape[0] && !from->error; from->storm++) {
+        const char *fault = read_storm(all, from, ends[0], ends[1] - ends[0], arrays);
+        SHOAL_TRY(fault && !from->error ? shoal_refuse(all->self, all->option, "%s: %s", all->path, fault) : SHOAL_OK);
+    }
+    return SHOAL_OK;
+}
+
+shoal_status ibtracs_read_netcdf(catalogue *all)
+{
+    archive from = {0};
+    shoal_status status = SHOAL_OK;
+    all->format = "IBTrACS";
+    from.error = nc_open(all->path, NC_NOWRITE, &from.id);
+    if (!from.error) {
+        status = read_archive(all, &from);
+        nc_close(from.id);
+    }
+    return from.error ? shoal_refuse(all->self, all->option, "%s is truncated or damaged (%s); fetch it again",
+                                     all->path, nc_strerror(from.error))
+                      : status;
+}

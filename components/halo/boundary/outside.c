@@ -1,0 +1,166 @@
+/* The sea beyond the open sides: recorded waves, tides, and its rise under low pressure. Checkpoints keep the records,
+ * since `shoal resume` reads no input. */
+#include "boundary.h"
+
+#include <shoal/air.h>
+#include <string.h>
+
+SHOAL_EXPORT shoal_hook boundary_open, boundary_start, boundary_destroy;
+SHOAL_EXPORT shoal_record_hook boundary_save, boundary_restore;
+SHOAL_EXPORT shoal_once_callback boundary_look_out;
+
+static shoal_window rim_of(const shoal_grid *grid, int side)
+{
+    const shoal_window all = shoal_grid_cells(grid);
+    const shoal_window rims[SHOAL_SIDES] = {
+        {0, 0, 1, all.ny}, {all.nx - 1, 0, 1, all.ny}, {0, 0, all.nx, 1}, {0, all.ny - 1, all.nx, 1}};
+    return rims[side];
+}
+
+static shoal_status check_keys(shoal_instance *self, const shoal_value *options, side_kind kind)
+{
+    static const char *const tides_own[] = {"constituents", "at", "ramp", "level"};
+    for (size_t k = 0; kind != TIDE && k < sizeof tides_own / sizeof *tides_own; k++) {
+        if (shoal_value_member(options, tides_own[k])) {
+            return shoal_refuse(self, shoal_value_member(options, tides_own[k]),
+                                "only a tide has this; remove it, or set type = \"tide\"");
+        }
+    }
+    return kind == TIDE || (kind == WAVE) == (shoal_value_member(options, "file") != NULL)
+               ? SHOAL_OK
+               : shoal_refuse(self, options,
+                              "only a wave or a tide has a file, and a wave needs one; write { type = \"wave\"; file = "
+                              "\"level.csv\"; }");
+}
+
+shoal_status outside_create(shoal_instance *self, boundary *state)
+{
+    const shoal_grid *grid = shoal_grid_at(self, 0);
+    bool varies = false;
+    state->air = shoal_service_find(self, "air");
+    for (int side = 0; side < 2 * grid->dimensions; side++) {
+        const shoal_axis along = side < SHOAL_SOUTH ? grid->y : grid->x;
+        const side_kind kind = state->kinds[side];
+        SHOAL_TRY(check_keys(self, state->options[side], kind));
+        SHOAL_TRY(kind == TIDE ? tide_create(self, state->options[side], along, &state->tides[side]) : SHOAL_OK);
+        if (kind == TIDE || (is_open(kind) && state->air.table)) {
+            state->outside[side] = shoal_instance_allocate(self, (size_t)along.cells, sizeof(outer_sea));
+            varies = true;
+        }
+    }
+    if (varies) {
+        state->scratch = shoal_instance_allocate(self, 2 * (size_t)(grid->x.cells + grid->y.cells), sizeof(double));
+    } else {
+        shoal_instance_skip(self, "halo", "boundary_look_out");
+    }
+    return SHOAL_OK;
+}
+
+static shoal_status take_record(shoal_instance *self, boundary *state, int side)
+{
+    return state->kinds[side] == TIDE && state->records[side].count
+               ? tide_take_record(self, state->options[side], &state->records[side], &state->tides[side])
+               : SHOAL_OK;
+}
+
+shoal_status boundary_open(shoal_instance *self)
+{
+    boundary *state = shoal_instance_state(self);
+    for (int side = 0; side < 2 * shoal_grid_at(self, 0)->dimensions; side++) {
+        record_request request = record_request_of(state->options[side]);
+        request.kind = state->kinds[side] == TIDE ? RECORD_TIDE : RECORD_LEVEL;
+        if (request.path) {
+            SHOAL_TRY(record_read(self, request, &state->records[side]));
+            SHOAL_TRY(take_record(self, state, side));
+            record_tell(self, request, &state->records[side]);
+        }
+    }
+    return SHOAL_OK;
+}
+
+shoal_status boundary_start(shoal_instance *self)
+{
+    const boundary *state = shoal_instance_state(self);
+    const shoal_grid *grid = shoal_grid_at(self, 0);
+    for (int side = 0; side < 2 * grid->dimensions; side++) {
+        SHOAL_TRY(state->kinds[side] == WAVE || state->kinds[side] == TIDE
+                      ? shoal_grid_keep_awake(grid, rim_of(grid, side))
+                      : SHOAL_OK);
+    }
+    return SHOAL_OK;
+}
+
+/* The inverse barometer. Land is left out, where it would flood tiles that sleep. */
+static void feel_air(const boundary *state, const shoal_grid *grid, shoal_window rim, double time, const double *bed,
+                     outer_sea *outside)
+{
+    const shoal_air_service *air = state->air.table;
+    const double rise = air->describe(state->air.provider)->rise_per_pressure;
+    shoal_air_block block;
+    for (int64_t k = 0; k < rim.nx * rim.ny;) {
+        const shoal_window part = shoal_window_part(rim, k % rim.nx, k / rim.nx, SHOAL_AIR_WIDTH, SHOAL_AIR_HEIGHT);
+        air->sample(state->air.provider, grid, part, time, &block);
+        for (int64_t at = 0; at < part.nx * part.ny; at++, k++) {
+            outside[k].still = bed[k] < state->water->sea_level
+                                   ? rise * (part.ny > 1 ? block.pressure[at][0] : block.pressure[0][at])
+                                   : 0;
+        }
+    }
+}
+
+shoal_status boundary_look_out(shoal_instance *self, const shoal_step *step)
+{
+    boundary *state = shoal_instance_state(self);
+    const shoal_grid *grid = step->grid;
+    for (int side = 0; side < SHOAL_SIDES; side++) {
+        const shoal_window rim = rim_of(grid, side);
+        outer_sea *outside = state->outside[side];
+        if (!outside) {
+            continue;
+        }
+        double *bed = state->scratch;
+        double *eta = bed + rim.nx * rim.ny;
+        memset(outside, 0, (size_t)(rim.nx * rim.ny) * sizeof *outside);
+        shoal_field_get(grid, state->water->bed, 0, rim, bed);
+        if (state->air.table) {
+            feel_air(state, grid, rim, step->start, bed, outside);
+        }
+        if (state->kinds[side] == TIDE) {
+            shoal_field_get(grid, state->water->eta, 0, rim, eta);
+            tide_advance(&state->tides[side], &state->records[side], step->start,
+                         (inner_sea){eta, bed, state->water->sea_level}, outside);
+        }
+    }
+    return SHOAL_OK;
+}
+
+shoal_status boundary_save(shoal_instance *self, shoal_record *record)
+{
+    boundary *state = shoal_instance_state(self);
+    for (int side = 0; side < SHOAL_SIDES; side++) {
+        record_save(record, SIDE_NAMES[side], &state->records[side]);
+        tide_save(&state->tides[side], record, SIDE_NAMES[side]);
+    }
+    return SHOAL_OK;
+}
+
+shoal_status boundary_restore(shoal_instance *self, shoal_record *record)
+{
+    boundary *state = shoal_instance_state(self);
+    for (int side = 0; side < SHOAL_SIDES; side++) {
+        const bool taken = state->records[side].count;
+        SHOAL_TRY(record_restore(self, record, SIDE_NAMES[side], &state->records[side]));
+        SHOAL_TRY(tide_restore(&state->tides[side], record, SIDE_NAMES[side]));
+        SHOAL_TRY(taken ? SHOAL_OK : take_record(self, state, side));
+    }
+    return SHOAL_OK;
+}
+
+shoal_status boundary_destroy(shoal_instance *self)
+{
+    boundary *state = shoal_instance_state(self);
+    for (int side = 0; side < SHOAL_SIDES; side++) {
+        record_free(&state->records[side]);
+    }
+    return SHOAL_OK;
+}

@@ -1,0 +1,263 @@
+/* A tide at a side. Tables and gauges give the whole level, which is that of the wave that comes in plus that of the
+ * one that leaves. A side that imposed the level would reflect every wave, and one that sent it in would double it in a
+ * bay.
+ *
+ * So the side stays open, and sends in the tide plus a correction. For each species that is a sinusoid, whose amplitude
+ * grows by the level's error at that frequency:
+ *
+ *     d(correction)/dt = 2 error exp(-i w t) / SETTLING.
+ *
+ * The level settles within a day, and shorter waves leave. */
+#include "tide.h"
+
+#include "astronomy.h"
+#include "lib/schedule.h"
+
+#include <stdio.h>
+
+static const double SETTLING = 6 * 3600; /* twice that for the diurnal tides */
+static const double LONGEST_GAP = 3 * 3600;
+
+/* Where the values lie along the side: at `at`, or else evenly from end to end. */
+static double place_of(const shoal_value *places, shoal_axis along, int index, int count)
+{
+    return places ? shoal_value_number(shoal_value_item(places, index), NULL)
+                  : along.origin + (shoal_axis_end(along) - along.origin) * index / fmax(count - 1, 1);
+}
+
+static double value_at(const shoal_value *list, int index)
+{
+    return shoal_value_number(shoal_value_item(list, shoal_value_count(list) > 1 ? index : 0), NULL);
+}
+
+/* Phases go the shorter way round. */
+static void spread(const shoal_value *entry, const shoal_value *places, shoal_axis along, int count, constituent *one)
+{
+    const shoal_value *amplitudes = shoal_value_member(entry, "amplitude");
+    const shoal_value *phases = shoal_value_member(entry, "phase");
+    int low = 0;
+    for (int64_t k = 0; k < along.cells; k++) {
+        const double place = shoal_axis_centre(along, k);
+        while (low + 2 < count && place_of(places, along, low + 1, count) < place) {
+            low++;
+        }
+        const int high = low + (count > 1);
+        const double from = place_of(places, along, low, count);
+        const double share =
+            count > 1 ? fmin(fmax((place - from) / (place_of(places, along, high, count) - from), 0), 1) : 0;
+        const double phase =
+            value_at(phases, low) + share * remainder(value_at(phases, high) - value_at(phases, low), 360);
+        one->amplitudes[k] =
+            (value_at(amplitudes, low) + share * (value_at(amplitudes, high) - value_at(amplitudes, low))) *
+            cexp(-I * phase * M_PI / 180);
+    }
+}
+
+static shoal_status refuse_name(shoal_instance *self, const shoal_value *name)
+{
+    const char *known = "";
+    for (int k = 0; constituent_name(k); k++) {
+        known = shoal_instance_format(self, "%s %s", known, constituent_name(k));
+    }
+    return shoal_refuse(self, name, "\"%s\" is no known constituent; leave it out, or give one of%s",
+                        shoal_value_text(name, NULL), known);
+}
+
+static shoal_status add_constituent(shoal_instance *self, const shoal_value *entry, const shoal_value *places,
+                                    shoal_axis along, tide *side)
+{
+    constituent *one = &side->constituents[side->count];
+    const int amplitudes = shoal_value_count(shoal_value_member(entry, "amplitude"));
+    const int phases = shoal_value_count(shoal_value_member(entry, "phase"));
+    const int count = places ? shoal_value_count(places) : amplitudes > phases ? amplitudes : phases;
+    one->index = constituent_find(shoal_value_text(entry, "name"));
+    if (one->index < 0) {
+        return refuse_name(self, shoal_value_member(entry, "name"));
+    }
+    for (int k = 0; k < side->count; k++) {
+        if (side->constituents[k].index == one->index) {
+            return shoal_refuse(self, entry, "%s is listed twice; keep one", shoal_value_text(entry, "name"));
+        }
+    }
+    if ((amplitudes > 1 && amplitudes != count) || (phases > 1 && phases != count)) {
+        return shoal_refuse(self, entry,
+                            "this has %d amplitudes and %d phases for %d places; give one, or one for each", amplitudes,
+                            phases, count);
+    }
+    one->amplitudes = shoal_instance_allocate(self, (size_t)along.cells, sizeof *one->amplitudes);
+    spread(entry, places, along, count, one);
+    side->count++;
+    return SHOAL_OK;
+}
+
+static shoal_status check_places(shoal_instance *self, const shoal_value *places, shoal_axis along)
+{
+    const int count = shoal_value_count(places);
+    for (int k = 1; k < count; k++) {
+        if (!(value_at(places, k) > value_at(places, k - 1))) {
+            return shoal_refuse(self, places, "the places do not ascend; sort them, and the values with them");
+        }
+    }
+    return places && (value_at(places, 0) > shoal_axis_end(along) || value_at(places, count - 1) < along.origin)
+               ? shoal_refuse(self, places, "these places miss the side; give some from %.10g to %.10g", along.origin,
+                              shoal_axis_end(along))
+               : SHOAL_OK;
+}
+
+/* Each species is held at the speed of its largest constituent. A record is taken to have the two usual ones. */
+static void choose_speeds(shoal_instance *self, tide *side)
+{
+    double largest[SPECIES] = {0};
+    for (const constituent *one = side->constituents; one < side->constituents + side->count; one++) {
+        const int species = constituent_species(one->index);
+        double most = 0;
+        for (int64_t k = 0; k < side->cells; k++) {
+            most = fmax(most, cabs(one->amplitudes[k]));
+        }
+        side->range += most;
+        side->speeds[species] =
+            species && most > largest[species] ? constituent_speed(one->index) : side->speeds[species];
+        largest[species] = fmax(largest[species], most);
+    }
+    if (!side->count) {
+        side->speeds[1] = constituent_speed(constituent_find("K1"));
+        side->speeds[2] = constituent_speed(constituent_find("M2"));
+    }
+    for (int species = 1; species < SPECIES; species++) {
+        side->corrections[species] = side->holds && side->speeds[species] > 0
+                                         ? shoal_instance_allocate(self, (size_t)side->cells, sizeof(double complex))
+                                         : NULL;
+    }
+}
+
+shoal_status tide_create(shoal_instance *self, const shoal_value *options, shoal_axis along, tide *side)
+{
+    const shoal_value *entries = shoal_value_member(options, "constituents");
+    const shoal_value *places = shoal_value_member(options, "at");
+    const double ramp = shoal_value_number(options, "ramp");
+    *side = (tide){along.cells,
+                   shoal_clock_origin(self),
+                   isnan(ramp) ? 12 * 3600 : ramp,
+                   entries ? shoal_value_number(options, "offset") : 0,
+                   shoal_instance_allocate(self, (size_t)shoal_value_count(entries) + 1, sizeof(constituent)),
+                   .holds = !shoal_value_is(options, "level", "incoming")};
+    if (!entries == !shoal_value_member(options, "file")) {
+        return shoal_refuse(self, options, "a tide needs either constituents or a file; set one of the two");
+    }
+    if (entries && isnan(side->origin)) {
+        return shoal_refuse(self, entries, "their phases need a date; set time.start, as in \"2012-10-26T00:00Z\"");
+    }
+    SHOAL_TRY(check_places(self, places, along));
+    for (int k = 0; k < shoal_value_count(entries); k++) {
+        SHOAL_TRY(add_constituent(self, shoal_value_item(entries, k), places, along, side));
+    }
+    choose_speeds(self, side);
+    return SHOAL_OK;
+}
+
+shoal_status tide_take_record(shoal_instance *self, const shoal_value *options, const level_record *record, tide *side)
+{
+    const shoal_value *file = shoal_value_member(options, "file");
+    const reading *all = record->readings;
+    double lowest = all->level;
+    double highest = all->level;
+    double gap = 0;
+    for (int64_t k = 1; k < record->count; k++) {
+        lowest = fmin(lowest, all[k].level);
+        highest = fmax(highest, all[k].level);
+        gap =
+            all[k].time > 0 && all[k - 1].time < shoal_clock_end(self) ? fmax(gap, all[k].time - all[k - 1].time) : gap;
+    }
+    side->range = (highest - lowest) / 2;
+    if (all->time > 0 || all[record->count - 1].time < shoal_clock_end(self)) {
+        return shoal_refuse(
+            self, file,
+            "%s runs from %s, which does not cover the run's %s; move time.start or time.end, or give a "
+            "longer record",
+            shoal_value_text(file, NULL), describe_span(self, all->time, all[record->count - 1].time),
+            describe_span(self, 0, shoal_clock_end(self)));
+    }
+    if (gap > LONGEST_GAP) {
+        shoal_warn(self, file,
+                   "%s has a gap of %.3g hours, which a straight line bridges; give hourly levels or closer ones",
+                   shoal_value_text(file, NULL), gap / 3600);
+    }
+    return SHOAL_OK;
+}
+
+/* The real part of a product, without the checks for infinities that C's has. */
+static double real_product(double complex a, double complex b)
+{
+    return creal(a) * creal(b) - cimag(a) * cimag(b);
+}
+
+/* What rises and falls daily comes in as a wave. What is slower, and a record, which may hold a surge, lifts the still
+ * water. */
+static void add_levels(const tide *side, const level_record *record, double time, outer_sea *outside)
+{
+    const double ramp = ramp_at(time, side->ramp);
+    const double level =
+        ramp *
+        (side->count ? side->offset : record_level(record, fmin(time, record->readings[record->count - 1].time)));
+    for (int64_t k = 0; k < side->cells; k++) {
+        *(side->count || side->holds ? &outside[k].still : &outside[k].wave) += level;
+    }
+    for (const constituent *one = side->constituents; one < side->constituents + side->count; one++) {
+        const double complex phasor = ramp * constituent_phasor(one->index, side->origin + time);
+        const bool daily = constituent_species(one->index) > 0;
+        for (int64_t k = 0; k < side->cells; k++) {
+            *(daily ? &outside[k].wave : &outside[k].still) += real_product(one->amplitudes[k], phasor);
+        }
+    }
+}
+
+void tide_advance(tide *side, const level_record *record, double time, inner_sea inside, outer_sea *outside)
+{
+    double complex phasors[SPECIES];
+    for (int species = 1; species < SPECIES; species++) {
+        phasors[species] = side->corrections[species] ? cexp(I * side->speeds[species] * time) : 0;
+    }
+    add_levels(side, record, time, outside);
+    const double gain = 2 * fmin(time - side->time, SETTLING / 20) / SETTLING;
+    side->time = time;
+    for (int64_t k = 0; side->holds && k < side->cells; k++) {
+        outer_sea *sea = &outside[k];
+        if (inside.sea_level - inside.bed[k] <
+            2 * side->range) { /* the level cannot be held where the ebb may bare the bed */
+            *sea = (outer_sea){sea->still + sea->wave, 0};
+            continue;
+        }
+        const double error = inside.sea_level + sea->still + sea->wave - inside.eta[k];
+        for (int species = 1; species < SPECIES; species++) {
+            if (side->corrections[species]) {
+                double complex *correction = &side->corrections[species][k];
+                *correction += (species == 1 ? gain / 2 : gain) * error * conj(phasors[species]);
+                sea->wave += real_product(*correction, phasors[species]);
+            }
+        }
+    }
+}
+
+static shoal_status keep(tide *side, shoal_record *record, const char *name, bool saving)
+{
+    for (int species = 0; species < SPECIES; species++) {
+        double *values = species ? (double *)side->corrections[species] : &side->time;
+        char key[32];
+        snprintf(key, sizeof key, "%s_tide_%d", name, species);
+        if (values && saving) {
+            shoal_record_put(record, key, values, species ? 2 * side->cells : 1);
+        }
+        SHOAL_TRY(values && !saving ? shoal_record_get(record, key, values, species ? 2 * side->cells : 1) : SHOAL_OK);
+    }
+    return SHOAL_OK;
+}
+
+void tide_save(tide *side, shoal_record *record, const char *name)
+{
+    keep(side, record, name, true);
+}
+
+shoal_status tide_restore(tide *side, shoal_record *record, const char *name)
+{
+    return keep(side, record, name, false);
+}

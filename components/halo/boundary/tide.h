@@ -1,0 +1,51 @@
+#ifndef BOUNDARY_TIDE_H
+#define BOUNDARY_TIDE_H
+
+#include "lib/record.h"
+
+#include <complex.h>
+
+enum { SPECIES = 9 };
+
+/* The sea beyond one cell of a side, in metres above the sea level. */
+typedef struct {
+    double still; /* of water at rest */
+    double wave;  /* of a wave that runs in over that */
+} outer_sea;
+
+typedef struct {
+    int index;                  /* in astronomy.h */
+    double complex *amplitudes; /* A exp(-i G), by cell */
+} constituent;
+
+typedef struct {
+    int64_t cells;
+    double origin, ramp, offset;
+    constituent *constituents;
+    int count;
+    double range; /* the most that the level departs from its mean */
+    bool holds;
+    /* By species: the speed at which the level is held, or 0; and by cell, what that adds to the wave. */
+    double speeds[SPECIES];
+    double complex *corrections[SPECIES];
+    double time; /* of the last correction */
+} tide;
+
+shoal_status tide_create(shoal_instance *self, const shoal_value *options, shoal_axis along, tide *side);
+
+/* Refuses a record that does not cover the run. */
+shoal_status tide_take_record(shoal_instance *self, const shoal_value *options, const level_record *record, tide *side);
+
+/* What the cells inside a side hold. */
+typedef struct {
+    const double *eta, *bed;
+    double sea_level;
+} inner_sea;
+
+/* Adds the tide to the sea outside. */
+void tide_advance(tide *side, const level_record *record, double time, inner_sea inside, outer_sea *outside);
+
+void tide_save(tide *side, shoal_record *record, const char *name);
+shoal_status tide_restore(tide *side, shoal_record *record, const char *name);
+
+#endif
