@@ -43,11 +43,21 @@ static colouring choose_colours(value_range range, double sea)
     return shades;
 }
 
+static page_label label_of(const report *sheet, int64_t frame)
+{
+    const double time = result_time(&sheet->frames, frame);
+    const time_unit unit = time_unit_for(result_time(&sheet->frames, sheet->frames.frames - 1));
+    page_label label = page_date(sheet->origin + time, DATE_MOMENT);
+    if (!*label.text) {
+        snprintf(label.text, sizeof label.text, "%.5g %s", time / unit.seconds, unit.name);
+    }
+    return label;
+}
+
 static shoal_status draw(const report *sheet, const film *reel)
 {
     const result_file *file = &sheet->frames;
     const value_range range = range_of(reel->pictures, reel->count, sheet->sea_level);
-    const time_unit unit = time_unit_for(result_time(file, file->frames - 1));
     const int shown = reel->count / 2;
     map figure = {
         .sheet = sheet, .bed = &reel->bed, .shades = choose_colours(range, sheet->sea_level), .is_level = true};
@@ -58,8 +68,8 @@ static shoal_status draw(const report *sheet, const film *reel)
     fputs("<figure class='animation'>", sheet->out);
     map_begin(&figure, file, reel->pictures, range, "The water level over time");
     for (int k = 0; k < reel->count; k++) {
-        fprintf(sheet->out, "<g data-time='%.5g %s' display='%s'>", result_time(file, k * reel->stride) / unit.seconds,
-                unit.name, k == shown ? "inline" : "none");
+        fprintf(sheet->out, "<g data-time='%s' display='%s'>", label_of(sheet, k * reel->stride).text,
+                k == shown ? "inline" : "none");
         SHOAL_TRY(map_draw(&figure, &reel->pictures[k]));
         fputs("</g>\n", sheet->out);
     }
@@ -67,9 +77,8 @@ static shoal_status draw(const report *sheet, const film *reel)
     fprintf(sheet->out,
             "<div class='controls'><button disabled>Play</button><input type='range' aria-label='time' max='%d' "
             "value='%d' disabled>"
-            "<output>%.5g %s</output></div><figcaption>Frames shown: %d of %lld.</figcaption></figure>\n",
-            reel->count - 1, shown, result_time(file, shown * reel->stride) / unit.seconds, unit.name, reel->count,
-            (long long)file->frames);
+            "<output>%s</output></div><figcaption>Frames shown: %d of %lld.</figcaption></figure>\n",
+            reel->count - 1, shown, label_of(sheet, shown * reel->stride).text, reel->count, (long long)file->frames);
     return SHOAL_OK;
 }
 
@@ -80,8 +89,8 @@ shoal_status report_animation(const report *sheet)
     }
     report_heading(sheet, "The wave");
     if (!result_has(&sheet->frames, "eta")) {
-        fputs("<p class='note'>The run wrote no frames of eta. For an animation, list netcdf_out in groups.output, and "
-              "set its every.</p>\n",
+        fputs("<p class='note'>The run wrote no frames of eta on this grid. For an animation, list netcdf_out in "
+              "groups.output, and set its every.</p>\n",
               sheet->out);
         return SHOAL_OK;
     }

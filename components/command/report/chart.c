@@ -7,7 +7,8 @@ enum { LEFT = 72, RIGHT = 108, TOP = 26, BOTTOM = 46, KEY_WIDTH = 130 };
 scale scale_around(double low, double high, const char *label, double unit)
 {
     const double margin = fmax(0.06 * (high - low), fmax(1e-5 * fabs(high), 1e-6));
-    return isfinite(high - low) ? (scale){low - margin, high + margin, label, unit} : (scale){-1, 1, label, unit};
+    return isfinite(high - low) ? (scale){low - margin, high + margin, label, .unit = unit}
+                                : (scale){-1, 1, label, .unit = unit};
 }
 
 scale scale_of_axis(shoal_axis axis, bool spherical, bool is_y)
@@ -15,7 +16,7 @@ scale scale_of_axis(shoal_axis axis, bool spherical, bool is_y)
     static const char *const labels[][2] = {
         {"x (m)", "y (m)"}, {"x (km)", "y (km)"}, {"longitude (°E)", "latitude (°N)"}};
     const bool far = !spherical && fmax(fabs(axis.origin), fabs(shoal_axis_end(axis))) >= 1e4;
-    return (scale){axis.origin, shoal_axis_end(axis), labels[spherical ? 2 : far][is_y], far ? 1000 : 1};
+    return (scale){axis.origin, shoal_axis_end(axis), labels[spherical ? 2 : far][is_y], .unit = far ? 1000 : 1};
 }
 
 double tick_interval(double span, double most)
@@ -35,8 +36,38 @@ double chart_y(const chart *plot, double y)
     return plot->height * (plot->y.high - y) / (plot->y.high - plot->y.low);
 }
 
+static void draw_x_tick(const chart *plot, double value, bool grid, const char *label)
+{
+    const double x = chart_x(plot, value);
+    fprintf(plot->out,
+            "<path class='grid' d='M%.1f 0v%.0f'/><path d='M%.1f %.0fv5'/><text x='%.1f' y='%.0f' "
+            "text-anchor='middle'>%s</text>",
+            x, grid * plot->height, x, plot->height, x, plot->height + 19, label);
+}
+
+/* At whole hours, with the day at midnight. */
+static void draw_dates(const chart *plot, bool grid)
+{
+    static const double hours[] = {1, 2, 3, 6, 12};
+    const double least = (plot->x.high - plot->x.low) / 3600 / (plot->width / 64);
+    double interval = 24 * ceil(least / 24);
+    for (int k = sizeof hours / sizeof *hours - 1; k >= 0 && hours[k] >= least; k--) {
+        interval = hours[k];
+    }
+    const double first = ceil((plot->x.origin + plot->x.low) / 3600 / interval);
+    for (int k = 0; k < 40 && 3600 * interval * (first + k) <= plot->x.origin + plot->x.high; k++) {
+        const double date = 3600 * interval * (first + k);
+        draw_x_tick(plot, date - plot->x.origin, grid,
+                    page_date(date, fmod(date, 86400) == 0 ? DATE_DAY : DATE_CLOCK).text);
+    }
+}
+
 static void draw_ticks(const chart *plot, bool is_y, bool grid)
 {
+    if (!is_y && plot->x.dated) {
+        draw_dates(plot, grid);
+        return;
+    }
     const scale *axis = is_y ? &plot->y : &plot->x;
     const double interval =
         tick_interval((axis->high - axis->low) / axis->unit, is_y ? plot->height / 36 : plot->width / 64);
@@ -50,11 +81,9 @@ static void draw_ticks(const chart *plot, bool is_y, bool grid)
                     "text-anchor='end'>%.8g</text>",
                     y, grid * plot->width, y, y + 4, tick);
         } else {
-            const double x = chart_x(plot, tick * axis->unit);
-            fprintf(plot->out,
-                    "<path class='grid' d='M%.1f 0v%.0f'/><path d='M%.1f %.0fv5'/><text x='%.1f' y='%.0f' "
-                    "text-anchor='middle'>%.8g</text>",
-                    x, grid * plot->height, x, plot->height, x, plot->height + 19, tick);
+            char label[32];
+            snprintf(label, sizeof label, "%.8g", tick);
+            draw_x_tick(plot, tick * axis->unit, grid, label);
         }
     }
 }

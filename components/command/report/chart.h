@@ -7,7 +7,9 @@
 typedef struct {
     double low, high;
     const char *label;
-    double unit; /* what 1 on its ticks stands for */
+    double unit;   /* what 1 on its ticks stands for */
+    double origin; /* if `dated`, the date of 0 */
+    bool dated;
 } scale;
 
 typedef struct {

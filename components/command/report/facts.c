@@ -40,16 +40,19 @@ void report_outcome(const report *sheet)
 
 static void put_volume(const report *sheet)
 {
-    static const char *const rows[][2] = {
-        {"initial", "At the start"}, {"inflow", "Came in"}, {"final", "At the end"}, {"error", "Error of the balance"}};
+    static const char *const rows[][2] = {{"initial", "At the start"},
+                                          {"inflow", "Came in"},
+                                          {"final", "At the end"},
+                                          {"error", "Error of the balance"},
+                                          {"owed_at_rims", "Of that, still to pass between grids"}};
     const json_t *volume = json_object_get(sheet->run, "volume");
     fputs("<h2>Volume balance</h2>\n<table><tr><th>Water</th><th>m³</th><th>Share of the start</th></tr>\n",
           sheet->out);
     for (size_t k = 0; k < sizeof rows / sizeof *rows; k++) {
         const double value = number_in(volume, rows[k][0]);
         if (!isnan(value)) {
-            fprintf(sheet->out, "<tr><td>%s</td><td>%.*g</td><td>%.2g</td></tr>\n", rows[k][1], k % 2 ? 4 : 9, value,
-                    value / fmax(number_in(volume, "initial"), 1e-300));
+            fprintf(sheet->out, "<tr><td>%s</td><td>%.*g</td><td>%.2g</td></tr>\n", rows[k][1], k % 2 || k > 2 ? 4 : 9,
+                    value, value / fmax(number_in(volume, "initial"), 1e-300));
         }
     }
     fputs("</table>\n", sheet->out);

@@ -93,6 +93,15 @@ static void put_cell(FILE *out, double value, int digits)
     }
 }
 
+static void put_time(const report *sheet, double time)
+{
+    if (isnan(sheet->origin + time)) {
+        put_cell(sheet->out, time, 7);
+    } else {
+        fprintf(sheet->out, "<td>%s</td>", page_date(sheet->origin + time, DATE_MOMENT).text);
+    }
+}
+
 typedef struct {
     const json_t *entry;
     series model, observed;
@@ -121,11 +130,11 @@ static void put_row(const report *sheet, const gauge *one)
     page_text(sheet->out, text_in(one->entry, "name"));
     fputs(isnan(model.least) && one->model.count ? " (stayed dry)</td>" : "</td>", sheet->out);
     put_cell(sheet->out, model.peak.level, level_digits(model.peak.level));
-    put_cell(sheet->out, model.peak.time, 7);
+    put_time(sheet, model.peak.time);
     put_cell(sheet->out, observed.peak.level, level_digits(observed.peak.level));
-    put_cell(sheet->out, observed.peak.time, 7);
+    put_time(sheet, observed.peak.time);
     put_cell(sheet->out, rms_error(one->model, one->observed, from), 3);
-    put_cell(sheet->out, one->observed.count ? from : NAN, 5);
+    put_time(sheet, one->observed.count ? from : NAN);
     fputs("</tr>\n", sheet->out);
 }
 
@@ -144,9 +153,13 @@ static void put_plot(const report *sheet, const gauge *one)
     const extremes model = extremes_of(one->model, 0, one->end);
     const extremes observed = extremes_of(one->observed, 0, one->end);
     const time_unit unit = time_unit_for(one->end);
+    const bool dated = !isnan(sheet->origin);
     const chart plot = {
         sheet->out,
-        {0, fmax(one->end, 1e-6), shoal_instance_format(sheet->self, "time (%s)", unit.name), unit.seconds},
+        {0, fmax(one->end, 1e-6),
+         dated ? shoal_instance_format(sheet->self, "UTC, from %s", page_date(sheet->origin, DATE_FULL).text)
+               : shoal_instance_format(sheet->self, "time (%s)", unit.name),
+         unit.seconds, sheet->origin, dated},
         scale_around(fmin(model.least, observed.least), fmax(model.peak.level, observed.peak.level), "water level (m)",
                      1),
         WIDTH,
@@ -189,9 +202,11 @@ shoal_status report_gauges(const report *sheet)
     if (count == 0) {
         return SHOAL_OK;
     }
-    fputs("<h2>Stations</h2>\n<table><tr><th>Station</th><th>Peak (m)</th><th>at (s)</th><th>Observed peak (m)</th>"
-          "<th>at (s)</th><th>RMS error (m)</th><th>from (s)</th></tr>\n",
-          sheet->out);
+    const char *unit = isnan(sheet->origin) ? "s" : "UTC";
+    fprintf(sheet->out,
+            "<h2>Stations</h2>\n<table><tr><th>Station</th><th>Peak (m)</th><th>at (%s)</th><th>Observed peak (m)</th>"
+            "<th>at (%s)</th><th>RMS error (m)</th><th>from (%s)</th></tr>\n",
+            unit, unit, unit);
     for (size_t k = 0; k < count && k < MOST_LISTED; k++) {
         SHOAL_TRY(show(sheet, json_array_get(stations, k), put_row));
     }

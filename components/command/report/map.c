@@ -13,7 +13,7 @@ colouring colouring_of(ramp colours, value_range range, const char *label, doubl
     const double low = interval * floor(range.low / interval + 1e-3);
     const double high = fmax(interval * ceil(range.high / interval - 1e-3), low + interval);
     return (colouring){colours,
-                       {low, high, label, unit},
+                       {low, high, label, .unit = unit},
                        range.least<low - 1e-3 * interval, range.greatest> high + 1e-3 * interval,
                        colours == RAMP_TIME ? interval : 0};
 }
@@ -236,6 +236,9 @@ shoal_status map_end(const map *figure)
         fputs("'/>\n", figure->plot.out);
     }
     outline_nests(figure);
+    if (!figure->flat) {
+        map_draw_tracks(figure);
+    }
     draw_stations(figure);
     SHOAL_TRY(figure->flat ? SHOAL_OK : draw_bar(figure));
     chart_end(&figure->plot);

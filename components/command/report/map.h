@@ -30,7 +30,10 @@ colouring colouring_of(ramp colours, value_range range, const char *label, doubl
 void map_begin(map *figure, const result_file *file, const thumbnail *picture, value_range range, const char *title);
 shoal_status map_draw(const map *figure, const thumbnail *picture);
 
-/* Adds the coast, the nests, the stations and the colour bar. */
+/* In tracks.c. */
+void map_draw_tracks(const map *figure);
+
+/* Adds the coast, the nests, the storms' tracks, the stations and the colour bar. */
 shoal_status map_end(const map *figure);
 
 #endif

@@ -197,6 +197,12 @@ shoal_status report_maxima(const report *sheet)
               sheet->out);
         return SHOAL_OK;
     }
+    const char *span = result_attribute(&sheet->maxima, NULL, "span");
+    if (span) {
+        fputs("<p class='warning'>These maps cover only the time from ", sheet->out);
+        page_text(sheet->out, span);
+        fputs(".</p>\n", sheet->out);
+    }
     view seen = {.sheet = sheet};
     const shoal_status status = show_all(&seen);
     free(seen.bed.values);

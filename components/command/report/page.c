@@ -2,6 +2,7 @@
 
 #include <math.h>
 #include <string.h>
+#include <time.h>
 
 void page_text(FILE *out, const char *text)
 {
@@ -36,4 +37,19 @@ int level_digits(double level)
 time_unit time_unit_for(double span)
 {
     return span <= 600 ? (time_unit){"s", 1} : span <= 4 * 3600 ? (time_unit){"min", 60} : (time_unit){"h", 3600};
+}
+
+page_label page_date(double date, date_style style)
+{
+    page_label label = {""};
+    struct tm parts;
+    if (fabs(date) < 1e12 && gmtime_r(&(time_t){(time_t)round(date)}, &parts)) {
+        strftime(label.text, sizeof label.text,
+                 style == DATE_DAY      ? "%e %b"
+                 : style == DATE_CLOCK  ? "%H:%M"
+                 : style == DATE_MOMENT ? "%e %b %H:%M"
+                                        : "%e %B %Y",
+                 &parts);
+    }
+    return label;
 }

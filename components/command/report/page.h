@@ -13,6 +13,16 @@ void page_base64(FILE *out, const unsigned char *bytes, size_t size);
 /* Enough to show the millimetres of a lake in the mountains. */
 int level_digits(double level);
 
+typedef struct {
+    char text[32];
+} page_label;
+
+/* "29 Oct", "13:00", both, or "29 October 2012" */
+typedef enum { DATE_DAY, DATE_CLOCK, DATE_MOMENT, DATE_FULL } date_style;
+
+/* Of seconds since 1970. It is empty for NaN. */
+page_label page_date(double date, date_style style);
+
 /* A unit of time in which a span is a handy number. */
 typedef struct {
     const char *name;

@@ -3,11 +3,14 @@
 
 #include <errno.h>
 #include <shoal/command.h>
+#include <shoal/date.h>
 #include <stdlib.h>
 #include <string.h>
 #include <sys/stat.h>
 
 static const char USAGE[] = "  shoal report DIR   draw the results in DIR on one page, DIR/report.html";
+
+static const double DATED = 6 * 3600; /* a shorter run, as of a tsunami, reads better in the time since its start */
 
 const char *report_path(const report *sheet, const char *name)
 {
@@ -89,6 +92,10 @@ static shoal_status run(shoal_instance *self, int count, char *const *words)
     const char *path = report_path(&sheet, "run.json");
     sheet.run = path ? json_load_file(path, 0, NULL) : NULL;
     sheet.sea_level = json_number_value(json_object_get(json_object_get(sheet.run, "water"), "sea_level"));
+    if (!text_in(sheet.run, "start") || !(number_in(sheet.run, "end") >= DATED) ||
+        !shoal_date_read(text_in(sheet.run, "start"), &sheet.origin)) {
+        sheet.origin = NAN;
+    }
     const shoal_status status =
         text_in(sheet.run, "status")
             ? write_page(&sheet)

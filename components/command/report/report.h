@@ -16,6 +16,7 @@ typedef struct {
     json_t *run; /* run.json */
     FILE *out;
     double sea_level;
+    double origin; /* the date of time 0 if the run is long enough to be told by dates, or NaN */
 
     /* The grid that is being drawn. */
     const char *nest;           /* NULL for the root */

@@ -1,0 +1,63 @@
+/* The storms' tracks on a map, with a mark at each midnight. */
+#include "map.h"
+
+#include <stdlib.h>
+
+enum { MOST_TRACKS = 10, MOST_POINTS = 500 };
+
+typedef struct {
+    double time, x, y; /* in the run, and on the page */
+} point;
+
+/* From "time,x,y time,x,y ...". Longitudes move as a whole to lie nearest the map. */
+static int read_points(const map *figure, const char *text, point *points)
+{
+    const chart *plot = &figure->plot;
+    const bool spherical = figure->sheet->maxima.spherical || figure->sheet->frames.spherical;
+    double east = 0;
+    int count = 0;
+    for (char *rest = NULL; *text && count < MOST_POINTS; text = rest, count++) {
+        points[count].time = strtod(text, &rest);
+        points[count].x = *rest == ',' ? strtod(rest + 1, &rest) : NAN;
+        points[count].y = *rest == ',' ? strtod(rest + 1, &rest) : NAN;
+        if (!isfinite(points[count].time + points[count].x + points[count].y)) {
+            break;
+        }
+        east += points[count].x - (plot->x.low + plot->x.high) / 2;
+    }
+    for (int k = 0; k < count; k++) {
+        points[k].x = chart_x(plot, points[k].x - (spherical ? 360 * round(east / count / 360) : 0));
+        points[k].y = chart_y(plot, points[k].y);
+    }
+    return count;
+}
+
+static void draw_track(const map *figure, const point *points, int count)
+{
+    FILE *out = figure->plot.out;
+    fprintf(out, "<svg width='%.0f' height='%.0f'><path class='track' d='", figure->plot.width, figure->plot.height);
+    for (int k = 0; k < count; k++) {
+        fprintf(out, "%c%.1f %.1f", k ? 'L' : 'M', points[k].x, points[k].y);
+    }
+    fputs("'/>", out);
+    for (const point *at = points; at < points + count; at++) {
+        const double date = figure->sheet->origin + at->time;
+        if (fmod(date, 86400) == 0) {
+            fprintf(out, "<circle cx='%.1f' cy='%.1f' r='3'/><text class='name' x='%.1f' y='%.1f'>%s</text>", at->x,
+                    at->y, at->x + 6, at->y - 5, page_date(date, DATE_DAY).text);
+        }
+    }
+    fputs("</svg>\n", out);
+}
+
+void map_draw_tracks(const map *figure)
+{
+    const json_t *sources = json_object_get(figure->sheet->run, "sources");
+    point points[MOST_POINTS];
+    for (size_t k = 0; k < json_array_size(sources) && k < MOST_TRACKS; k++) {
+        const char *text = text_in(json_array_get(sources, k), "track");
+        if (text) {
+            draw_track(figure, points, read_points(figure, text, points));
+        }
+    }
+}
