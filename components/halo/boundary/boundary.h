@@ -17,7 +17,7 @@ typedef struct {
     tide tides[SHOAL_SIDES];
     shoal_service air;               /* its table is NULL in a run without one */
     outer_sea *outside[SHOAL_SIDES]; /* by cell, or NULL where it does not vary along the side */
-    double *scratch;
+    double *scratch[SHOAL_SIDES];
 } boundary;
 
 static inline bool is_open(side_kind kind)

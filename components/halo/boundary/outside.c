@@ -45,12 +45,11 @@ shoal_status outside_create(shoal_instance *self, boundary *state)
         SHOAL_TRY(kind == TIDE ? tide_create(self, state->options[side], along, &state->tides[side]) : SHOAL_OK);
         if (kind == TIDE || (is_open(kind) && state->air.table)) {
             state->outside[side] = shoal_instance_allocate(self, (size_t)along.cells, sizeof(outer_sea));
+            state->scratch[side] = shoal_instance_allocate(self, 2 * (size_t)along.cells, sizeof(double));
             varies = true;
         }
     }
-    if (varies) {
-        state->scratch = shoal_instance_allocate(self, 2 * (size_t)(grid->x.cells + grid->y.cells), sizeof(double));
-    } else {
+    if (!varies) {
         shoal_instance_skip(self, "halo", "boundary_look_out");
     }
     return SHOAL_OK;
@@ -99,39 +98,53 @@ static void feel_air(const boundary *state, const shoal_grid *grid, shoal_window
     shoal_air_block block;
     for (int64_t k = 0; k < rim.nx * rim.ny;) {
         const shoal_window part = shoal_window_part(rim, k % rim.nx, k / rim.nx, SHOAL_AIR_WIDTH, SHOAL_AIR_HEIGHT);
-        air->sample(state->air.provider, grid, part, time, &block);
+        bool sea = false;
+        for (int64_t at = 0; at < part.nx * part.ny; at++) {
+            sea |= bed[k + at] < state->water->sea_level;
+        }
+        if (sea) {
+            air->sample(state->air.provider, grid, part, time, &block);
+        }
         for (int64_t at = 0; at < part.nx * part.ny; at++, k++) {
-            outside[k].still = bed[k] < state->water->sea_level
+            outside[k].still = sea && bed[k] < state->water->sea_level
                                    ? rise * (part.ny > 1 ? block.pressure[at][0] : block.pressure[0][at])
                                    : 0;
         }
     }
 }
 
-shoal_status boundary_look_out(shoal_instance *self, const shoal_step *step)
+typedef struct {
+    boundary *state;
+    const shoal_step *step;
+} outlook;
+
+static shoal_status look_out_of(void *job, int64_t side)
 {
-    boundary *state = shoal_instance_state(self);
-    const shoal_grid *grid = step->grid;
-    for (int side = 0; side < SHOAL_SIDES; side++) {
-        const shoal_window rim = rim_of(grid, side);
-        outer_sea *outside = state->outside[side];
-        if (!outside) {
-            continue;
-        }
-        double *bed = state->scratch;
-        double *eta = bed + rim.nx * rim.ny;
-        memset(outside, 0, (size_t)(rim.nx * rim.ny) * sizeof *outside);
-        shoal_field_get(grid, state->water->bed, 0, rim, bed);
-        if (state->air.table) {
-            feel_air(state, grid, rim, step->start, bed, outside);
-        }
-        if (state->kinds[side] == TIDE) {
-            shoal_field_get(grid, state->water->eta, 0, rim, eta);
-            tide_advance(&state->tides[side], &state->records[side], step->start,
-                         (inner_sea){eta, bed, state->water->sea_level}, outside);
-        }
+    boundary *state = ((outlook *)job)->state;
+    const shoal_step *step = ((outlook *)job)->step;
+    const shoal_window rim = rim_of(step->grid, (int)side);
+    outer_sea *outside = state->outside[side];
+    if (!outside) {
+        return SHOAL_OK;
+    }
+    double *bed = state->scratch[side];
+    double *eta = bed + rim.nx * rim.ny;
+    memset(outside, 0, (size_t)(rim.nx * rim.ny) * sizeof *outside);
+    shoal_field_get(step->grid, state->water->bed, 0, rim, bed);
+    if (state->air.table) {
+        feel_air(state, step->grid, rim, step->start, bed, outside);
+    }
+    if (state->kinds[side] == TIDE) {
+        shoal_field_get(step->grid, state->water->eta, 0, rim, eta);
+        tide_advance(&state->tides[side], &state->records[side], step->start,
+                     (inner_sea){eta, bed, state->water->sea_level}, outside);
     }
     return SHOAL_OK;
+}
+
+shoal_status boundary_look_out(shoal_instance *self, const shoal_step *step)
+{
+    return shoal_parallel_for(self, SHOAL_SIDES, look_out_of, &(outlook){shoal_instance_state(self), step});
 }
 
 shoal_status boundary_save(shoal_instance *self, shoal_record *record)

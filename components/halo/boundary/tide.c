@@ -2,12 +2,13 @@
  * one that leaves. A side that imposed the level would reflect every wave, and one that sent it in would double it in a
  * bay.
  *
- * So the side stays open, and sends in the tide plus a correction. For each species that is a sinusoid, whose amplitude
- * grows by the level's error at that frequency:
+ * So the side stays open to still water at the tide's level, which is right where little flows through it, and sends in
+ * a correction. For each species that is a sinusoid, whose amplitude c follows the level's error at that frequency:
  *
- *     d(correction)/dt = 2 error exp(-i w t) / SETTLING.
+ *     dc/dt = (2 error exp(-i w t) - LEAK c + SPREAD^2 c'') / SETTLING.
  *
- * The level settles within a day, and shorter waves leave. */
+ * The level settles within two days, and shorter waves leave. Without the last two terms, errors that no wave can mend,
+ * as at a corner or a shelf's edge, would drive ever stronger currents. */
 #include "tide.h"
 
 #include "astronomy.h"
@@ -16,6 +17,8 @@
 #include <stdio.h>
 
 static const double SETTLING = 6 * 3600; /* twice that for the diurnal tides */
+static const double LEAK = 0.005;
+static const double SPREAD = 10; /* cells along the side */
 static const double LONGEST_GAP = 3 * 3600;
 
 /* Where the values lie along the side: at `at`, or else evenly from end to end. */
@@ -191,49 +194,55 @@ static double real_product(double complex a, double complex b)
     return creal(a) * creal(b) - cimag(a) * cimag(b);
 }
 
-/* What rises and falls daily comes in as a wave. What is slower, and a record, which may hold a surge, lifts the still
- * water. */
 static void add_levels(const tide *side, const level_record *record, double time, outer_sea *outside)
 {
     const double ramp = ramp_at(time, side->ramp);
-    const double level =
-        ramp *
-        (side->count ? side->offset : record_level(record, fmin(time, record->readings[record->count - 1].time)));
+    const double level = ramp * (side->count ? side->offset : record_level(record, time));
     for (int64_t k = 0; k < side->cells; k++) {
         *(side->count || side->holds ? &outside[k].still : &outside[k].wave) += level;
     }
     for (const constituent *one = side->constituents; one < side->constituents + side->count; one++) {
         const double complex phasor = ramp * constituent_phasor(one->index, side->origin + time);
-        const bool daily = constituent_species(one->index) > 0;
         for (int64_t k = 0; k < side->cells; k++) {
-            *(daily ? &outside[k].wave : &outside[k].still) += real_product(one->amplitudes[k], phasor);
+            *(side->holds ? &outside[k].still : &outside[k].wave) += real_product(one->amplitudes[k], phasor);
         }
+    }
+}
+
+/* The level cannot be held where the ebb may bare the bed. */
+static bool is_held(const tide *side, inner_sea inside, int64_t k)
+{
+    return k >= 0 && k < side->cells && inside.sea_level - inside.bed[k] > 2 * side->range;
+}
+
+static void correct(const tide *side, int species, double dt, inner_sea inside, outer_sea *outside)
+{
+    const double share = fmin(dt / SETTLING, 0.05) / (species == 1 ? 2 : 1);
+    const double mixing = fmin(share * SPREAD * SPREAD, 0.25);
+    const double complex phasor = cexp(I * side->speeds[species] * side->time);
+    double complex *corrections = side->corrections[species];
+    double complex before = 0;
+    for (int64_t k = 0; k < side->cells; k++) {
+        const double complex own = corrections[k];
+        if (is_held(side, inside, k)) {
+            const double error = inside.sea_level + outside[k].still - inside.eta[k];
+            const double complex bend = (is_held(side, inside, k - 1) ? before - own : 0) +
+                                        (is_held(side, inside, k + 1) ? corrections[k + 1] - own : 0);
+            corrections[k] += share * (2 * error * conj(phasor) - LEAK * own) + mixing * bend;
+            outside[k].wave += real_product(corrections[k], phasor);
+        }
+        before = own;
     }
 }
 
 void tide_advance(tide *side, const level_record *record, double time, inner_sea inside, outer_sea *outside)
 {
-    double complex phasors[SPECIES];
-    for (int species = 1; species < SPECIES; species++) {
-        phasors[species] = side->corrections[species] ? cexp(I * side->speeds[species] * time) : 0;
-    }
-    add_levels(side, record, time, outside);
-    const double gain = 2 * fmin(time - side->time, SETTLING / 20) / SETTLING;
+    const double dt = time - side->time;
     side->time = time;
-    for (int64_t k = 0; side->holds && k < side->cells; k++) {
-        outer_sea *sea = &outside[k];
-        if (inside.sea_level - inside.bed[k] <
-            2 * side->range) { /* the level cannot be held where the ebb may bare the bed */
-            *sea = (outer_sea){sea->still + sea->wave, 0};
-            continue;
-        }
-        const double error = inside.sea_level + sea->still + sea->wave - inside.eta[k];
-        for (int species = 1; species < SPECIES; species++) {
-            if (side->corrections[species]) {
-                double complex *correction = &side->corrections[species][k];
-                *correction += (species == 1 ? gain / 2 : gain) * error * conj(phasors[species]);
-                sea->wave += real_product(*correction, phasors[species]);
-            }
+    add_levels(side, record, time, outside);
+    for (int species = 1; species < SPECIES; species++) {
+        if (side->corrections[species]) {
+            correct(side, species, dt, inside, outside);
         }
     }
 }
