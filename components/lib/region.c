@@ -5,19 +5,14 @@
 #include <math.h>
 #include <string.h>
 
-static const char *name_of(const shoal_grid *grid)
-{
-    return grid->parent ? grid->name : "root";
-}
-
 static shoal_status check_names(shoal_instance *self, const shoal_value *names)
 {
     for (int k = 0; k < shoal_value_count(names); k++) {
         const char *all = "";
         bool known = false;
         for (int g = 0; g < shoal_grid_count(self); g++) {
-            known |= shoal_value_is(shoal_value_item(names, k), NULL, name_of(shoal_grid_at(self, g)));
-            all = shoal_instance_format(self, "%s%s%s", all, g ? ", " : "", name_of(shoal_grid_at(self, g)));
+            known |= shoal_value_is(shoal_value_item(names, k), NULL, shoal_grid_at(self, g)->name);
+            all = shoal_instance_format(self, "%s%s%s", all, g ? ", " : "", shoal_grid_at(self, g)->name);
         }
         if (!known) {
             return shoal_refuse(self, shoal_value_item(names, k), "there is no such grid; give one of %s", all);
@@ -30,7 +25,7 @@ static bool is_listed(const shoal_value *names, const shoal_grid *grid)
 {
     bool listed = !names;
     for (int k = 0; k < shoal_value_count(names); k++) {
-        listed |= shoal_value_is(shoal_value_item(names, k), NULL, name_of(grid));
+        listed |= shoal_value_is(shoal_value_item(names, k), NULL, grid->name);
     }
     return listed;
 }
@@ -71,6 +66,12 @@ shoal_status region_read(shoal_instance *self, grid_file like, const shoal_value
         part->file = like;
         clip(grid_file_axis(&like, 0), shoal_value_member(options, "x"), grid->spherical, &cells->i, &cells->nx);
         clip(grid_file_axis(&like, 1), shoal_value_member(options, "y"), false, &cells->j, &cells->ny);
+        const bool has_cells = grid_file_axis(&like, 0).cells && grid_file_axis(&like, 1).cells;
+        if (is_listed(grids, grid) && (!has_cells || (grids && !(cells->nx && cells->ny)))) {
+            shoal_warn(self, grids, "%s no cell of the grid %s, so it gets no file; %s",
+                       has_cells ? "x and y take" : "the source leaves", grid->name,
+                       has_cells ? "widen them" : "make that finer");
+        }
         if (is_listed(grids, grid) && cells->nx && cells->ny) {
             SHOAL_TRY(shoal_output_claim(
                 self, named_at,
@@ -81,5 +82,6 @@ shoal_status region_read(shoal_instance *self, grid_file like, const shoal_value
     }
     return taken->count
                ? SHOAL_OK
-               : shoal_refuse(self, NULL, "x and y take no cell of the grids; give ascending edges that lie on them");
+               : shoal_refuse(self, NULL,
+                              "the options take no cell of the grids; give x and y ascending edges that lie on them");
 }

@@ -60,8 +60,8 @@ static void print_estimates(const json_t *estimates, double cells)
     const double seconds = number(estimates, "seconds");
     const int unit = (seconds > 100) + (seconds > 6000);
     puts("estimates");
-    printf("  %-11s %.0f, with %.0f%% of the cells awake at the end\n", "steps", number(estimates, "steps"),
-           100 * number(estimates, "cells_awake") / cells);
+    printf("  %-11s %.0f of %.4g s, with %.0f%% of the cells awake at the end\n", "steps", number(estimates, "steps"),
+           number(estimates, "step"), 100 * number(estimates, "cells_awake") / cells);
     print_bytes("memory", number(estimates, "memory"));
     print_bytes("disk", number(estimates, "disk"));
     printf("  %-11s %.3g %s, with --threads %.0f\n", "time", seconds / (double[]){1, 60, 3600}[unit],
@@ -82,8 +82,9 @@ void findings_print(const char *json)
     }
     const json_t *step = json_object_get(root, "time_step");
     if (step) {
-        printf("time step\n  %.4g s, set by the cell at x = %.8g, y = %.8g\n", number(step, "seconds"),
-               number(step, "x"), number(step, "y"));
+        printf("time step\n  %.4g s%s, set by the cell at x = %.8g, y = %.8g\n", number(step, "seconds"),
+               json_object_get(root, "nests") ? " at most on the grid that has the shortest" : "", number(step, "x"),
+               number(step, "y"));
     }
     print_estimates(json_object_get(root, "estimates"), number(root, "cells"));
     json_decref(root);

@@ -59,7 +59,7 @@ shoal_status grid_define(context *ctx, const shoal_value *block, grid *mesh)
 {
     shoal_grid *shown = &mesh->shown;
     mesh->ctx = ctx;
-    *shown = (shoal_grid){.name = "",
+    *shown = (shoal_grid){.name = "root",
                           .dimensions = value_member(block, "y") ? 2 : 1,
                           .spherical = shoal_value_is(block, "coordinates", "spherical"),
                           .radius = shoal_value_number(block, "radius"),

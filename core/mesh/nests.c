@@ -6,19 +6,15 @@
 #include <math.h>
 #include <string.h>
 
-enum { MARGIN = 2, LONGEST_NAME = 64 }; /* the parent's cells around a nest, which its ghost cells draw on */
-static const double SLACK = 0.01;       /* of a cell */
-static const double MOST_CELLS = 1e9;
-
-static const char *name_of(const shoal_grid *shown)
-{
-    return shown->parent ? shown->name : "root";
-}
+enum { MARGIN = SHOAL_NEST_MARGIN, LONGEST_NAME = 64 };
+static const double SLACK = 0.01;     /* of a cell */
+static const double MOST_CELLS = 1e9; /* along an axis */
+static const double MANY_CELLS = 1e8;
 
 static grid *find(const grid_list *grids, const char *name)
 {
     for (int k = 0; k < grids->count; k++) {
-        if (strcmp(name_of(&grids->items[k]->shown), name) == 0) {
+        if (strcmp(grids->items[k]->shown.name, name) == 0) {
             return grids->items[k];
         }
     }
@@ -64,11 +60,11 @@ static shoal_status read_ratio(context *ctx, const shoal_value *nest, const shoa
                       size ? "ratio is set too" : "neither ratio nor cell_size is set");
     }
     const double exact = size ? parent->x.spacing / size->number : shoal_value_number(nest, "ratio");
-    if (exact < 2 - SLACK || exact > 1000 + SLACK || fabs(exact - round(exact)) > SLACK) {
-        const double lower = fmin(fmax(floor(exact), 2), 999);
+    if (exact < 2 - SLACK || exact > SHOAL_LARGEST_RATIO + SLACK || fabs(exact - round(exact)) > SLACK) {
+        const double lower = fmin(fmax(floor(exact), 2), SHOAL_LARGEST_RATIO - 1);
         return REFUSE(ctx, size,
-                      "makes the ratio %.5g, not a whole number from 2 to 1000; use %.10g or %.10g, or give `ratio`",
-                      exact, parent->x.spacing / lower, parent->x.spacing / (lower + 1));
+                      "makes the ratio %.5g, not a whole number from 2 to %d; use %.10g or %.10g, or give `ratio`",
+                      exact, SHOAL_LARGEST_RATIO, parent->x.spacing / lower, parent->x.spacing / (lower + 1));
     }
     *ratio = (int)round(exact);
     return SHOAL_OK;
@@ -91,12 +87,16 @@ static shoal_status snap(context *ctx, const shoal_value *extent, const shoal_gr
     if (!(high > low)) {
         return REFUSE(ctx, extent, "the edges do not ascend; give the lower one first");
     }
+    if (axis.cells <= 2 * (int64_t)MARGIN) {
+        return REFUSE(ctx, extent, "its parent, %s, is only %lld cells across, and must have %d around it; widen that",
+                      nest->parent->name, (long long)axis.cells, MARGIN);
+    }
     if (start < MARGIN || stop > (double)axis.cells - MARGIN) {
         return REFUSE(
             ctx, extent,
             "%s its parent, %s, which must have %d cells around it; keep it from %.10g to %.10g, or widen the parent",
             from < -SLACK || to > (double)axis.cells + SLACK ? "lies outside" : "is too near the rim of",
-            name_of(nest->parent), MARGIN, axis.origin + MARGIN * axis.spacing,
+            nest->parent->name, MARGIN, axis.origin + MARGIN * axis.spacing,
             shoal_axis_end(axis) - MARGIN * axis.spacing);
     }
     if ((stop - start) * nest->ratio > MOST_CELLS) {
@@ -118,12 +118,23 @@ static shoal_status check_siblings(context *ctx, const shoal_value *typed, const
     for (int k = 0; k < nest->parent->nest_count; k++) {
         const shoal_grid *other = nest->parent->nests[k];
         const shoal_window shared = shoal_window_overlap(nest->within, other->within);
-        if (shared.nx > 0 && shared.ny > 0) {
-            return REFUSE(ctx, typed,
-                          "%s overlaps %s, once both lie on their parent's cells; move them apart, join them, or set "
-                          "parent = \"%s\" if it is to lie inside that",
-                          nest->name, other->name, other->name);
+        if (shared.nx <= 0 || shared.ny <= 0) {
+            continue;
         }
+        const int64_t cells = shared.nx * shared.ny;
+        const bool inner = cells == nest->within.nx * nest->within.ny;
+        if (inner || cells == other->within.nx * other->within.ny) {
+            return REFUSE(ctx, typed, "%s overlaps %s, and lies in it; give %s parent = \"%s\"",
+                          (inner ? nest : other)->name, (inner ? other : nest)->name, (inner ? nest : other)->name,
+                          (inner ? other : nest)->name);
+        }
+        const bool along_x = nest->dimensions == 1 || shared.nx <= shared.ny;
+        const shoal_axis axis = along_x ? nest->parent->x : nest->parent->y;
+        return REFUSE(
+            ctx, typed,
+            "%s overlaps %s, once both lie on their parent's cells; join them, or let them meet at %s = %.10g",
+            nest->name, other->name, along_x ? "x" : "y",
+            axis.origin + (double)(along_x ? shared.i : shared.j) * axis.spacing);
     }
     return SHOAL_OK;
 }
@@ -159,12 +170,32 @@ static shoal_status add_nest(context *ctx, const shoal_value *typed, grid *paren
     ARENA_APPEND(memory, siblings, outer->nest_count, nest);
     outer->nests = siblings;
     ARENA_APPEND(memory, grids->items, grids->count, mesh);
+    if ((double)nest->x.cells * (double)nest->y.cells > MANY_CELLS) {
+        context_report(
+            ctx, SHOAL_WARNING, typed,
+            "the nest %s has %lld x %lld cells, which take long even to set up; check its ratio or cell_size",
+            nest->name, (long long)nest->x.cells, (long long)nest->y.cells);
+    }
     if (moved) {
         context_report(ctx, SHOAL_NOTE, NULL, "the nest %s was widened to its parent's cells: x = %.10g to %.10g%s",
                        nest->name, nest->x.origin, shoal_axis_end(nest->x),
                        y ? arena_format(memory, ", y = %.10g to %.10g", nest->y.origin, shoal_axis_end(nest->y)) : "");
     }
     return SHOAL_OK;
+}
+
+/* Going up from a nest that was never placed ends in the circle. */
+static shoal_status refuse_circle(context *ctx, const shoal_value *nests, const shoal_value *nest)
+{
+    for (int hop = 0; hop < nests->count; hop++) {
+        const char *parent = shoal_value_text(nest, "parent");
+        VALUE_EACH (other, nests) {
+            nest = shoal_value_is(other, "name", parent) ? other : nest;
+        }
+    }
+    return REFUSE(ctx, value_member(nest, "parent"),
+                  "the parents go round in a circle, from %s through %s; give the outermost nest none",
+                  shoal_value_text(nest, "name"), shoal_value_text(nest, "parent"));
 }
 
 shoal_status nests_define(context *ctx, const shoal_value *block, grid_list *grids)
@@ -181,8 +212,7 @@ shoal_status nests_define(context *ctx, const shoal_value *block, grid_list *gri
     }
     VALUE_EACH (nest, nests) {
         if (!find(grids, shoal_value_text(nest, "name"))) {
-            return REFUSE(ctx, value_member(nest, "parent"),
-                          "the parents go round in a circle; give the outermost nest none");
+            return refuse_circle(ctx, nests, nest);
         }
     }
     return SHOAL_OK;

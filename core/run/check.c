@@ -10,7 +10,7 @@
 #include <sys/resource.h>
 
 static const double REHEARSAL_SECONDS = 0.2;
-enum { LEAST_STEPS = 3, TILES_A_THREAD = 16 };
+enum { LEAST_STEPS = 3, TILES_A_THREAD = 16, MOST_SUBSTEPS = 32 };
 
 static shoal_status idle_once(shoal_instance *self, const shoal_step *step)
 {
@@ -44,8 +44,9 @@ static shoal_status cast_rehearsal(shoal_model *model)
     return loop_begin(model, (call_range){0, 0});
 }
 
-/* The seconds that a cell update takes, on enough tiles to keep the threads as busy as the run will. */
-static shoal_status rehearse(shoal_model *model, double *seconds)
+/* The seconds that a cell update takes, on enough tiles to keep the threads as busy as the run will. The root's steps
+ * are at most `longest`. */
+static shoal_status rehearse(shoal_model *model, double longest, double *seconds)
 {
     for (int g = 0; g < model->grids.count; g++) {
         const grid *mesh = model->grids.items[g];
@@ -60,6 +61,7 @@ static shoal_status rehearse(shoal_model *model, double *seconds)
     model->wall.limit = INFINITY;
     for (int step = 0; !model->step.last && (step < LEAST_STEPS || shoal_clock_wall() - start < REHEARSAL_SECONDS);
          step++) {
+        model->handle.landing = model->step.end + longest;
         SHOAL_TRY(loop_step(model));
         if (step == 0 && !model->step.last) { /* it touched memory for the first time */
             start = shoal_clock_wall();
@@ -134,10 +136,12 @@ static shoal_status estimate(shoal_model *model, json_t *findings)
     double growth = 0;
     double updates = 0;
     double awake = 0;
+    double shortest = INFINITY;
     for (int k = 0; k < model->grids.count; k++) {
         grid *mesh = model->grids.items[k];
         pace_note(model, mesh, model->cfl * grid_slowest_tile(mesh)->limit);
         forecast_make(mesh);
+        shortest = fmin(shortest, step_of(model, &mesh->shown));
         growth += forecast_growth(mesh, model->end);
         updates += updates_of(model, mesh);
         awake += forecast_cells(mesh, model->end);
@@ -150,9 +154,10 @@ static shoal_status estimate(shoal_model *model, json_t *findings)
     json_object_update_missing(findings, summary);
     json_decref(summary);
     double update_seconds = 0;
-    SHOAL_TRY(rehearse(model, &update_seconds));
+    SHOAL_TRY(rehearse(model, MOST_SUBSTEPS * shortest, &update_seconds));
     json_object_set_new(findings, "estimates",
-                        json_pack("{sf sf sf sf sf sf si}", "steps", steps, "cells_awake", awake, "cell_updates",
+                        json_pack("{sf sf sf sf sf sf sf si}", "steps", steps, "step",
+                                  step_of(model, &model->root.shown), "cells_awake", awake, "cell_updates",
                                   round(updates), "memory", 1024.0 * (double)usage.ru_maxrss + growth + ahead->memory,
                                   "disk", round(ahead->disk), "seconds",
                                   set_up + updates * update_seconds + ahead->seconds, "threads", model->threads));

@@ -103,8 +103,14 @@ static shoal_status wake_parent(const grid *nest)
     return nest->awake.count ? shoal_grid_keep_awake(nest->shown.parent, shoal_nest_around(&nest->shown, 1)) : SHOAL_OK;
 }
 
-/* Brings a nest to the end of its parent's step, in as few even steps as are stable. Their indices follow from the
- * parent's, and alternate as the solvers need. */
+/* A nest keeps no count, which sleeping would change. Its indices go on alternating from one of the parent's steps to
+ * the next, as the solvers need: with an odd number of steps to each, they start as odd or even as the parent's. */
+static int64_t first_index(const shoal_step *outer, double steps)
+{
+    return 2 + (fmod(steps, 2) == 1 ? outer->index % 2 : 0);
+}
+
+/* Brings a nest to the end of its parent's step, in as few even steps as are stable. */
 static shoal_status catch_up(shoal_model *model, grid *nest, const shoal_step *outer)
 {
     const shoal_service nesting = model->schedule.nesting;
@@ -119,7 +125,7 @@ static shoal_status catch_up(shoal_model *model, grid *nest, const shoal_step *o
         *step = (shoal_step){.index = outer->index, .start = now, .end = now, .grid = &nest->shown};
         SHOAL_TRY(prepare_step(model, nest, &stable));
         const double steps = fmax(ceil((outer->end - now) / stable), 1);
-        index = index ? index + 1 : 2 + outer->index % 2 * (int64_t)fmod(steps, 2);
+        index = index ? index + 1 : first_index(outer, steps);
         step->index = index;
         step->end = steps > 1 ? now + (outer->end - now) / steps : outer->end;
         step->dt = step->end - now;

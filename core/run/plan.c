@@ -265,7 +265,9 @@ shoal_status plan_build(shoal_model *model)
     }
     schedule->nesting = shoal_service_find(&model->handle, "nesting");
     SHOAL_TRY(add_group(model, "setup"));
-    schedule->merge.first = schedule->count;
+    schedule->survey.first = schedule->count;
+    SHOAL_TRY(add_implicit(model, "survey"));
+    schedule->survey.stop = schedule->merge.first = schedule->count;
     SHOAL_TRY(add_implicit(model, "merge"));
     schedule->merge.stop = schedule->count;
     SHOAL_TRY(add_implicit(model, "prepare"));
@@ -280,10 +282,12 @@ shoal_status plan_build_alone(shoal_model *model)
 {
     shoal_instance *self = instance_find(model, model->alone.name);
     SHOAL_TRY(add_calls(self, "setup"));
+    SHOAL_TRY(add_implicit(model, "survey"));
     SHOAL_TRY(add_implicit(model, "prepare"));
     model->schedule.setup = (call_range){0, model->schedule.count};
     VALUE_EACH (callback, value_member(self->type->manifest, "callbacks")) {
-        if (!shoal_value_is(callback, "group", "setup") && !shoal_value_is(callback, "group", "prepare")) {
+        if (!shoal_value_is(callback, "group", "setup") && !shoal_value_is(callback, "group", "survey") &&
+            !shoal_value_is(callback, "group", "prepare")) {
             SHOAL_TRY(add_call(self, callback));
         }
     }

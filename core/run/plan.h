@@ -25,8 +25,8 @@ typedef struct {
 typedef struct {
     call *calls;
     int count;
-    call_range setup; /* with `merge` and `prepare` */
-    call_range merge;
+    call_range setup; /* with `survey`, `merge` and `prepare` */
+    call_range survey, merge;
     call_range before; /* the groups before `solve`, which run before the step's length is chosen */
     call_range solve;
     call_range after;   /* the other groups */

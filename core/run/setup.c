@@ -46,15 +46,16 @@ static shoal_status check_memory(shoal_model *model, double share_awake)
 
 static void tell_of_nest(shoal_model *model, const shoal_grid *nest)
 {
-    const char *parent = nest->parent->parent ? nest->parent->name : "root";
+    const char *parent = nest->parent->name;
     arena *memory = &model->ctx.memory;
     shoal_summary_add(&model->handle, "nests",
-                      arena_format(memory, "%s, in %s: x = %.8g to %.8g%s, in %lld x %lld cells of %.6g", nest->name,
+                      arena_format(memory, "%s, in %s: x = %.8g to %.8g%s, in %lld x %lld cells of %.6g %s", nest->name,
                                    parent, nest->x.origin, shoal_axis_end(nest->x),
                                    nest->dimensions == 2 ? arena_format(memory, ", y = %.8g to %.8g", nest->y.origin,
                                                                         shoal_axis_end(nest->y))
                                                          : "",
-                                   (long long)nest->x.cells, (long long)nest->y.cells, nest->x.spacing),
+                                   (long long)nest->x.cells, (long long)nest->y.cells, nest->x.spacing,
+                                   nest->spherical ? "degrees" : "m"),
                       (const shoal_fact[]){{"name", 0, nest->name},
                                            {"parent", 0, parent},
                                            {"ratio", nest->ratio, NULL},
@@ -125,8 +126,11 @@ static shoal_status run_nested(shoal_model *model)
     const plan *schedule = &model->schedule;
     const grid_list grids = model->grids;
     for (int k = 0; k < grids.count; k++) {
-        SHOAL_TRY(pass_run_on(model, (call_range){schedule->setup.first, schedule->merge.first}, grids.items[k]->tiles,
+        SHOAL_TRY(pass_run_on(model, (call_range){schedule->setup.first, schedule->survey.first}, grids.items[k]->tiles,
                               true));
+    }
+    for (int k = 0; k < grids.count; k++) {
+        SHOAL_TRY(pass_run_on(model, schedule->survey, grids.items[k]->tiles, true));
     }
     for (int k = grids.count - 1; k >= 0; k--) {
         SHOAL_TRY(grids.items[k]->shown.nest_count ? pass_run_on(model, schedule->merge, grids.items[k]->tiles, true)

@@ -61,6 +61,20 @@ Test(nests, a_sea_at_rest_stays_so_exactly_where_rims_cross_shores)
     }
 }
 
+/* A bay straddles the rim, behind an inlet that only the nest resolves; a basin beside it has none. */
+Test(nests, the_sea_is_connected_across_rims)
+{
+    run_case("grid = { x = [0, 3000]; y = [0, 1200]; cell_size = 100;"
+             "nests = { name = \"n\"; ratio = 4; x = [600, 2000]; y = [200, 1000]; }; }; time = { end = 60; };"
+             "water = { fill = \"connected\"; }; formula = { bed = \"x < 900 ? -10 : x > 1500 && x < 2600 && "
+             "abs(abs(y - 600) - 200) < 100 ? -5 : abs(y - 412) < 12 && x < 1600 ? -3 : 4\"; };",
+             "");
+    const values h = read_frame("out/fields.nc", "h", -1);
+    assert_near(h.at[4 * h.nx + 23], 5, 0);
+    assert_near(h.at[8 * h.nx + 23] + h.at[8 * h.nx + 17], 0, 0);
+    assert_near(largest(read_variable("out/maxima_n.nc", "speed_max")), 0, 0);
+}
+
 Test(nests, a_parents_bed_is_the_mean_of_the_nests)
 {
     shoal(0, "run " ISLAND " --out out --set time.end=1");
@@ -224,7 +238,9 @@ Test(nests, bad_ones_are_refused_with_the_mend)
     static const char *const cases[][2] = {
         {"'grid.nests.[1].x=[1900, 7000]'", "lies outside its parent, root"},
         {"'grid.nests.[0].x=[1925, 2600]'", "is too near the rim of its parent, front"},
-        {"'grid.nests.[2].y=[1200, 1510]'", "side overlaps front"},
+        {"'grid.nests.[2].y=[1200, 1510]'",
+         "side overlaps front, once both lie on their parent's cells; join them, or let them meet at y = 1500"},
+        {"'grid.nests.[0].parent=root'", "give beach parent = \"front\""},
         {"'grid.nests.[2].ratio=2.5'", "whole number"},
         {"'grid.nests.[2].ratio=1'", "at least 2"},
         {"'grid.nests.[2].cell_size=20' --unset 'grid.nests.[2].ratio'", "use 25 or 16.66666667"},

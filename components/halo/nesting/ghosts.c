@@ -10,6 +10,8 @@
 
 enum { DEEP = 3, AROUND = 2 }; /* the parent's cells that a side draws on: across it, and beyond each of its ends */
 
+_Static_assert(AROUND <= (int)SHOAL_NEST_MARGIN && DEEP - 1 <= (int)SHOAL_NEST_MARGIN, "they lie in the parent");
+
 SHOAL_EXPORT shoal_tile_callback nesting_fill;
 
 /* West and east have the corners, and so one more of the parent's cells at each end. */

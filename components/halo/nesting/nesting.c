@@ -4,7 +4,7 @@
 #include <shoal/nesting.h>
 #include <stdio.h>
 
-SHOAL_EXPORT shoal_hook nesting_create;
+SHOAL_EXPORT shoal_hook nesting_create, nesting_finish;
 SHOAL_EXPORT shoal_record_hook nesting_save, nesting_restore;
 SHOAL_EXPORT shoal_tile_callback nesting_merge, nesting_join;
 
@@ -104,6 +104,24 @@ shoal_status nesting_save(shoal_instance *self, shoal_record *record)
 shoal_status nesting_restore(shoal_instance *self, shoal_record *record)
 {
     return keep_debts(self, record, false);
+}
+
+/* The part of the volume balance's error that is only on its way. */
+shoal_status nesting_finish(shoal_instance *self)
+{
+    const nesting *state = shoal_instance_state(self);
+    double debts = 0;
+    for (int g = 1; g < shoal_grid_count(self); g++) {
+        const shoal_grid *nest = shoal_grid_at(self, g);
+        for (int side = 0; side < 2 * nest->dimensions; side++) {
+            const nest_side *link = &state->links[g].sides[side];
+            for (int64_t k = 0; k < cells_along(shoal_grid_cells(nest), side); k++) {
+                debts += link->due[k] + (k < cells_along(nest->within, side) ? link->owed[k] : 0);
+            }
+        }
+    }
+    shoal_summary_put(self, "volume", "owed_at_rims", debts);
+    return SHOAL_OK;
 }
 
 SHOAL_EXPORT const shoal_nesting_service nesting_service = {sizeof nesting_service, ghosts_depart, ghosts_arrive};

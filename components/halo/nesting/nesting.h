@@ -5,7 +5,8 @@
 #include <shoal/water.h>
 
 enum { BED, ETA, HU, HV, OTHERS }; /* the order of the fields */
-enum { SEGMENT = 1024 };           /* a nest's cells along a row at a time; no fewer than the largest ratio */
+enum { SEGMENT = 1024 };           /* a nest's cells along a row at a time */
+_Static_assert(SEGMENT >= (int)SHOAL_LARGEST_RATIO, "a segment holds one of the parent's cells");
 
 /* A field in one of the parent's cells: its value, and its changes over the cell's width. */
 typedef struct {

@@ -2,6 +2,7 @@
 
 #include "lib/field_choice.h"
 #include "lib/region.h"
+#include "lib/schedule.h"
 #include "track.h"
 
 #include <math.h>
@@ -181,6 +182,10 @@ shoal_status maxima_finish(shoal_instance *self)
     const maxima *state = shoal_instance_state(self);
     for (region_part *part = state->taken.parts; part < state->taken.parts + state->taken.count; part++) {
         grid_file_create(&part->file, part->path, "Extremes of a Shoal run");
+        grid_file_put_text(&part->file, GRID_FILE_ITSELF, "span",
+                           state->kept.from > 0 || state->kept.until < shoal_clock_now(self)
+                               ? describe_span(self, state->kept.from, fmin(state->kept.until, shoal_clock_now(self)))
+                               : NULL);
         for (int k = 0; written(state, k); k++) {
             grid_file_define(&part->file, written(state, k), false);
         }

@@ -35,7 +35,7 @@ shoal_status water_create(shoal_instance *self)
                                   .bed_initial = shoal_field_find(self, "bed_initial")};
     shoal_field_set_rest(state->shared.eta, state->shared.sea_level);
     if (!shoal_value_is(options, "fill", "connected")) {
-        shoal_instance_skip(self, "prepare", "water_connect");
+        shoal_instance_skip(self, "survey", "water_connect");
         if (shoal_value_member(options, "sea")) {
             return shoal_refuse(self, shoal_value_member(options, "sea"), "is not used; set fill = \"connected\" too");
         }

@@ -102,7 +102,7 @@ static void tell(shoal_instance *self, const station *one, const station_place *
         self, "stations",
         shoal_instance_format(self, "%s, at x = %.8g, y = %.8g, %s", place->name, place->x, place->y, water),
         (const shoal_fact[]){{"name", 0, place->name},
-                             {"grid", 0, one->sensor.grid->parent ? one->sensor.grid->name : "root"},
+                             {"grid", 0, one->sensor.grid->name},
                              {"x", place->x, NULL},
                              {"y", place->y, NULL},
                              {"depth", values[COLUMN_H], NULL},
