@@ -44,16 +44,16 @@ typedef struct {
 
 /* The callbacks, in set-up and again in the group "force": one for each grid, and then one for each tile. In set-up
  * they move the bed to time 0, and tally the whole motion. */
-shoal_status motion_stage(motion *bed, const shoal_step *step);
-void motion_move(const motion *bed, const shoal_tile *tile, uplift_tally *tally);
+shoal_status motion_stage(motion *whole, const shoal_step *step);
+void motion_move(const motion *whole, const shoal_tile *tile, uplift_tally *tally);
 
 /* [verify] Ends set-up. */
-shoal_status motion_settle(motion *bed);
+shoal_status motion_settle(motion *whole);
 
 /* [estimate] Times a few of the stages. */
-shoal_status motion_estimate(motion *bed);
+shoal_status motion_estimate(motion *whole);
 
-bool motion_is_over(const motion *bed, double time);
-void motion_free(motion *bed);
+bool motion_is_over(const motion *whole, double time);
+void motion_free(motion *whole);
 
 #endif

@@ -186,7 +186,7 @@ shoal_status motion_estimate(motion *whole)
     for (int k = 0; whole->grids && whole->grids->before && k < whole->stages; k++) {
         due += whole->times[k] < shoal_clock_end(whole->self);
     }
-    for (int k = 0; due > 0 && k < SAMPLED * shoal_grid_count(whole->self); k++) {
+    for (int k = 0; whole->grids && due > 0 && k < SAMPLED * shoal_grid_count(whole->self); k++) {
         const grid_motion *bed = &whole->grids[k / SAMPLED];
         const int stage = (int)((k % SAMPLED + 0.5) * due / SAMPLED);
         SHOAL_TRY(

@@ -120,7 +120,9 @@ static shoal_status catch_up(shoal_model *model, grid *nest, const shoal_step *o
     stopwatch_charge(watch, nesting.provider);
     shoal_step *step = (shoal_step *)nest->step;
     int64_t index = 0;
-    for (double now = outer->start; now < outer->end; now = step->end) {
+    step->end = outer->start;
+    while (step->end < outer->end) {
+        const double now = step->end;
         double stable = model->cfl * crossing;
         *step = (shoal_step){.index = outer->index, .start = now, .end = now, .grid = &nest->shown};
         SHOAL_TRY(prepare_step(model, nest, &stable));

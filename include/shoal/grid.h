@@ -35,8 +35,8 @@ typedef struct shoal_grid {
     double radius;                   /* of the sphere, m */
     shoal_axis x, y;
 
-    /* The metric, by row. Ghost rows can be indexed too, and mirror the rows inside. An edge between
-     * rows is south_edge[j] times as long as it would be on the equator, and per_area[j] is that
+    /* The metric, by row, which `create` cannot read yet. Ghost rows can be indexed too, and mirror the rows inside.
+     * An edge between rows is south_edge[j] times as long as it would be on the equator, and per_area[j] is that
      * equatorial length over the cell's area. */
     const double *area;      /* m2 */
     const float *per_width;  /* a cell's west edge over its area, 1/m */

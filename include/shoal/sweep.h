@@ -222,7 +222,7 @@ typedef struct {
 static inline double shoal_passed(shoal_passage line, int64_t cell)
 {
     return line.scale * (line.kind.along_x ? line.fluxes[(cell + VLANES - 1) / VLANES][(cell + VLANES - 1) % VLANES]
-                                           : line.fluxes[cell + 2 * line.kind.order - 2][line.lane]);
+                                           : line.fluxes[cell + (int64_t)2 * (line.kind.order - 1)][line.lane]);
 }
 
 /* Tells the volume balance what the tile's line `index` let into the grid, and into each nest from a cell of the tile.

@@ -69,7 +69,7 @@ Test(records, names_each_mistake)
         {"t (s),level (kg)\n0,1\n1,2\n", "cannot be converted to m"},
         {"0 1\n1 9999\n", "a.txt:2: 9999 m"},
         {"0 1\n", "fewer than two"},
-        {"2011-03-11 1\n2011-03-12 2\n", "times in seconds"},
+        {"2011-03-11 1\n2011-03-12 2\n", "set time.start"},
         {"", "no row has two plain numbers"},
     };
     for (size_t k = 0; k < COUNT(mistakes); k++) {

@@ -2,8 +2,9 @@
 
 #include <string.h>
 
-#define SPHERE "grid = { coordinates = \"spherical\"; x = [0, 2]; y = [0, 2]; cell_size = 1; }; time = { end = 9; };"
-#define LINE "grid = { x = [0, 2]; cell_size = 1; }; time = { end = 9; };"
+#define TIME "time = { start = \"2030-09-01\"; end = 9; };"
+#define SPHERE "grid = { coordinates = \"spherical\"; x = [0, 2]; y = [0, 2]; cell_size = 1; }; " TIME
+#define LINE "grid = { x = [0, 2]; cell_size = 1; };" TIME
 
 /* The file's path goes between the two parts of the settings. */
 static const struct {
@@ -17,6 +18,9 @@ static const struct {
     {"sift\n", "okada", SPHERE "okada = { sift = { sources = { name = \"kiszb2\"; slip = 1; }; table = ", "; }; };"},
     {"record\n", "boundary", LINE "boundary = { west = { type = \"wave\"; file = ", "; }; };"},
     {"stations\n", "stations", SPHERE "stations = { every = 1; file = ", "; };"},
+    {"track\n", "storm", SPHERE "storm = { vortex = \"asymmetric\"; track = ", "; };"},
+    {"tide\n", "boundary", LINE "boundary = { west = { type = \"tide\"; file = ", "; }; };"},
+    {"river\n", "inflow", LINE "inflow = { rivers = { x = 1; file = ", "; }; };"},
     {"settings\n", "friction", NULL, NULL},
 };
 

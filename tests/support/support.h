@@ -77,6 +77,27 @@ double summary_number(const char *folder, const char *path);
 /* Every netCDF variable and station file of the first run is in the second, bit for bit. */
 void assert_same_results(const char *folder, const char *other);
 
+/* ---- weather_file.c ---- */
+
+typedef struct {
+    double u, v, pressure;
+} air_values;
+
+typedef struct {
+    const char *name, *unit;
+    double first, step;
+    size_t count;
+} weather_axis;
+
+typedef struct {
+    weather_axis x, y, time;
+    const char *names[3];                               /* of the air's values; NULL leaves one out */
+    air_values (*air)(double x, double y, double time); /* of the axes' own values */
+    bool packed, hectopascals;
+} weather_form;
+
+void write_weather(const char *path, weather_form form);
+
 /* ---- exact.c ---- */
 
 typedef struct {

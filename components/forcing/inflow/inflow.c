@@ -13,7 +13,7 @@ typedef struct {
     supply flow;
     double low[2], high[2]; /* the edges, along x and y */
     const shoal_grid *grid; /* a river's; NULL for rain, which falls on all */
-    double depth;           /* for each unit of the supply's total */
+    int64_t row;            /* a river's */
 } source;
 
 typedef struct {
@@ -29,6 +29,12 @@ SHOAL_EXPORT shoal_tile_callback inflow_step, inflow_limit;
 static shoal_axis axis_of(const shoal_grid *grid, int axis)
 {
     return axis ? grid->y : grid->x;
+}
+
+/* For each unit of the supply's total. */
+static double depth_of(const source *one)
+{
+    return one->grid ? 1 / one->grid->area[one->row] : 1;
 }
 
 static double turns_from(const shoal_grid *grid, double x)
@@ -55,7 +61,7 @@ static shoal_status place_river(shoal_instance *self, source *one)
             one->high[axis] = one->low[axis] + along.spacing;
         }
         one->grid = grid;
-        one->depth = 1 / grid->area[cell[1]];
+        one->row = cell[1];
     }
     return SHOAL_OK;
 }
@@ -63,7 +69,6 @@ static shoal_status place_river(shoal_instance *self, source *one)
 static shoal_status place_rain(shoal_instance *self, source *one)
 {
     const shoal_grid *grid = shoal_grid_at(self, 0);
-    one->depth = 1;
     for (int axis = 0; axis < 2; axis++) {
         const shoal_axis along = axis_of(grid, axis);
         const shoal_value *edges = shoal_value_member(one->options, axis ? "y" : "x");
@@ -160,8 +165,8 @@ shoal_status inflow_step(shoal_instance *self, const shoal_tile *tile, const sho
     double depths[SHOAL_WIDEST_TILE];
     for (const source *one = state->sources; one < state->sources + state->count; one++) {
         const shoal_window cells = shoal_window_overlap(cells_under(one, tile->grid), shoal_tile_cells(tile));
-        const double before = one->depth * supply_total(&one->flow, step->start) / DOSE;
-        const double after = one->depth * supply_total(&one->flow, step->end) / DOSE;
+        const double before = depth_of(one) * supply_total(&one->flow, step->start) / DOSE;
+        const double after = depth_of(one) * supply_total(&one->flow, step->end) / DOSE;
         for (int64_t j = cells.j; cells.nx > 0 && after > before && j < cells.j + cells.ny; j++) {
             const double row = share_of(one, tile->grid, 1, j);
             const double whole = DOSE * (floor(row * after) - floor(row * before));
@@ -186,13 +191,13 @@ shoal_status inflow_limit(shoal_instance *self, const shoal_tile *tile, const sh
     (void)step;
     const inflow *state = shoal_instance_state(self);
     const shoal_grid *grid = tile->grid;
+    const double gravity = ((const shoal_water_service *)state->water.table)->describe(state->water.provider)->gravity;
     const double width = 1 / fmaxf(fmaxf(grid->per_width[0], grid->per_width[grid->y.cells - 1]),
                                    grid->dimensions == 2 ? grid->per_height : 0);
     for (const source *one = state->sources; one < state->sources + state->count; one++) {
         const shoal_window cells = shoal_window_overlap(cells_under(one, grid), shoal_tile_cells(tile));
         if (cells.nx > 0 && cells.ny > 0 && one->flow.peak > 0) {
-            shoal_tile_limit_step(
-                tile, cbrt(width * width / (shoal_water_find(self)->gravity * one->flow.peak * one->depth)));
+            shoal_tile_limit_step(tile, cbrt(width * width / (gravity * one->flow.peak * depth_of(one))));
         }
     }
     return SHOAL_OK;

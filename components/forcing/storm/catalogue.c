@@ -170,7 +170,7 @@ static const char *list_storms(const catalogue *all, degree least)
     for (int shown = 0; shown <= MOST_SHOWN; shown++) {
         const storm_entry *next = NULL;
         double nearest = INFINITY;
-        for (size_t k = 0; k < all->storm_count; k++) {
+        for (size_t k = 0; all->storms && k < all->storm_count; k++) {
             const double distance = fabs(all->storms[k].first - all->from) + 1e-3 * (double)(k % 1000);
             if (distance > passed && distance < nearest && qualifies(all, &all->storms[k], least)) {
                 next = &all->storms[k];

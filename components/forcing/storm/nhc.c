@@ -32,21 +32,24 @@ bool is_hurdat(const table_row *row)
     return is_code(row_text(row, 0), 2, 6) || (is_code(row_text(row, 0), 0, 8) && row->count > HURDAT_WIND);
 }
 
-/* "172N" in tenths of a degree, or "17.2N". */
+/* "172N" in the unit, or "17.2N". `sides` are the letters of the positive one and the negative one. */
+static shoal_status read_angle(const text_file *file, const table_row *row, int column, double unit, const char *sides,
+                               double *angle)
+{
+    const char *text = row_text(row, column);
+    char *rest = NULL;
+    const double size = strtod(text, &rest) * (strchr(text, '.') ? 1 : unit);
+    *angle = text_is_among(rest, "W S") ? -size : size;
+    return rest != text && text_is_among(rest, sides)
+               ? SHOAL_OK
+               : text_refuse(file, "\"%.40s\" in column %d is no %s; write it as in %s%c", text, column + 1,
+                             *sides == 'N' ? "latitude" : "longitude", unit == 1 ? "29.3" : "293", *sides);
+}
+
 static shoal_status read_place(const text_file *file, const table_row *row, int column, double unit, fix *one)
 {
-    for (int k = 0; k < 2; k++) {
-        const char *text = row_text(row, column + k);
-        char *rest = NULL;
-        const double size = strtod(text, &rest) * (strchr(text, '.') ? 1 : unit);
-        if (rest == text || !text_is_among(rest, k ? "E W" : "N S")) {
-            return text_refuse(file, "\"%.40s\" in column %d is no %s; write it as in %s", text, column + k + 1,
-                               k ? "longitude" : "latitude",
-                               unit == 1 ? (k ? "94.7W" : "29.3N") : (k ? "947W" : "293N"));
-        }
-        *(k ? &one->longitude : &one->latitude) = text_is_among(rest, "W S") ? -size : size;
-    }
-    return SHOAL_OK;
+    SHOAL_TRY(read_angle(file, row, column, unit, "N S", &one->latitude));
+    return read_angle(file, row, column + 1, unit, "E W", &one->longitude);
 }
 
 /* `day` starts with YYYYMMDD. */

@@ -16,6 +16,7 @@
 
 #include <stdio.h>
 
+enum { KEY_SIZE = 32 };
 static const double SETTLING = 6 * 3600; /* twice that for the diurnal tides */
 static const double LEAK = 0.005;
 static const double SPREAD = 10; /* cells along the side */
@@ -247,26 +248,33 @@ void tide_advance(tide *side, const level_record *record, double time, inner_sea
     }
 }
 
-static shoal_status keep(tide *side, shoal_record *record, const char *name, bool saving)
+/* The species 0 has no corrections, and stands for the time. */
+static double *kept_of(tide *side, const char *name, int species, char key[KEY_SIZE], int64_t *count)
 {
-    for (int species = 0; species < SPECIES; species++) {
-        double *values = species ? (double *)side->corrections[species] : &side->time;
-        char key[32];
-        snprintf(key, sizeof key, "%s_tide_%d", name, species);
-        if (values && saving) {
-            shoal_record_put(record, key, values, species ? 2 * side->cells : 1);
-        }
-        SHOAL_TRY(values && !saving ? shoal_record_get(record, key, values, species ? 2 * side->cells : 1) : SHOAL_OK);
-    }
-    return SHOAL_OK;
+    snprintf(key, KEY_SIZE, "%s_tide_%d", name, species);
+    *count = species ? 2 * side->cells : 1;
+    return species ? (double *)side->corrections[species] : &side->time;
 }
 
 void tide_save(tide *side, shoal_record *record, const char *name)
 {
-    keep(side, record, name, true);
+    for (int species = 0; side->cells && species < SPECIES; species++) {
+        char key[KEY_SIZE];
+        int64_t count = 0;
+        const double *values = kept_of(side, name, species, key, &count);
+        if (values) {
+            shoal_record_put(record, key, values, count);
+        }
+    }
 }
 
 shoal_status tide_restore(tide *side, shoal_record *record, const char *name)
 {
-    return keep(side, record, name, false);
+    for (int species = 0; side->cells && species < SPECIES; species++) {
+        char key[KEY_SIZE];
+        int64_t count = 0;
+        double *values = kept_of(side, name, species, key, &count);
+        SHOAL_TRY(values ? shoal_record_get(record, key, values, count) : SHOAL_OK);
+    }
+    return SHOAL_OK;
 }

@@ -45,7 +45,7 @@ static void sum_columns(const shoal_water *water, const shoal_grid *nest, shoal_
 {
     const shoal_window fine = cells_over(nest, under);
     for (int k = 0; k < SUMS; k++) {
-        memset(sums[k], 0, (size_t)(fine.nx + 2 * SHOAL_ALIGNMENT) * sizeof **sums);
+        memset(sums[k], 0, ((size_t)fine.nx + (size_t)2 * SHOAL_ALIGNMENT) * sizeof **sums);
     }
     for (int64_t j = 0; j < fine.ny; j++) {
         const shoal_window row = shoal_window_part(fine, 0, j, fine.nx, 1);
@@ -58,7 +58,7 @@ static void sum_columns(const shoal_water *water, const shoal_grid *nest, shoal_
     }
 }
 
-SHOAL_INLINE void sum_across(const float *columns, int count, int ratio, float *sums)
+SHOAL_INLINE void sum_across(const float *columns, int count, ptrdiff_t ratio, float *sums)
 {
 #pragma omp simd
     for (int i = 0; i < count; i++) {

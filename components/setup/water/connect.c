@@ -216,7 +216,7 @@ shoal_status water_connect(shoal_instance *self, const shoal_step *step)
     double *rows = shoal_instance_allocate(self, 2 * (size_t)widest, sizeof *rows);
     waters all = {self, shoal_water_find(self), NULL, 0, rows, rows + widest};
     shoal_status status = SHOAL_OK;
-    for (int g = 0; g < shoal_grid_count(self) && status == SHOAL_OK; g++) {
+    for (int g = 0; all.water && g < shoal_grid_count(self) && status == SHOAL_OK; g++) {
         status = find_bodies(&all, shoal_grid_at(self, g));
     }
     join_rims(&all);

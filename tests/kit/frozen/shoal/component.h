@@ -102,7 +102,8 @@ typedef struct {
     const void *table;
 } shoal_service;
 
-/* [any] A service that the manifest `requires`; asking for another fails the run. Its provider was created first. */
+/* [any] A service that the manifest `requires`; asking for another fails the run. Its provider was created first. The
+ * table of an optional one may be NULL. */
 SHOAL_EXPORT shoal_service shoal_service_find(const shoal_instance *self, const char *name);
 
 /* [create] The service of the instance that an option names. */
@@ -170,7 +171,8 @@ SHOAL_EXPORT double shoal_input_digest(const shoal_value *path);
 SHOAL_EXPORT shoal_status shoal_output_claim(shoal_instance *self, const shoal_value *option, const char *name,
                                              const char **path);
 
-/* [main] Converts a value between units as UDUNITS writes them. False if either is unknown, or of another kind. */
+/* [main] Converts a value between units as UDUNITS writes them, "hours since 1900-01-01" too. False if either is
+ * unknown, or of another kind. */
 SHOAL_EXPORT bool shoal_unit_convert(shoal_instance *self, const char *from, const char *to, double *value);
 
 /* A file is replaced whole by writing it to its path plus this suffix, and then publishing it. */

@@ -8,6 +8,8 @@ enum {
     SHOAL_GHOSTS = 2,             /* layers of ghost cells around a tile */
     SHOAL_ALIGNMENT = 16,         /* in elements: cell 0 of every row is aligned to this */
     SHOAL_WIDEST_TILE = 4096 + 1, /* cells along either side */
+    SHOAL_NEST_MARGIN = 2,        /* the least of a parent's cells around a nest */
+    SHOAL_LARGEST_RATIO = 1000,   /* of a nest */
 };
 
 typedef enum { SHOAL_WEST, SHOAL_EAST, SHOAL_SOUTH, SHOAL_NORTH, SHOAL_SIDES } shoal_side;
@@ -25,7 +27,7 @@ typedef struct {
 } shoal_window;
 
 typedef struct shoal_grid {
-    const char *name;                /* "" for the root */
+    const char *name;                /* "root" for the root */
     const struct shoal_grid *parent; /* NULL for the root */
     int dimensions;                  /* a 1D grid has one row, 1 m wide, centred on y = 0 */
     bool spherical;                  /* x is longitude and y latitude, in degrees */
@@ -33,8 +35,8 @@ typedef struct shoal_grid {
     double radius;                   /* of the sphere, m */
     shoal_axis x, y;
 
-    /* The metric, by row. Ghost rows can be indexed too, and mirror the rows inside. An edge between
-     * rows is south_edge[j] times as long as it would be on the equator, and per_area[j] is that
+    /* The metric, by row, which `create` cannot read yet. Ghost rows can be indexed too, and mirror the rows inside.
+     * An edge between rows is south_edge[j] times as long as it would be on the equator, and per_area[j] is that
      * equatorial length over the cell's area. */
     const double *area;      /* m2 */
     const float *per_width;  /* a cell's west edge over its area, 1/m */
@@ -47,7 +49,7 @@ typedef struct shoal_grid {
 
     int index;           /* as for shoal_grid_at */
     int ratio;           /* a nest's cells along one of its parent's; 1 for the root */
-    shoal_window within; /* the parent's cells that it covers. Two more lie around them */
+    shoal_window within; /* the parent's cells that it covers. SHOAL_NEST_MARGIN more lie around them */
     int nest_count;
     const struct shoal_grid *const *nests; /* those directly in it */
 } shoal_grid;

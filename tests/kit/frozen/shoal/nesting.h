@@ -8,8 +8,9 @@
  *   `arrive`, for each nest; then that nest's own steps, up to the same time
  *   the callbacks of the group `join`, which take in what the nests did; then the groups after `solve`
  *
- * Before `prepare`, the callbacks of the group `merge` run on each parent, from the innermost outward. A callback that
- * runs `once` does so with the root's step only, and one that runs `per_grid` with every grid's.
+ * When every grid has been set up, `survey` runs. Then, before `prepare`, the callbacks of the group `merge` run on
+ * each parent, from the innermost outward. A callback that runs `once` does so with the root's step only, and one that
+ * runs `per_grid` with every grid's.
  */
 #ifndef SHOAL_NESTING_H
 #define SHOAL_NESTING_H

@@ -19,7 +19,10 @@ typedef struct {
     const char *crs;    /* NULL if the file gives none */
     int64_t frames;     /* 0 if it has no times */
     const double *times;
-    bool has_unit; /* the file gives its values' unit, so that of `crs` is not needed */
+    bool has_unit;               /* the file gives its values' unit, so that of `crs` is not needed */
+    const char *unit;            /* of plain values, as the file gives it, or NULL */
+    bool projected_from_degrees; /* the file is in longitudes and latitudes, and the grid is not */
+    bool lacking; /* the file has none of the request's `names`; `format` lists what it has. Only close it */
 } shoal_raster;
 
 /* Options, which messages point to. Without a variable, the file must hold only one grid. */
@@ -30,6 +33,9 @@ typedef struct {
     /* For a format: the size of the file, which is a regular one, and its first bytes, with zeros after them. */
     int64_t bytes;
     char head[1024];
+    /* With these, a variable is looked for under any of the names or CF standard names in this list, which blanks
+     * part, unless `variable` is given; and it may have times, which then are the run's. */
+    const char *names;
 } shoal_raster_request;
 
 typedef struct {

@@ -1,0 +1,54 @@
+#include "support.h"
+
+SUITE(inflow);
+
+#define SETTINGS                                                                                                       \
+    "grid = { x = [0, 800]; y = [0, 600]; cell_size = 100; tile = 3; };"                                               \
+    "time = { start = \"2030-01-01\"; end = \"3 h\"; }; inflow = { %s };"
+
+/* After three hours in steps of 20 s, on dry land. */
+static shoal_rig *poured(const char *sources)
+{
+    shoal_rig *rig = rig_of("inflow", format(SETTINGS, sources));
+    shoal_rig_fill(rig, "bed", 100);
+    for (int step = 0; step < 540; step++) {
+        call(rig, "solve", 20);
+    }
+    return rig;
+}
+
+Test(inflow, a_river_fills_its_cell_with_the_area_under_its_hydrograph)
+{
+    write_file("q.csv", "date,discharge (ft3/s)\n2030-01-01 00:30,0\n2030-01-01 01:00,100\n2030-01-01 02:30,0\n");
+    shoal_rig *rig = poured("rivers = { x = 350; y = 120; file = \"q.csv\"; };");
+    const double volume = 100 * pow(0.3048, 3) * 3600;
+    assert_near(shoal_rig_view(rig, "h", 3, 1), volume / 1e4, 2e-4);
+    assert_near(shoal_rig_integral(rig, "h"), volume, 2);
+    shoal_rig_close(rig);
+}
+
+/* A step's film, of 3 micrometres, is less than half of the last place of a level of 100 m. */
+Test(inflow, drizzle_adds_up_over_its_area_and_its_times)
+{
+    shoal_rig *rig =
+        poured("rain = { x = [150, 700]; y = [0, 300]; rate = \"0.5 mm/h\"; from = \"2030-01-01T01:00\"; };");
+    assert_near(shoal_rig_view(rig, "h", 4, 2), 1e-3, 0x1p-13);
+    assert_near(shoal_rig_view(rig, "h", 1, 2), 0.5e-3, 0x1p-13);
+    assert_near(shoal_rig_view(rig, "h", 4, 3), 0, 0);
+    shoal_rig_close(rig);
+}
+
+Test(inflow, names_each_mistake)
+{
+    static const char *const mistakes[][2] = {
+        {"", "set rivers or rain"},
+        {"rivers = { x = 900; y = 0; discharge = 1; };", "outside the grid"},
+        {"rivers = { x = 0; y = 0; };", "file"},
+        {"rivers = { x = 0; y = 0; file = \"q.csv\"; };", "q.csv:2: -5"},
+        {"rain = { x = [5, 1]; rate = 1e-6; };", "do not ascend"},
+    };
+    write_file("q.csv", "0 1\n60 -5\n");
+    for (size_t k = 0; k < COUNT(mistakes); k++) {
+        assert_holds(refusal_of("inflow", format(SETTINGS, mistakes[k][0])), mistakes[k][1]);
+    }
+}

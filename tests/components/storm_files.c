@@ -1,0 +1,171 @@
+/* One made-up storm in each format. It crosses the date line. */
+#include "support.h"
+
+#include <netcdf.h>
+
+SUITE(storm_files);
+
+#define GRID "grid = { coordinates = \"spherical\"; x = [177, 183]; y = [18, 24]; cell_size = 0.5; };"
+#define SETTINGS GRID "time = { start = \"2030-09-01\"; end = \"12 h\"; }; storm = { track = \"t\"; ramp = 0; %s };"
+
+#define ATCF                                                                                                           \
+    "CP, 07, 2030090100,   , BEST,   0, 200N, 1790W,  80,  970, HU,  34, NEQ,  120, 100, 60, 90, 1010, 200,  25\n"     \
+    "CP, 07, 2030090100,   , BEST,   0, 200N, 1790W,  80,  970, HU,  50, NEQ,   60,  50, 40, 50, 1010, 200,  25\n"     \
+    "CP, 07, 2030090105, 30, BEST,   0, 208N, 1799E,  90,  962, HU\n"                                                  \
+    "CP, 07, 2030090112,   , BEST,   0, 215N, 1785E, 100,  950, HU,  34, NEQ,  130, 100, 70, 90, 1010, 200,  20, "     \
+    "0, 0, C, 0, , 0, 0, PELE\n"
+
+#define HURDAT                                                                                                         \
+    "CP072030,               PELE,      3,\n"                                                                          \
+    "20300901, 0000,  , HU, 20.0N, 179.0W,  80,  970, 120, 100, 60, 90, 60, 50, 40, 50, 0, 0, 0, 0,   25\n"            \
+    "20300901, 0530, L, HU, 20.8N, 179.9E,  90,  962, -999, -999, -999, -999, 0, 0, 0, 0, 0, 0, 0, 0, -999\n"          \
+    "20300901, 1200,  , HU, 21.5N, 178.5E, 100,  950, 130, 100, 70, 90, 0, 0, 0, 0, 0, 0, 0, 0,   20\n"
+
+#define OTHER_HURDAT                                                                                                   \
+    "EP112030,             NAMAKA,      2,\n"                                                                          \
+    "20300831, 0000,  , TS, 15.0N, 120.0W,  40, 1000\n"                                                                \
+    "20300902, 0000,  , TS, 16.0N, 125.0W,  40, -999\n"
+
+/* The wind and the pressure along a row, at 9 h. */
+static const char *air_of(const char *options, const char *told)
+{
+    shoal_rig *rig = rig_of("storm", format(SETTINGS, options));
+    call(rig, "solve", 9 * 3600);
+    assert_holds(shoal_rig_messages(rig), told);
+    const char *air = "";
+    for (int i = 0; i < 12; i++) {
+        air = format("%s%.1f %.0f ", air, shoal_rig_view(rig, "wind_v", i, 6),
+                     shoal_rig_view(rig, "pressure", i, 6) / 10);
+    }
+    shoal_rig_close(rig);
+    return air;
+}
+
+static const char *air_from(const char *track, const char *options, const char *told)
+{
+    write_file("t", track);
+    return air_of(options, told);
+}
+
+static const char *clean_air(void)
+{
+    return air_from(ATCF, "", "PELE (CP072030)");
+}
+
+Test(storm_files, the_centre_takes_the_short_way_over_the_date_line)
+{
+    write_file("t", ATCF);
+    shoal_rig *rig = rig_of("storm", format(SETTINGS, ""));
+    call(rig, "solve", 4.5 * 3600); /* at 179.9W 20.65N, in the cell (6, 5) */
+    for (int k = 0; k < 12 * 12; k++) {
+        cr_assert_geq(shoal_rig_view(rig, "pressure", k % 12, k / 12), shoal_rig_view(rig, "pressure", 6, 5));
+    }
+    assert_holds(shoal_rig_messages(rig), "filled in: the radius of maximum wind at 1");
+    shoal_rig_close(rig);
+}
+
+Test(storm_files, hurdat_gives_the_same_storm_by_name_or_id)
+{
+    cr_assert_str_eq(air_from(HURDAT, "", "HURDAT2"), clean_air());
+    cr_assert_str_eq(air_from(OTHER_HURDAT HURDAT, "name = \"Pele\";", "PELE"), clean_air());
+    cr_assert_str_eq(air_from(HURDAT OTHER_HURDAT, "name = \"cp072030\";", "PELE"), clean_air());
+}
+
+Test(storm_files, ibtracs_as_csv_gives_the_same_storm)
+{
+    cr_assert_str_eq(air_from("SID,SEASON,NAME,ISO_TIME,LAT,LON,WMO_WIND,USA_ATCF_ID,USA_WIND,USA_PRES,USA_RMW\n"
+                              " ,Year, , ,degrees_north,degrees_east,kts, ,kts,mb,nmile\n"
+                              "2030244N20181,2030,PELE,2030-09-01 00:00:00,20.0,181.0,70,CP072030,80,970,25\n"
+                              "2030244N20181,2030,PELE,2030-09-01 05:30:00,20.8,179.9, ,CP072030,90,962, \n"
+                              "2030244N20181,2030,PELE,2030-09-01 12:00:00,21.5,178.5,85,CP072030,100,950,20\n",
+                              "name = \"CP072030\";", "IBTrACS"),
+                     clean_air());
+}
+
+Test(storm_files, ibtracs_as_netcdf_gives_the_same_storm)
+{
+    static const char *const names[] = {"time", "lat", "lon", "usa_wind", "usa_pres", "usa_rmw"};
+    static const double fixes[][4] = {{0, 5.5 / 24, 0.5, -9999000}, {20, 20.8, 21.5, -9999},
+                                      {-179, 179.9, 178.5, -9999},  {80, 90, 100, -9999},
+                                      {970, 962, 950, -9999},       {25, -9999, 20, -9999}};
+    const char *wanted = clean_air();
+    int file = 0;
+    int dimensions[2];
+    nc_create("t", NC_NETCDF4, &file);
+    nc_def_dim(file, "storm", 1, &dimensions[0]);
+    nc_def_dim(file, "date_time", 4, &dimensions[1]);
+    for (int k = 0; k < (int)COUNT(names); k++) {
+        nc_def_var(file, names[k], NC_DOUBLE, 2, dimensions, &(int){0});
+        nc_put_var_double(file, k, fixes[k]);
+    }
+    nc_put_att_text(file, 0, "units", strlen("days since 2030-09-01"), "days since 2030-09-01");
+    cr_assert_eq(nc_close(file), NC_NOERR);
+    cr_assert_str_eq(air_of("", "IBTrACS"), wanted);
+}
+
+Test(storm_files, a_forecast_is_the_latest_official_one_unless_another_is_asked_for)
+{
+    write_file("t", "CP, 07, 2030083118, 03, OFCL,  0, 190N, 1780W, 61,   0\n"
+                    "CP, 07, 2030083118, 03, OFCL, 24, 220N, 1780E, 62,   0\n"
+                    "CP, 07, 2030090100, 03, AVNO,  0, 200N, 1790W, 71, 980\n"
+                    "CP, 07, 2030090100, 03, AVNO, 12, 210N, 1790E, 72, 975\n"
+                    "CP, 07, 2030090100, 03, OFCL,  0, 200N, 1790W, 81, 970\n"
+                    "CP, 07, 2030090100, 03, OFCL, 12, 215N, 1785E, 82,   0\n"
+                    "CP, 07, 2030090106, 03, OFCL,  0, 208N, 1799E, 91, 960\n"
+                    "CP, 07, 2030090106, 03, OFCL, 12, 220N, 1780E, 92,   0\n");
+    air_of("", "up to 82 knots");
+    air_of("", "the pressure at 1");
+    air_of("model = \"avno\";", "up to 72 knots");
+    air_of("issued = \"2030-08-31T18:00Z\";", "up to 62 knots");
+}
+
+Test(storm_files, editors_and_spreadsheets_change_nothing)
+{
+    static const char *const edits[] = {"sed 's/$/\\r/'",
+                                        "tr '\\n' '\\r'",
+                                        "sed '1s/^/\\xef\\xbb\\xbf/'",
+                                        "tr , ';'",
+                                        "tr , '\\t'",
+                                        "tr -d ' '",
+                                        "sed p",
+                                        "tac"};
+    const char *wanted = clean_air();
+    shell(0, "mv t clean");
+    for (size_t k = 0; k < COUNT(edits); k++) {
+        shell(0, "%s <clean >t", edits[k]);
+        cr_assert_str_eq(air_of("", "3 fixes"), wanted, "%s", edits[k]);
+    }
+}
+
+Test(storm_files, names_each_mistake)
+{
+    static const char *const mistakes[][3] = {
+        {HURDAT OTHER_HURDAT, "", "set `name` to one of PELE"},
+        {HURDAT, "name = \"Ike\";", "choose one that it has: PELE"},
+        {HURDAT, "from = \"13 h\";", "does not cover 2030-09-01T13:00"},
+        {ATCF, "model = \"OFCL\";", "set `model` to one of BEST"},
+        {ATCF "CP, 07, 2030090118, , BEST, 0, 220N", "", "t:5: this line is cut short"},
+        {ATCF "CP, 07, 2030090118, , BEST, 0, 220, 1780E, 80, 970", "", "t:5: \"220\" in column 7 is no latitude"},
+        {ATCF "CP, 07, 2030093118, , BEST, 0, 220N, 1780E, 80, 970", "", "t:5: this line has no date"},
+        {ATCF "CP, 07, 2030090118, , BEST, 0, 220N, 1780E, 8O, 970", "", "t:5: \"8O\" in column 9"},
+        {ATCF "CP, 07, 2030090118, , BEST, 0, 220N, 1780E, 80, 97000", "", "t:5: the pressure"},
+        {"<html>Not found</html>", "", "no track that Shoal reads"},
+    };
+    for (size_t k = 0; k < COUNT(mistakes); k++) {
+        write_file("t", mistakes[k][0]);
+        assert_holds(refusal_of("storm", format(SETTINGS, mistakes[k][1])), mistakes[k][2]);
+    }
+    write_file("t", ATCF);
+    assert_holds(refusal_of("storm", GRID "storm = { track = \"t\"; };"), "set time.start");
+    assert_holds(refusal_of("storm", "grid = { x = [0, 9]; y = [0, 9]; cell_size = 1; }; storm = { track = \"t\"; };"
+                                     "time = { start = \"2030-09-01\"; end = 9; };"),
+                 "grid.crs");
+}
+
+Test(storm_files, a_storm_far_away_or_one_that_ends_early_is_a_warning)
+{
+    air_from(OTHER_HURDAT, "", "hardly touches it");
+    write_file("t", HURDAT);
+    shell(0, "sed -i '$d' t");
+    air_of("", "the track ends at 2030-09-01T05:30");
+}

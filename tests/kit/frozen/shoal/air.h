@@ -1,0 +1,46 @@
+/* The service "air": wind and pressure at the sea's surface, and the force that they put on the water.
+ *
+ * A source of weather is one function that gives them in a block of cells. It joins the air when it is created, and
+ * calls `push` from its callback in the group `solve`. */
+#ifndef SHOAL_AIR_H
+#define SHOAL_AIR_H
+
+#include <shoal/component.h>
+
+enum { SHOAL_AIR_WIDTH = 128, SHOAL_AIR_HEIGHT = 16 };
+
+typedef float shoal_air_plane[SHOAL_AIR_HEIGHT][SHOAL_AIR_WIDTH];
+
+typedef struct {
+    shoal_air_plane u, v;             /* the ten-minute wind at 10 m along x and y, m/s */
+    shoal_air_plane pressure;         /* above the ambient one, Pa */
+    shoal_air_plane slope_x, slope_y; /* of the pressure, Pa/m */
+} shoal_air_block;
+
+/* [any] Fills a block for a window no larger than that, at a time within the root's step. It may write past the
+ * window's cells. It returns false, and need write nothing, where the air is calm. A cell's values must not depend on
+ * the window. */
+typedef bool shoal_air_source(const shoal_instance *source, const shoal_grid *grid, shoal_window cells, double time,
+                              shoal_air_block *block);
+
+typedef struct {
+    double ambient_pressure;  /* Pa */
+    double air_density;       /* kg/m3 */
+    double rise_per_pressure; /* of a sea at rest under it, m/Pa: the inverse barometer */
+} shoal_air;
+
+typedef struct {
+    size_t size;
+    /* [any] */
+    const shoal_air *(*describe)(const shoal_instance *provider);
+    /* [create] */
+    void (*join)(shoal_instance *provider, const shoal_instance *source, shoal_air_source *sample);
+    /* [the tile's callback] Drives the water by one source's air at the step's end. The callback must read bed and eta,
+     * and write hu and hv. It keeps rest: the air wakes every tile that has water. */
+    void (*push)(const shoal_instance *provider, const shoal_instance *source, shoal_air_source *sample,
+                 const shoal_tile *tile, const shoal_step *step);
+    /* The sum of all sources. It always fills the window's cells. */
+    shoal_air_source *sample;
+} shoal_air_service;
+
+#endif
