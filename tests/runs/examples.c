@@ -64,6 +64,14 @@ Test(examples, harbour)
     cr_assert_eq(read_variable("out/close_up_harbour.nc", "time").count, 61);
 }
 
+/* With no tide, the deep sea under the eye rises by the inverse barometer. The wind drives the surge on the right. */
+Test(examples, surge)
+{
+    shoal(0, "run '%s/configs/surge.cfg' --out out --set 'boundary.south.constituents.amplitude=0'", SOURCE_DIR);
+    assert_near(largest(read_column("out/stations/deep sea.csv", 1)) * 1025 * G / (101300 - 94500), 1, 0.1);
+    cr_assert_gt(largest(read_column("out/stations/bay.csv", 1)), 5 * largest(read_column("out/stations/left.csv", 1)));
+}
+
 Test(examples, dam_break)
 {
     assert_middle_state("dam_break", (flow){10, 0}, (flow){5, 0});

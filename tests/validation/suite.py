@@ -106,7 +106,8 @@ class Suite:
         _, axes = plt.subplots(rows, columns, figsize=(10, height * rows + 0.3), layout="constrained", squeeze=False)
         return list(axes.flat)
 
-    def save(self, name: str) -> None:
-        plt.gcf().axes[0].legend(frameon=False)
+    def save(self, name: str, legend: bool = True) -> None:
+        if legend:
+            plt.gcf().axes[0].legend(frameon=False)
         plt.savefig(self.figures / f"{name}.png", dpi=80, metadata={"Software": None})
         plt.close()

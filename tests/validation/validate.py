@@ -9,12 +9,13 @@ import earthquakes
 import exact
 import nested
 import nthmp
+import surges
 from suite import Suite
 
 BENCHMARKS = [nthmp.analytic_beach, nthmp.laboratory_beach, nthmp.conical_island, nthmp.monai_valley,
               nested.plane_wave, nested.nested_monai, nested.okushiri,
               exact.thackers_bowl, exact.middle_states, earthquakes.geoclaw_uplift, earthquakes.usgs_uplift,
-              earthquakes.tohoku_buoys]
+              earthquakes.tohoku_buoys, surges.ike, surges.sandy, surges.month_of_tide]
 HEADER = "| Benchmark | Quantity | Shoal | Reference | Error | Tolerance | |\n|---|---|---|---|---|---|---|\n"
 
 

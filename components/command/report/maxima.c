@@ -1,4 +1,4 @@
-/* The maps of the highest water, the arrival time and the flooding. */
+/* The maps of the highest water, the arrival time, the wind and the flooding. */
 #include "map.h"
 
 #include <stdlib.h>
@@ -102,6 +102,20 @@ static shoal_status show_arrival(view *seen)
     return SHOAL_OK;
 }
 
+static shoal_status show_wind(view *seen)
+{
+    SHOAL_TRY(load(seen, "wind_max", KEEP_GREATEST));
+    const value_range range = range_of(&seen->field, 1, NAN);
+    if (!(range.greatest > 0)) {
+        return SHOAL_OK;
+    }
+    report_heading(seen->sheet, "Highest wind");
+    SHOAL_TRY(draw(seen, "Highest wind", range, colouring_of(RAMP_DEPTH, range, "highest wind (m/s)", 1)));
+    fprintf(seen->sheet->out, "The ten-minute wind at 10 m. The greatest is %.3g m/s.</figcaption></figure>\n",
+            range.greatest);
+    return SHOAL_OK;
+}
+
 /* The cells under the pixels that have values, and some around them. */
 static shoal_window surroundings(const view *seen)
 {
@@ -181,9 +195,9 @@ static shoal_status show_all(view *seen)
     SHOAL_TRY(look_at(seen, (shoal_window){0, 0, file->x.cells, file->y.cells}));
     SHOAL_TRY(result_has(file, "eta_max") ? show_highest(seen) : SHOAL_OK);
     SHOAL_TRY(result_has(file, "arrival_time") ? show_arrival(seen) : SHOAL_OK);
-    if (!result_has(file, "eta_max") || !result_has(file, "arrival_time") || !result_has(file, "flood_depth")) {
-        fputs("<p class='note'>A map needs its field in maxima.fields: eta_max, arrival_time or flood_depth.</p>\n",
-              seen->sheet->out);
+    SHOAL_TRY(result_has(file, "wind_max") && !seen->sheet->nest ? show_wind(seen) : SHOAL_OK);
+    if (!result_has(file, "eta_max")) {
+        fputs("<p class='note'>The map of the highest water needs eta_max in maxima.fields.</p>\n", seen->sheet->out);
     }
     return result_has(file, "flood_depth") ? show_flooding(seen) : SHOAL_OK;
 }

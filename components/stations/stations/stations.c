@@ -4,6 +4,7 @@
 #include "series.h"
 
 #include <math.h>
+#include <shoal/date.h>
 #include <stdio.h>
 #include <string.h>
 
@@ -285,7 +286,9 @@ shoal_status stations_finish(shoal_instance *self)
         if (isnan(one->peak)) {
             shoal_say(self, "%s stayed dry", state->list.places[k].name);
         } else {
-            shoal_say(self, "%s peaked at %.4g m, at %.10g s", state->list.places[k].name, one->peak, one->peak_time);
+            const shoal_date date = shoal_date_write(shoal_clock_origin(self) + one->peak_time);
+            shoal_say(self, "%s peaked at %.4g m, at %.10g s%s%s", state->list.places[k].name, one->peak,
+                      one->peak_time, *date.text ? ", which is " : "", date.text);
         }
     }
     return flush_all(self, true);
