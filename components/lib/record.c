@@ -38,9 +38,10 @@ static shoal_status choose_columns(table *from, record_job *job)
     SHOAL_TRY(time_column_find(from, job->request.shift != 0, &job->times));
     const int time = job->times.column;
     const int clock = job->times.clock;
-    job->level = from->count != 2 + (clock >= 0) ? table_find(from, KINDS[kind].names)
-                 : clock < 0                     ? 1 - time
-                                                 : 3 - time - clock;
+    job->level = table_find(from, KINDS[kind].names);
+    for (int k = 0; from->count == 2 + (clock >= 0) && k < from->count; k++) { /* the only one left */
+        job->level = k == time || k == clock ? job->level : k;
+    }
     SHOAL_TRY(column ? table_choose(from, column, &job->level) : SHOAL_OK);
     if (job->level < 0 || job->level == time || job->level == clock) {
         return shoal_refuse(from->file.self, column ? column : from->file.option,
@@ -125,18 +126,33 @@ static shoal_status read_rows(table *from, void *context)
             "%s:%lld: the times run backwards or repeat; they were sorted, and each has the median of its levels",
             from->file.path, (long long)job->first_disorder);
     }
-    return job->record->count < 2 ? text_refuse(&from->file, "there are fewer than two levels; give a longer record")
-                                  : SHOAL_OK;
+    return job->record->count < 2
+               ? text_refuse(&from->file, "there are fewer than two levels%s; give a longer record%s",
+                             job->record->column ? job->record->column : "",
+                             job->record->column ? ", or set `column`" : "")
+               : SHOAL_OK;
 }
 
-record_request record_request_of(const shoal_value *options)
+record_request record_request_of(const shoal_value *options, record_kind kind)
 {
     return (record_request){.option = shoal_value_member(options, "file"),
                             .path = shoal_value_text(options, "file"),
                             .column = shoal_value_member(options, "column"),
                             .unit = shoal_value_member(options, "unit"),
                             .shift = shoal_value_number(options, "shift"),
-                            .offset = shoal_value_number(options, "offset")};
+                            .offset = kind <= RECORD_TIDE ? shoal_value_number(options, "offset") : 0,
+                            .kind = kind};
+}
+
+shoal_status record_check_keys(shoal_instance *self, const shoal_value *options)
+{
+    const shoal_value *idle = shoal_value_member(options, shoal_value_member(options, "unit") ? "unit" : "column");
+    idle = !idle && shoal_value_number(options, "shift") != 0 ? shoal_value_member(options, "shift") : idle;
+    return shoal_value_member(options, "file") || !idle
+               ? SHOAL_OK
+               : shoal_refuse(self, idle,
+                              "this is only for a `file`; remove it. A typed value carries its own "
+                              "unit, as in \"3 ft\" or \"500 cfs\"");
 }
 
 shoal_status record_read(shoal_instance *self, record_request request, level_record *record)

@@ -27,8 +27,11 @@ typedef struct {
     record_kind kind;
 } record_request;
 
-/* From a group with `file`, `column`, `unit`, `shift` and `offset`. For NULL, it has no path. */
-record_request record_request_of(const shoal_value *options);
+/* From a group with `file`, `column`, `unit`, `shift` and, for a level, `offset`. For NULL, it has no path. */
+record_request record_request_of(const shoal_value *options, record_kind kind);
+
+/* Refuses those that describe a file where there is none. */
+shoal_status record_check_keys(shoal_instance *self, const shoal_value *options);
 
 /* Free the record even if this fails. */
 shoal_status record_read(shoal_instance *self, record_request request, level_record *record);

@@ -20,6 +20,34 @@ static shoal_status find_dates(table *from, time_column *times)
     return status;
 }
 
+/* As in "Time (LST/LDT)", "time (EDT)" or "Date (UTC+9)". */
+static bool is_local(const table_column *column)
+{
+    const size_t length = strlen(column->unit);
+    const bool named =
+        length >= 3 && length <= 4 && column->unit[length - 1] == 't' && strcmp(column->unit, "gmt") != 0;
+    const bool offset = length > 4 && strchr("+-", column->unit[3]) && strpbrk(column->unit + 4, "123456789");
+    return named || offset || strcasestr(column->typed, "LST") || strcasestr(column->typed, "LDT") ||
+           strcasestr(column->typed, "local");
+}
+
+/* The zones in which the USGS gives its times. */
+static shoal_status read_zone(const table *from, int column, double *offset)
+{
+    static const char *const behind[] = {"UTC GMT Z", "",        "",         "ADT",  "AST EDT", "EST CDT",
+                                         "CST MDT",   "MST PDT", "PST AKDT", "AKST", "HST"};
+    for (size_t hours = 0; hours < sizeof behind / sizeof *behind; hours++) {
+        if (text_is_among(table_text(from, column), behind[hours])) {
+            *offset = 3600.0 * (double)hours;
+            return SHOAL_OK;
+        }
+    }
+    return text_refuse(
+        &from->file,
+        "\"%.20s\" is no American time zone; remove that column, and set `shift` to what takes the times to UTC",
+        table_text(from, column));
+}
+
 static shoal_status check_dates(const table *from, bool shifted, const time_column *times)
 {
     const table_column *column = &from->columns[times->clock < 0 ? times->column : times->clock];
@@ -28,8 +56,7 @@ static shoal_status check_dates(const table *from, bool shifted, const time_colu
                             "%s gives dates; set time.start to the date of time 0, as in \"2012-10-28T00:00Z\"",
                             from->file.path);
     }
-    if (!shifted &&
-        (strcasestr(column->typed, "LST") || strcasestr(column->typed, "LDT") || strcasestr(column->typed, "local"))) {
+    if (!shifted && is_local(column)) {
         return shoal_refuse(from->file.self, from->file.option,
                             "%s has its column \"%s\" in local time; download it in GMT, or set `shift` to what takes "
                             "it there, as in \"5 h\"",
@@ -40,13 +67,13 @@ static shoal_status check_dates(const table *from, bool shifted, const time_colu
 
 shoal_status time_column_find(table *from, bool shifted, time_column *times)
 {
-    *times = (time_column){-1, -1, shoal_clock_origin(from->file.self), 1};
+    *times = (time_column){-1, -1, shoal_clock_origin(from->file.self), 1, table_find(from, "tzcd tz timezone")};
     SHOAL_TRY(find_dates(from, times));
     const int named = table_find(from, "time t seconds minutes hours elapsed");
     if (times->column >= 0 && (!isnan(times->origin) || named < 0 || named == times->column || named == times->clock)) {
         return check_dates(from, shifted, times);
     }
-    *times = (time_column){named, -1, NAN, 1};
+    *times = (time_column){named, -1, NAN, 1, -1};
     for (int k = 0; times->column < 0 && from->named && k < from->count; k++) {
         times->column = strstr(from->columns[k].name, "time") ? k : -1;
     }
@@ -73,6 +100,8 @@ shoal_status time_column_read(table *from, const time_column *times, double *tim
         return text_refuse(&from->file, "\"%s\" is no date and time; write the year first, as in 2012-10-29 13:00",
                            date);
     }
-    *time -= times->origin;
+    double offset = 0;
+    SHOAL_TRY(times->zone >= 0 ? read_zone(from, times->zone, &offset) : SHOAL_OK);
+    *time += offset - times->origin;
     return SHOAL_OK;
 }

@@ -9,6 +9,7 @@ typedef struct {
     int clock;      /* the time of day's column, or -1 */
     double origin;  /* the date of the run's time 0, or NaN if it holds no dates */
     double seconds; /* in its unit */
+    int zone;       /* the column that names each row's, or -1 */
 } time_column;
 
 /* `shifted` says that the user has moved the times, as from a local zone. */

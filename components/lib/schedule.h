@@ -27,4 +27,15 @@ static inline const char *describe_span(shoal_instance *self, double from, doubl
                : shoal_instance_format(self, "%g to %g s", from, until);
 }
 
+/* The options that bound a forcing in time. `until` may be NULL. */
+static inline shoal_status schedule_check(shoal_instance *self, const shoal_value *from, const shoal_value *until)
+{
+    if (shoal_value_number(from, NULL) >= shoal_clock_end(self)) {
+        shoal_warn(self, from, "the run ends before this, so it never acts; lower it, or raise time.end");
+    }
+    return until && shoal_value_number(until, NULL) <= shoal_value_number(from, NULL)
+               ? shoal_refuse(self, until, "this is not after `from`; raise it")
+               : SHOAL_OK;
+}
+
 #endif

@@ -6,6 +6,8 @@
 #include <stdlib.h>
 #include <string.h>
 
+static const char USGS_DISCHARGE[] = "_00060"; /* the code that ends its column's name */
+
 static void keep_letters(char *to, size_t room, const char *from, size_t length)
 {
     size_t kept = 0;
@@ -21,7 +23,8 @@ bool table_is_unit(const char *word)
 {
     return text_is_among(
         word, "ms s sec second seconds min minute minutes h hr hour hours days mm cm m km meter meters metre metres "
-              "ft foot feet dd deg degree degrees degrees_east degrees_north");
+              "ft foot feet dd deg degree degrees degrees_east degrees_north cfs cms m3/s ft3/s m3_s mm/h mm/hr mm_h "
+              "mm_hr in/h in/hr");
 }
 
 void table_column_name(table_column *column, const char *typed)
@@ -37,7 +40,12 @@ void table_column_name(table_column *column, const char *typed)
     snprintf(column->unit, sizeof column->unit, "%.*s", (int)strcspn(unit, ")], "), unit);
     *column->unit = (char)(strcmp(column->unit, "-") == 0 ? 0 : *column->unit);
     for (char *at = column->unit; *at; at++) {
-        *at = (char)tolower((unsigned char)*at);
+        *at = (char)(*at == '_' && !strstr(column->unit, "degree") ? '/' : tolower((unsigned char)*at));
+    }
+    const size_t length = strlen(typed);
+    if (length > strlen(USGS_DISCHARGE) && strcmp(typed + length - strlen(USGS_DISCHARGE), USGS_DISCHARGE) == 0) {
+        snprintf(column->name, sizeof column->name, "discharge");
+        snprintf(column->unit, sizeof column->unit, "cfs");
     }
 }
 

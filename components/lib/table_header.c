@@ -131,6 +131,17 @@ static bool take_units(table *from)
     return known >= 2;
 }
 
+/* The USGS's files have a row of widths and types, such as "5s" and "14n", under their header. */
+static bool holds_formats(const table_row *row)
+{
+    bool all = true;
+    for (int k = 0; k < row->count; k++) {
+        const size_t digits = strspn(row->fields[k], "0123456789");
+        all &= digits && text_is_among(row->fields[k] + digits, "s d n");
+    }
+    return all;
+}
+
 /* `above` holds the places of the lines before the data, the nearest first. Returns how many of them lie between the
  * header and the data and are no row of units, or -1 if there is no header. */
 static int read_header(table *from, const text_place *above, int lines, int columns)
@@ -138,7 +149,7 @@ static int read_header(table *from, const text_place *above, int lines, int colu
     int strays = 0;
     for (int k = 0; k < lines; k++) {
         const bool fits = cut_header(from, above[k], columns);
-        if (fits && !take_units(from)) {
+        if (fits && !holds_formats(&from->row) && !take_units(from)) {
             name_columns(from);
             return strays;
         }

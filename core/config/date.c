@@ -16,7 +16,7 @@ static bool read_zone(const char *rest, long *offset)
 
 bool shoal_date_read(const char *text, double *seconds)
 {
-    static const char *const times[] = {"%H:%M:%S", "%H:%M"};
+    static const char *const times[] = {"%H:%M:%S", "%H:%M", "%HZ"};
     struct tm date = {0};
     long offset = 0;
     const char *rest = strspn(text, "0123456789") != 4 ? NULL

@@ -17,6 +17,19 @@ static bool have_same_base(const ut_unit *one, const ut_unit *other)
     return strcmp(bases[0], bases[1]) == 0;
 }
 
+/* Common spellings that UDUNITS lacks, or takes for something else. */
+static const char *spell(const char *unit)
+{
+    static const char *const spellings[][2] = {{"deg", "degree"}, {"mb", "hPa"},    {"hpa", "hPa"}, {"kt", "knot"},
+                                               {"kts", "knot"},   {"cfs", "ft3/s"}, {"cms", "m3/s"}};
+    for (size_t k = 0; k < sizeof spellings / sizeof *spellings; k++) {
+        if (strcmp(unit, spellings[k][0]) == 0) {
+            return spellings[k][1];
+        }
+    }
+    return unit;
+}
+
 units_outcome units_convert(units *known, const char *from, const char *to, double *number)
 {
     if (strcmp(from, to) == 0) {
@@ -29,7 +42,7 @@ units_outcome units_convert(units *known, const char *from, const char *to, doub
     if (!known->system) {
         return UNITS_NO_DATABASE;
     }
-    ut_unit *given = ut_parse(known->system, strcmp(from, "deg") == 0 ? "degree" : from, UT_UTF8);
+    ut_unit *given = ut_parse(known->system, spell(from), UT_UTF8);
     ut_unit *wanted = ut_parse(known->system, to, UT_UTF8);
     /* UDUNITS would convert to a reciprocal too, as from Hz to s; the ratio shows whether they agree. */
     ut_unit *ratio = given && wanted ? ut_divide(given, wanted) : NULL;

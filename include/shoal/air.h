@@ -36,7 +36,8 @@ typedef struct {
     /* [create] */
     void (*join)(shoal_instance *provider, const shoal_instance *source, shoal_air_source *sample);
     /* [the tile's callback] Drives the water by one source's air at the step's end. The callback must read bed and eta,
-     * and write hu and hv. It keeps rest: the air wakes every tile that has water. */
+     * and write hu and hv. It keeps rest: the air keeps awake the tiles that start with water, and a flood wakes the
+     * rest. */
     void (*push)(const shoal_instance *provider, const shoal_instance *source, shoal_air_source *sample,
                  const shoal_tile *tile, const shoal_step *step);
     /* The sum of all sources. It always fills the window's cells. */

@@ -27,6 +27,21 @@ Test(inflow, a_river_fills_its_cell_with_the_area_under_its_hydrograph)
     shoal_rig_close(rig);
 }
 
+Test(inflow, hydrographs_keep_their_units_and_zones)
+{
+    static const char *const files[] = {
+        "date,discharge_cfs\n2030-01-01T02:00Z,100\n2030-01-01T04:00Z,100\n",
+        ("# U.S. Geological "
+         "Survey\nagency_cd\tsite_no\tdatetime\ttz_cd\t1_00060\t1_00060_cd\n5s\t15s\t20d\t6s\t14n\t10s\n"
+         "USGS\t01358000\t2029-12-31 21:00\tEST\t100\tA\nUSGS\t01358000\t2029-12-31 23:00\tEST\t100\tA\n")};
+    for (size_t k = 0; k < COUNT(files); k++) {
+        write_file("q.txt", files[k]);
+        shoal_rig *rig = poured("rivers = { x = 350; y = 120; file = \"q.txt\"; };");
+        assert_near(shoal_rig_integral(rig, "h"), 100 * pow(0.3048, 3) * 3600, 2);
+        shoal_rig_close(rig);
+    }
+}
+
 /* A step's film, of 3 micrometres, is less than half of the last place of a level of 100 m. */
 Test(inflow, drizzle_adds_up_over_its_area_and_its_times)
 {
@@ -45,9 +60,12 @@ Test(inflow, names_each_mistake)
         {"rivers = { x = 900; y = 0; discharge = 1; };", "outside the grid"},
         {"rivers = { x = 0; y = 0; };", "file"},
         {"rivers = { x = 0; y = 0; file = \"q.csv\"; };", "q.csv:2: -5"},
+        {"rivers = { x = 0; y = 0; discharge = 5; unit = \"cfs\"; };", "only for a `file`"},
+        {"rivers = { x = 0; y = 0; file = \"local.csv\"; };", "in local time"},
         {"rain = { x = [5, 1]; rate = 1e-6; };", "do not ascend"},
     };
     write_file("q.csv", "0 1\n60 -5\n");
+    write_file("local.csv", "time (EDT),flow\n2030-01-01 00:00,1\n2030-01-01 01:00,1\n");
     for (size_t k = 0; k < COUNT(mistakes); k++) {
         assert_holds(refusal_of("inflow", format(SETTINGS, mistakes[k][0])), mistakes[k][1]);
     }

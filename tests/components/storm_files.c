@@ -119,6 +119,30 @@ Test(storm_files, a_forecast_is_the_latest_official_one_unless_another_is_asked_
     air_of("issued = \"2030-08-31T18:00Z\";", "up to 62 knots");
 }
 
+Test(storm_files, the_best_track_leads_up_to_a_forecast)
+{
+    write_file("t", "CP, 07, 2030090100,   , BEST,  0, 200N, 1790W, 80, 970\n"
+                    "CP, 07, 2030090112,   , BEST,  0, 250N, 1700W, 150, 900\n"
+                    "CP, 07, 2030090106, 03, OFCL,  0, 208N, 1799E, 91, 960\n"
+                    "CP, 07, 2030090106, 03, OFCL, 12, 220N, 1780E, 92, 955\n");
+    air_of("issued = \"2030-09-01T06Z\";", "3 fixes from 2030-09-01T00:00:00Z to 2030-09-01T18:00:00Z, with up to 92");
+}
+
+Test(storm_files, ibtracs_takes_the_wmo_agencys_wind_wherever_the_american_one_is_missing)
+{
+    air_from("SID,NAME,ISO_TIME,LAT,LON,WMO_WIND,USA_WIND\n"
+             "A,PELE:ROKE,2030-09-01 00:00:00,20,181,30,35\nA,PELE:ROKE,2030-09-01 12:00:00,21,179,100, \n"
+             "B,OTHER,2030-09-01 00:00:00,95,0,999,999\n",
+             "name = \"roke\";", "up to 112 knots (1 of");
+}
+
+Test(storm_files, a_jump_a_gap_or_no_radii_for_the_asymmetric_vortex_is_a_warning)
+{
+    air_from(ATCF "CP, 07, 2030090109, , BEST, 0, 210N, 1090E, 90, 960\n", "", "the storm jumps");
+    air_from(OTHER_HURDAT, "", "no wind or pressure from 2030-08-31");
+    air_from(OTHER_HURDAT, "vortex = \"asymmetric\";", "no wind radii");
+}
+
 Test(storm_files, editors_and_spreadsheets_change_nothing)
 {
     static const char *const edits[] = {"sed 's/$/\\r/'",

@@ -22,8 +22,8 @@ Test(text_raster, reads_headers_of_every_kind)
 {
     static const char *const forms[] = {
         ESRI "-4 -5 -9999\n-1.5 -2 -3\n", /* only a declared marker is missing */
-        "\xEF\xBB\xBFNCOLS 3\r\nNROWS 2\r\nXLLCENTER 11\r\nYLLCENTER 21\r\nCELLSIZE 2\r\nNODATA_VALUE -1\r\n\r\n-4 -5 "
-        "-9999 -1,5 -2 -3",
+        ("\xEF\xBB\xBFNCOLS 3\r\nNROWS 2\r\nXLLCENTER 11\r\nYLLCENTER 21\r\nCELLSIZE 2\r\nNODATA_VALUE -1\r\n\r\n"
+         "-4 -5 -9999 -1,5 -2 -3"),
         "3 ncols\n2 nrows\n11 xlower\n21 ylower\n2 2 cellsize\n9 nodata_value\n-4\n-5\n-9999\n-0.15D1\n-2\n-3\n",
         "3\n2\n11\n21\n2\n9\n-4\t-5\t-9999\n-1.5\t-2\t-3\n",
     };

@@ -1,4 +1,4 @@
-/* The level that a tide side sends in. With still water inside, the ghost cell holds half of it, to first order. */
+/* The level that a tide side sends in, which the ghost cells hold over deep water at rest. */
 #include "support.h"
 
 SUITE(tide);
@@ -74,6 +74,7 @@ Test(tide, names_each_mistake)
         {"constituents = { name = \"M22\"; amplitude = 1; phase = 0; };", "give one of M2 S2"},
         {"constituents = { name = \"M2\"; amplitude = [1, 2]; phase = [0, 1, 2]; };", "2 amplitudes and 3 phases"},
         {"at = [3, 1]; constituents = { name = \"M2\"; amplitude = 1; phase = 0; };", "do not ascend"},
+        {"unit = \"ft\"; constituents = { name = \"M2\"; amplitude = 1; phase = 0; };", "only for a `file`"},
         {"", "either constituents or a file"},
     };
     for (size_t k = 0; k < COUNT(mistakes); k++) {

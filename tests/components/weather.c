@@ -61,6 +61,18 @@ Test(weather, reads_a_global_gfs_in_hectopascals_across_its_seam)
                 "");
 }
 
+Test(weather, of_several_layers_it_takes_the_release_that_has_values_or_the_height_of_ten_metres)
+{
+    weather_form form = ERA5;
+    form.layers = (weather_axis){"expver", NULL, 1, 4, 2};
+    assert_read(form, "");
+    form.layers = (weather_axis){"height_above_ground2", "m", 2, 8, 3};
+    assert_read(form, "");
+    form.layers.name = "number";
+    write_weather("w.nc", form);
+    assert_holds(refusal_of("weather", format(SETTINGS, "")), "3 layers along \"number\"");
+}
+
 Test(weather, other_names_are_asked_for_and_can_be_given)
 {
     weather_form form = ERA5;

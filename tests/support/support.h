@@ -94,6 +94,7 @@ typedef struct {
     const char *names[3];                               /* of the air's values; NULL leaves one out */
     air_values (*air)(double x, double y, double time); /* of the axes' own values */
     bool packed, hectopascals;
+    weather_axis layers; /* if it has a name; only its second has values */
 } weather_form;
 
 void write_weather(const char *path, weather_form form);

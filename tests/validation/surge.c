@@ -23,9 +23,7 @@ static void write_air(air_values (*air)(double x, double y, double time), double
                                          {"y", "m", -1e3, 2e3, 2},
                                          {"time", "s", 0, every, times},
                                          {"u10", "v10", "msl"},
-                                         air,
-                                         false,
-                                         false});
+                                         .air = air});
 }
 
 static air_values steady_wind(double x, double y, double time)
@@ -108,6 +106,25 @@ Test(surge, a_wave_leaves_through_a_tide)
     for (size_t i = 0; i < eta.count; i++) {
         assert_near(eta.at[i], 0, 0.002);
     }
+}
+
+static air_values onshore_gale(double x, double y, double time)
+{
+    (void)x, (void)y, (void)time;
+    return (air_values){30, 0, 101300};
+}
+
+#define GALE                                                                                                           \
+    "time = { start = \"2030-01-01\"; end = \"9 h\"; }; weather = { file = \"w.nc\"; };"                               \
+    "boundary = { east = \"wall\"; west = %s; };"
+
+Test(surge, a_tide_side_does_not_take_a_surge_for_its_error)
+{
+    write_air(onshore_gale, 86400, 2);
+    const values open = channel(format(GALE, "\"open\""));
+    const values tide =
+        channel(format(GALE, "{ type = \"tide\"; constituents = { name = \"M2\"; amplitude = 1e-4; phase = 0; }; }"));
+    assert_near(tide.at[199], open.at[199], 0.01);
 }
 
 static values surge_in(char hemisphere)

@@ -110,12 +110,7 @@ shoal_status inflow_open(shoal_instance *self)
 {
     const inflow *state = shoal_instance_state(self);
     for (source *one = state->sources; one < state->sources + state->count; one++) {
-        const record_request request = {.option = shoal_value_member(one->options, "file"),
-                                        .path = shoal_value_text(one->options, "file"),
-                                        .column = shoal_value_member(one->options, "column"),
-                                        .unit = shoal_value_member(one->options, "unit"),
-                                        .shift = shoal_value_number(one->options, "shift"),
-                                        .kind = one->grid ? RECORD_DISCHARGE : RECORD_RAIN};
+        const record_request request = record_request_of(one->options, one->grid ? RECORD_DISCHARGE : RECORD_RAIN);
         if (request.path) {
             SHOAL_TRY(record_read(self, request, &one->flow.record));
             record_tell(self, request, &one->flow.record);

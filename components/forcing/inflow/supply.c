@@ -1,6 +1,6 @@
 #include "supply.h"
 
-#include <math.h>
+#include "lib/schedule.h"
 
 shoal_status supply_create(shoal_instance *self, const shoal_value *options, const char *key, supply *one)
 {
@@ -9,9 +9,8 @@ shoal_status supply_create(shoal_instance *self, const shoal_value *options, con
     if (isnan(one->steady) == !shoal_value_member(options, "file")) {
         return shoal_refuse(self, options, "this needs either %s or file; set one of the two", key);
     }
-    return one->until > one->from
-               ? SHOAL_OK
-               : shoal_refuse(self, shoal_value_member(options, "until"), "this is not after `from`; raise it");
+    SHOAL_TRY(record_check_keys(self, options));
+    return schedule_check(self, shoal_value_member(options, "from"), shoal_value_member(options, "until"));
 }
 
 void supply_prepare(shoal_instance *self, supply *one)

@@ -73,7 +73,9 @@ static void relate(track *path, double ambient, double *ratios)
 
 static const char *tell(shoal_instance *self, const char *told, int count, const char *what)
 {
-    return count ? shoal_instance_format(self, "%s%s%s at %d", told, *told ? ", " : "", what, count) : told;
+    return count ? shoal_instance_format(self, "%s%s%s at %d fix%s", told, *told ? ", " : "", what, count,
+                                         count > 1 ? "es" : "")
+                 : told;
 }
 
 shoal_status track_fill(shoal_instance *self, track *path, double ambient_hpa, const char **told)

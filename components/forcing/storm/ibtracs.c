@@ -1,6 +1,6 @@
 /* IBTrACS, version 4, as CSV and as netCDF. The American agencies' values are taken, since only they have one-minute
- * winds and radii everywhere. A storm that they lack takes those of its WMO agency. */
-#include "track.h"
+ * winds and radii everywhere. A fix that they lack takes those of its WMO agency. */
+#include "catalogue.h"
 
 #include <netcdf.h>
 #include <shoal/date.h>
@@ -13,16 +13,20 @@ enum { LAT, LON, USA_WIND, USA_PRES, WMO_WIND, WMO_PRES, USA_RMW, SCALARS, VALUE
 static const char *const NAMES[SCALARS + ISOTACHS] = {"lat",      "lon",     "usa_wind", "usa_pres", "wmo_wind",
                                                       "wmo_pres", "usa_rmw", "usa_r34",  "usa_r50",  "usa_r64"};
 
-/* The WMO's values are listed as another storm of the same id, which counts only if the first has no wind. */
-static const char *add_values(catalogue *all, storm_entry storm, double time, const double values[VALUES])
+static shoal_status add_values(catalogue *all, const storm_entry *storm, double time, const double values[VALUES],
+                               int64_t line)
 {
-    fix one = {time, values[LON], values[LAT], values[USA_WIND], values[USA_PRES], values[USA_RMW], {{0}}};
+    const bool borrowed = !(values[USA_WIND] > 0) && values[WMO_WIND] > 0;
+    const double ten_minute = shoal_value_number(shoal_instance_options(all->self), "ten_minute");
+    fix one = {time,
+               values[LON],
+               values[LAT],
+               borrowed ? values[WMO_WIND] / ten_minute : values[USA_WIND],
+               values[values[USA_PRES] > 0 ? USA_PRES : WMO_PRES],
+               values[USA_RMW],
+               .borrowed = borrowed};
     memcpy(one.extents, values + SCALARS, sizeof one.extents);
-    const char *fault = catalogue_add(all, &storm, one);
-    one.wind = values[WMO_WIND];
-    one.pressure = values[WMO_PRES];
-    storm.ten_minute = true;
-    return fault ? fault : catalogue_add(all, &storm, one);
+    return catalogue_add(all, storm, one, line);
 }
 
 static int find_column(const table_row *header, const char *name)
@@ -59,8 +63,7 @@ static shoal_status read_row(catalogue *all, const text_file *file, const table_
     for (int k = 0; k < VALUES; k++) {
         SHOAL_TRY(row_number(file, row, at->values[k], &values[k]));
     }
-    const char *fault = add_values(all, storm, time - all->origin, values);
-    return fault ? text_refuse(file, "%s", fault) : SHOAL_OK;
+    return add_values(all, &storm, time - all->origin, values, file->place.line);
 }
 
 shoal_status ibtracs_read_table(catalogue *all, text_file *file, table_row *row)
@@ -144,7 +147,7 @@ typedef struct {
 } storm_arrays;
 
 /* `zero` and `day` take its times to the run's. */
-static const char *read_storm(catalogue *all, archive *from, double zero, double day, storm_arrays *arrays)
+static shoal_status read_storm(catalogue *all, archive *from, double zero, double day, storm_arrays *arrays)
 {
     storm_entry storm = {.issued = NAN};
     size_t count = 0;
@@ -160,8 +163,7 @@ static const char *read_storm(catalogue *all, archive *from, double zero, double
     for (int k = 0; near && k < SCALARS + ISOTACHS; k++) {
         get_numbers(from, NAMES[k], k < SCALARS ? 1 : QUADRANTS, arrays->values[k]);
     }
-    const char *fault = NULL;
-    for (size_t t = 0; t < count && !fault; t++) {
+    for (size_t t = 0; t < count; t++) {
         double values[VALUES] = {0};
         for (int k = 0; near && k < VALUES; k++) {
             const int extent = k - SCALARS;
@@ -169,9 +171,9 @@ static const char *read_storm(catalogue *all, archive *from, double zero, double
                 extent < 0 ? arrays->values[k][t]
                            : arrays->values[SCALARS + extent / QUADRANTS][t * QUADRANTS + (size_t)(extent % QUADRANTS)];
         }
-        fault = add_values(all, storm, arrays->times[t], values);
+        SHOAL_TRY(add_values(all, &storm, arrays->times[t], values, 0));
     }
-    return fault ? shoal_instance_format(all->self, "in the storm %s, %s", storm.id, fault) : NULL;
+    return SHOAL_OK;
 }
 
 static shoal_status read_archive(catalogue *all, archive *from)
@@ -195,8 +197,7 @@ static shoal_status read_archive(catalogue *all, archive *from)
     storm_arrays *arrays = shoal_instance_allocate(all->self, 1, sizeof *arrays);
     from->times = shape[1];
     for (; from->storm < shape[0] && !from->error; from->storm++) {
-        const char *fault = read_storm(all, from, ends[0], ends[1] - ends[0], arrays);
-        SHOAL_TRY(fault && !from->error ? shoal_refuse(all->self, all->option, "%s: %s", all->path, fault) : SHOAL_OK);
+        SHOAL_TRY(read_storm(all, from, ends[0], ends[1] - ends[0], arrays));
     }
     return SHOAL_OK;
 }

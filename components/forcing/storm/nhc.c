@@ -1,5 +1,5 @@
 /* The National Hurricane Center's formats: ATCF, with a line for each isotach of each time, and HURDAT2. */
-#include "track.h"
+#include "catalogue.h"
 
 #include <ctype.h>
 #include <shoal/date.h>
@@ -67,12 +67,6 @@ static shoal_status read_time(const catalogue *all, const text_file *file, const
     return SHOAL_OK;
 }
 
-static shoal_status add_line(catalogue *all, const text_file *file, const storm_entry *storm, fix one)
-{
-    const char *fault = catalogue_add(all, storm, one);
-    return fault ? text_refuse(file, "%s", fault) : SHOAL_OK;
-}
-
 static shoal_status read_extents(const text_file *file, const table_row *row, fix *one)
 {
     const bool round = text_is_among(row_text(row, SHAPE), "AAA");
@@ -106,7 +100,7 @@ static shoal_status read_atcf_line(catalogue *all, const text_file *file, const 
     }
     snprintf(storm->name, sizeof storm->name, "%s", row_text(row, NAME));
     storm->last = one.time;
-    storm->issued = best ? NAN : one.time;
+    storm->issued = best || storm->history ? NAN : one.time;
     one.time += 3600 * lead;
     SHOAL_TRY(read_place(file, row, LATITUDE, 0.1, &one));
     SHOAL_TRY(row_number(file, row, WIND, &one.wind));
@@ -114,43 +108,58 @@ static shoal_status read_atcf_line(catalogue *all, const text_file *file, const 
     SHOAL_TRY(row_number(file, row, RADIUS, &one.radius));
     SHOAL_TRY(read_extents(file, row, &one));
     /* A forecast puts a storm that has died at 0N 0W. */
-    return one.latitude == 0 && one.longitude == 0 ? SHOAL_OK : add_line(all, file, storm, one);
+    return (one.latitude == 0 && one.longitude == 0) || (storm->history && lead > 0)
+               ? SHOAL_OK
+               : catalogue_add(all, storm, one, file->place.line);
 }
 
-static shoal_status choose_model(const catalogue *all, text_file *file, table_row *row, const char **model)
+typedef struct {
+    char list[400]; /* of the first ones, for a message */
+    bool has_best, has_asked;
+} model_census;
+
+static shoal_status count_models(text_file *file, table_row *row, const char *asked, model_census *seen)
 {
-    const shoal_value *asked = shoal_value_member(shoal_instance_options(all->self), "model");
     const text_place start = file->place;
-    char seen[1024] = "";
-    int count = 0;
     shoal_status status = SHOAL_OK;
     while (rows_next(file, row, &status)) {
         if (!is_atcf(row) || row->count <= WIND) {
             return text_refuse(file, "this line is cut short before the wind, or is not ATCF; mend it, or remove it");
         }
-        if (!text_is_among(row->fields[MODEL], seen) && strlen(seen) < sizeof seen - 10) {
-            snprintf(strchr(seen, 0), 10, "%s%.8s", count++ ? " " : "", row->fields[MODEL]);
+        const char *model = row->fields[MODEL];
+        seen->has_best |= strcasecmp(model, "BEST") == 0;
+        seen->has_asked |= strcasecmp(model, asked) == 0;
+        if (!text_is_among(model, seen->list) && strlen(seen->list) < sizeof seen->list - 10) {
+            snprintf(strchr(seen->list, 0), 10, "%s%.8s", *seen->list ? " " : "", model);
         }
     }
     file->place = start;
-    *model = asked                         ? shoal_value_text(asked, NULL)
-             : text_is_among("BEST", seen) ? "BEST"
-             : count == 1                  ? shoal_instance_format(all->self, "%s", seen)
-                                           : "OFCL";
-    return status != SHOAL_OK || text_is_among(*model, seen)
-               ? status
-               : shoal_refuse(all->self, asked ? asked : all->option, "%s has no lines of %s; set `model` to one of %s",
-                              all->path, *model, seen);
+    return status;
 }
 
 shoal_status atcf_read(catalogue *all, text_file *file, table_row *row)
 {
-    const char *model = "";
-    storm_entry storm = {0};
-    shoal_status status = choose_model(all, file, row, &model);
+    const shoal_value *options = shoal_instance_options(all->self);
+    const shoal_value *asked = shoal_value_member(options, "model");
+    const char *model = asked ? shoal_value_text(asked, NULL) : "OFCL";
+    model_census seen = {0};
+    SHOAL_TRY(count_models(file, row, model, &seen));
+    if (!asked && !strchr(seen.list, ' ')) {
+        model = seen.list;
+    } else if (!asked && seen.has_best && !shoal_value_member(options, "issued")) {
+        model = "BEST";
+    } else if (!seen.has_asked) {
+        return shoal_refuse(all->self, asked ? asked : all->option, "%s has no lines of %s; set `model` to one of %s",
+                            all->path, model, seen.list);
+    }
     all->format = shoal_instance_format(all->self, "ATCF, %s", model);
+    storm_entry storm = {0};
+    shoal_status status = SHOAL_OK;
     while (rows_next(file, row, &status)) {
-        status = text_is_among(row->fields[MODEL], model) ? read_atcf_line(all, file, row, &storm) : SHOAL_OK;
+        storm.history = strcasecmp(row->fields[MODEL], model) != 0;
+        if (!storm.history || strcasecmp(row->fields[MODEL], seen.has_best ? "BEST" : "CARQ") == 0) {
+            status = read_atcf_line(all, file, row, &storm);
+        }
     }
     return status;
 }
@@ -169,7 +178,7 @@ static shoal_status read_hurdat_line(catalogue *all, const text_file *file, cons
     for (int k = 0; k < ISOTACHS * QUADRANTS; k++) {
         SHOAL_TRY(row_number(file, row, HURDAT_EXTENTS + k, &one.extents[k / QUADRANTS][k % QUADRANTS]));
     }
-    return add_line(all, file, storm, one);
+    return catalogue_add(all, storm, one, file->place.line);
 }
 
 shoal_status hurdat_read(catalogue *all, text_file *file, table_row *row)

@@ -1,5 +1,5 @@
 /* The lines of a track in text. A spreadsheet may have put semicolons or tabs for its commas. */
-#include "track.h"
+#include "catalogue.h"
 
 #include <string.h>
 

@@ -7,7 +7,6 @@
 
 enum { MEMBERS = sizeof(vortex) / sizeof(double), TRIALS = 400 };
 static const double ROTATION = 7.2921e-5;
-static const double RADIANS = M_PI / 180;
 static const double SMOOTHING = 3 * 3600; /* on either side, for the motion: places are rounded to 11 km */
 
 vortex vortex_at(const vortex *all, int count, double time)
@@ -144,8 +143,7 @@ shoal_status vortices_make(shoal_instance *self, const track *path, const vortex
     for (int k = 0; k < path->count; k++) {
         const fix *given = &path->fixes[k];
         find_motion(shoal_grid_at(self, 0), *all, path->count, k);
-        find_strength(*all + k, KNOT * given->wind / (path->ten_minute ? rules->ten_minute : 1),
-                      air->ambient_pressure - 100 * given->pressure, rules, air);
+        find_strength(*all + k, KNOT * given->wind, air->ambient_pressure - 100 * given->pressure, rules, air);
         find_radii(*all + k, rules, given, asymmetric);
         *estimated += isnan(given->radius) != 0;
     }

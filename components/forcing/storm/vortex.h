@@ -37,7 +37,25 @@ shoal_status vortices_make(shoal_instance *self, const track *path, const vortex
 /* After the last, it drifts on as it was. */
 vortex vortex_at(const vortex *all, int count, double time);
 
-/* ---- wind.c ---- */
+/* ---- account.c ---- */
+
+/* Warns of what looks wrong in a track that has not been filled in yet. */
+void track_check(shoal_instance *self, const track *path);
+
+/* Says what was read and filled in, and warns of a storm that does not act as it should. */
+void track_tell(shoal_instance *self, const track *path, const vortex *all, const char *filled, int estimated);
+void track_warn_of_end(shoal_instance *self, double last);
+
+/* ---- bearings.c ---- */
+
+/* Of half of each column's longitude, and of half of each row's latitude. */
+typedef struct {
+    double sine, cosine;
+} half_angle;
+
+typedef struct {
+    half_angle *columns, *rows;
+} grid_angles;
 
 /* Where a block's cells lie from the centre. Their squared distance is row.square + row.stretch * bend, and their
  * direction away from it is along (across, row.up - row.lean * bend). */
@@ -49,6 +67,11 @@ typedef struct {
     float curvature; /* 1 / (8 radius^2), or 0 on a plane */
     int nx, ny;
 } bearings;
+
+grid_angles bearings_prepare(shoal_instance *self, const shoal_grid *grid);
+void bearings_find(const shoal_grid *grid, grid_angles angles, shoal_window cells, const vortex *now, bearings *found);
+
+/* ---- wind.c ---- */
 
 /* `strength` scales the stress and the deficit. */
 typedef void wind_kernel(const vortex *now, const vortex_rules *rules, double strength, const bearings *cells,

@@ -24,18 +24,14 @@ static const struct {
      "air_pressure_at_mean_sea_level air_pressure_at_sea_level air_pressure"},
 };
 
-/* Meteorologists' mb and kt are other things to UDUNITS. Without a unit, a pressure tells its own by its size. */
+/* Without a unit, a pressure tells its own by its size. */
 static shoal_status find_scale(quantity *one, double ambient_pressure)
 {
     shoal_instance *self = one->source.user;
     const raster_survey *survey = &one->source.survey;
     const char *given = one->source.raster->unit;
-    const char *unit =
-        !given
-            ? (one->kind == PRESSURE && survey->lowest > 800 && survey->highest < 1100 ? "hPa" : KINDS[one->kind].unit)
-        : text_is_among(given, "mb hpa") ? "hPa"
-        : text_is_among(given, "kt kts") ? "knot"
-                                         : given;
+    const bool hectopascals = one->kind == PRESSURE && survey->lowest > 800 && survey->highest < 1100;
+    const char *unit = given ? given : hectopascals ? "hPa" : KINDS[one->kind].unit;
     one->scale = 1;
     const bool known = shoal_unit_convert(self, unit, KINDS[one->kind].unit, &one->scale);
     one->offset = one->kind == PRESSURE && one->scale * survey->highest > LARGEST_DEPARTURE ? -ambient_pressure : 0;
@@ -74,7 +70,8 @@ shoal_status quantity_open(shoal_instance *self, quantity_kind kind, double ambi
     const shoal_raster_request request = {.file = shoal_value_member(options, "file"),
                                           .variable = shoal_value_member(options, KINDS[kind].option),
                                           .plain = true,
-                                          .names = KINDS[kind].names};
+                                          .names = KINDS[kind].names,
+                                          .height = 10};
     *one = (quantity){.kind = kind, .points = *shoal_grid_at(self, 0), .frame = -1};
     SHOAL_TRY(raster_source_request(self, &request, (int)kind, &one->source));
     const shoal_raster *raster = one->source.raster;
@@ -174,7 +171,7 @@ void quantity_sample(const quantity *one, sample_line line, double time, float *
         return;
     }
     const double *times = one->source.raster->times + one->frame;
-    const float later = bracket_at((time - times[0]) / (times[1] - times[0]), 2).share + (float)(time >= times[1]);
+    const float later = (float)fmin(fmax((time - times[0]) / (times[1] - times[0]), 0), 1);
     const double north = shoal_axis_centre(line.grid->y, line.j) + line.shift_y * line.grid->y.spacing;
     const bracket row = bracket_at((north - y.origin) / y.spacing - 0.5, y.cells);
     const float *rows[] = {one->held[0] + row.low * x.cells, one->held[0] + row.high * x.cells,

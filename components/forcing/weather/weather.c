@@ -3,6 +3,7 @@
 #include "quantity.h"
 
 #include <shoal/air.h>
+#include <string.h>
 
 typedef struct {
     shoal_service air;
@@ -67,9 +68,7 @@ shoal_status weather_create(shoal_instance *self)
     state->ramp = shoal_value_number(options, "ramp");
     state->turn_cosine = 1;
     ((const shoal_air_service *)state->air.table)->join(state->air.provider, self, sample);
-    return state->until > state->from
-               ? SHOAL_OK
-               : shoal_refuse(self, shoal_value_member(options, "until"), "this is not after `from`; raise it");
+    return schedule_check(self, shoal_value_member(options, "from"), shoal_value_member(options, "until"));
 }
 
 /* Winds in a file that was projected point east and north. They are turned as at the grid's middle. */
@@ -124,11 +123,28 @@ static shoal_status read_file(shoal_instance *self, weather *state)
                             "variables: %s",
                             shoal_value_text(file, NULL),
                             lacks[WIND_U] == lacks[WIND_V] ? "wind or pressure" : "second part of the wind",
-                            state->quantities[lacks[WIND_U] ? WIND_U : WIND_V].source.raster->format);
+                            state->quantities[lacks[WIND_U] ? WIND_U : WIND_V].source.raster->variables);
     }
     state->open = true;
     state->digest = shoal_input_digest(file);
     return find_turn(self, state);
+}
+
+/* It is a warning only if the file has a variable to spare, which may be the one. */
+static void tell_lack(shoal_instance *self, const quantity *one)
+{
+    const char *variables = one->source.raster->variables;
+    const char *second = strchr(variables, ',');
+    const bool pressure = one->kind == PRESSURE;
+    const char *sentence = shoal_instance_format(self, "%s has no %s under a name that Shoal knows, so none acts",
+                                                 shoal_value_text(one->source.file, NULL),
+                                                 pressure ? "pressure at sea level" : "wind at 10 m");
+    if (second && (!pressure || strchr(second + 1, ','))) {
+        shoal_warn(self, one->source.file, "%s; set %s if it is among %s", sentence,
+                   pressure ? "pressure" : "wind_u and wind_v", variables);
+    } else {
+        shoal_say(self, "%s", sentence);
+    }
 }
 
 shoal_status weather_open(shoal_instance *self)
@@ -144,9 +160,7 @@ shoal_status weather_open(shoal_instance *self)
             raster_source_tell(&one->source, one->scale, one->offset, units[one->kind]);
             spanned = fmax(spanned, one->source.survey.spanned);
         } else if (one->kind != WIND_V && one->source.raster->lacking) {
-            shoal_say(self, "%s has no %s under a name that Shoal knows, so none acts; it has %s",
-                      shoal_value_text(file, NULL), one->kind == PRESSURE ? "pressure at sea level" : "wind at 10 m",
-                      one->source.raster->format);
+            tell_lack(self, one);
         }
     }
     if (spanned == 0) {

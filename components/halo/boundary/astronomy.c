@@ -5,7 +5,7 @@
 #include <math.h>
 
 enum { SUN_HOUR, MOON, SUN, MOON_PERIGEE, SUN_PERIGEE, ANGLES };
-typedef enum { NONE, MM, MF, O1, K1, J1, OO1, M2, K2, L2 } family;
+typedef enum { NONE, MM, MF, O1, K1, J1, OO1, M2, K2, L2, M1 } family;
 
 static const double RADIANS = M_PI / 180;
 static const double EPOCH = 946728000; /* noon on 1 January 2000 */
@@ -59,6 +59,7 @@ static const struct {
     {"Q1", {1, -3, 1, 1}, 90, {{O1, 1}}},
     {"2Q1", {1, -4, 1, 2}, 90, {{O1, 1}}},
     {"RHO1 RHO", {1, -3, 3, -1}, 90, {{O1, 1}}},
+    {"M1", {1, -1, 1}, -90, {{M1, 1}}},
     {"J1", {1, 1, 1, -1}, -90, {{J1, 1}}},
     {"OO1", {1, 2, 1}, -90, {{OO1, 1}}},
     {"S1", {1}, 0, {{NONE, 1}}},
@@ -108,9 +109,13 @@ double constituent_speed(int index)
     return speed;
 }
 
-/* log f + i u. That of L2 follows the moon's perigee too. */
+/* log f + i u. Those of L2 and M1 follow the moon's perigee too. */
 static double complex correction_of(family kind, double node, double perigee)
 {
+    if (kind == M1) {
+        const double complex turn = cexp(I * perigee) + 0.2 * cexp(I * (perigee - node));
+        return clog(1.935 * creal(turn) + 0.935 * I * cimag(turn));
+    }
     if (kind == L2) {
         return clog(1 - 0.2505 * cexp(2 * I * perigee) - 0.1102 * cexp(I * (2 * perigee - node)) -
                     0.0156 * cexp(2 * I * (perigee - node)) - 0.037 * cexp(I * node));

@@ -2,6 +2,7 @@
  * since `shoal resume` reads no input. */
 #include "boundary.h"
 
+#include <math.h>
 #include <shoal/air.h>
 #include <string.h>
 
@@ -9,7 +10,7 @@ SHOAL_EXPORT shoal_hook boundary_open, boundary_start, boundary_destroy;
 SHOAL_EXPORT shoal_record_hook boundary_save, boundary_restore;
 SHOAL_EXPORT shoal_once_callback boundary_look_out;
 
-static shoal_window rim_of(const shoal_grid *grid, int side)
+static shoal_window cells_along(const shoal_grid *grid, int side)
 {
     const shoal_window all = shoal_grid_cells(grid);
     const shoal_window rims[SHOAL_SIDES] = {
@@ -66,8 +67,9 @@ shoal_status boundary_open(shoal_instance *self)
 {
     boundary *state = shoal_instance_state(self);
     for (int side = 0; side < 2 * shoal_grid_at(self, 0)->dimensions; side++) {
-        record_request request = record_request_of(state->options[side]);
-        request.kind = state->kinds[side] == TIDE ? RECORD_TIDE : RECORD_LEVEL;
+        const record_request request =
+            record_request_of(state->options[side], state->kinds[side] == TIDE ? RECORD_TIDE : RECORD_LEVEL);
+        tide_tell(self, SIDE_NAMES[side], &state->tides[side]);
         if (request.path) {
             SHOAL_TRY(record_read(self, request, &state->records[side]));
             SHOAL_TRY(take_record(self, state, side));
@@ -83,19 +85,20 @@ shoal_status boundary_start(shoal_instance *self)
     const shoal_grid *grid = shoal_grid_at(self, 0);
     for (int side = 0; side < 2 * grid->dimensions; side++) {
         SHOAL_TRY(state->kinds[side] == WAVE || state->kinds[side] == TIDE
-                      ? shoal_grid_keep_awake(grid, rim_of(grid, side))
+                      ? shoal_grid_keep_awake(grid, cells_along(grid, side))
                       : SHOAL_OK);
     }
     return SHOAL_OK;
 }
 
-/* The inverse barometer. Land is left out, where it would flood tiles that sleep. */
-static void feel_air(const boundary *state, const shoal_grid *grid, shoal_window rim, double time, const double *bed,
-                     outer_sea *outside)
+/* The inverse barometer. Land is left out, where it would flood tiles that sleep. Returns the strongest wind. */
+static double feel_air(const boundary *state, const shoal_grid *grid, shoal_window rim, double time, const double *bed,
+                       outer_sea *outside)
 {
     const shoal_air_service *air = state->air.table;
     const double rise = air->describe(state->air.provider)->rise_per_pressure;
     shoal_air_block block;
+    float strongest = 0; /* its square */
     for (int64_t k = 0; k < rim.nx * rim.ny;) {
         const shoal_window part = shoal_window_part(rim, k % rim.nx, k / rim.nx, SHOAL_AIR_WIDTH, SHOAL_AIR_HEIGHT);
         bool sea = false;
@@ -106,11 +109,16 @@ static void feel_air(const boundary *state, const shoal_grid *grid, shoal_window
             air->sample(state->air.provider, grid, part, time, &block);
         }
         for (int64_t at = 0; at < part.nx * part.ny; at++, k++) {
-            outside[k].still = sea && bed[k] < state->water->sea_level
-                                   ? rise * (part.ny > 1 ? block.pressure[at][0] : block.pressure[0][at])
-                                   : 0;
+            const int64_t i = part.ny > 1 ? 0 : at;
+            const int64_t j = at - i;
+            if (sea && bed[k] < state->water->sea_level) {
+                outside[k].still = rise * block.pressure[j][i];
+                const float square = block.u[j][i] * block.u[j][i] + block.v[j][i] * block.v[j][i];
+                strongest = square > strongest ? square : strongest;
+            }
         }
     }
+    return sqrtf(strongest);
 }
 
 typedef struct {
@@ -122,7 +130,7 @@ static shoal_status look_out_of(void *job, int64_t side)
 {
     boundary *state = ((outlook *)job)->state;
     const shoal_step *step = ((outlook *)job)->step;
-    const shoal_window rim = rim_of(step->grid, (int)side);
+    const shoal_window rim = cells_along(step->grid, (int)side);
     outer_sea *outside = state->outside[side];
     if (!outside) {
         return SHOAL_OK;
@@ -131,13 +139,11 @@ static shoal_status look_out_of(void *job, int64_t side)
     double *eta = bed + rim.nx * rim.ny;
     memset(outside, 0, (size_t)(rim.nx * rim.ny) * sizeof *outside);
     shoal_field_get(step->grid, state->water->bed, 0, rim, bed);
-    if (state->air.table) {
-        feel_air(state, step->grid, rim, step->start, bed, outside);
-    }
+    const double wind = state->air.table ? feel_air(state, step->grid, rim, step->start, bed, outside) : 0;
     if (state->kinds[side] == TIDE) {
         shoal_field_get(step->grid, state->water->eta, 0, rim, eta);
         tide_advance(&state->tides[side], &state->records[side], step->start,
-                     (inner_sea){eta, bed, state->water->sea_level}, outside);
+                     (inner_sea){eta, bed, state->water->sea_level, wind}, outside);
     }
     return SHOAL_OK;
 }

@@ -33,6 +33,9 @@ typedef struct {
 
 shoal_status tide_create(shoal_instance *self, const shoal_value *options, shoal_axis along, tide *side);
 
+/* Lists the constituents among the run's inputs. */
+void tide_tell(shoal_instance *self, const char *name, const tide *side);
+
 /* Refuses a record that does not cover the run. */
 shoal_status tide_take_record(shoal_instance *self, const shoal_value *options, const level_record *record, tide *side);
 
@@ -40,6 +43,7 @@ shoal_status tide_take_record(shoal_instance *self, const shoal_value *options, 
 typedef struct {
     const double *eta, *bed;
     double sea_level;
+    double wind; /* the strongest along it */
 } inner_sea;
 
 /* Adds the tide to the sea outside. */

@@ -28,6 +28,12 @@ bool axis_is_time(const open_file *file, int dimension);
 /* In the run's seconds. The model owns them. */
 shoal_status axis_read_times(const open_file *file, int dimension, const double **times, int64_t *count);
 
+typedef struct {
+    size_t first, count; /* a value comes from the first of them that has it */
+} layer_range;
+
+shoal_status axis_choose_layers(const open_file *file, int dimension, double height, layer_range *layers);
+
 shoal_status axis_read(const open_file *file, int variable, file_axis *axis);
 
 /* "" if there is no such attribute. */

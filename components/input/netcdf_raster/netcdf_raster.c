@@ -18,10 +18,11 @@ typedef struct {
     open_file file;
     int variable, rank; /* of rank 1 in GMT's old layout */
     file_axis x, y;
-    int x_position, y_position; /* among the variable's dimensions; the others have length 1 */
-    int time_position;          /* or -1 */
-    const char *names;          /* as in the request */
-    double scale, offset;       /* from stored values to metres */
+    int x_position, y_position;        /* among the variable's dimensions; the others have length 1 */
+    int time_position, layer_position; /* or -1 */
+    layer_range layers;
+    const char *names;    /* as in the request */
+    double scale, offset; /* from stored values to metres */
     double markers[MOST_MARKERS + 1];
     size_t marker_count;
     double valid[2]; /* the range of stored values */
@@ -36,12 +37,12 @@ shoal_status netcdf_raster_create(shoal_instance *self)
     return SHOAL_OK;
 }
 
-/* Finds the variable's two dimensions that are longer than 1, apart from time where that is asked for, and whether both
- * have coordinates. */
+/* Finds the variable's two dimensions that are longer than 1, and whether both have coordinates. Where times are asked
+ * for, there may also be those, and a dimension of layers. */
 static bool is_grid(reader *from, int variable, int positions[2], int coordinates[2])
 {
     const int id = from->file.id;
-    from->time_position = -1;
+    from->time_position = from->layer_position = -1;
     int rank = 0;
     int dimensions[NC_MAX_VAR_DIMS];
     int found = 0;
@@ -56,12 +57,19 @@ static bool is_grid(reader *from, int variable, int positions[2], int coordinate
         if (length == 1) {
             continue;
         }
-        if (found == 2 || (coordinates[found] = axis_find_coordinates(id, dimensions[k])) < 0) {
+        if (found == 2 && (!from->names || from->layer_position >= 0)) {
             return false;
+        }
+        if (found == 2) {
+            from->layer_position = positions[0];
+            positions[0] = positions[--found];
         }
         positions[found++] = k;
     }
-    return found == 2;
+    for (int k = 0; k < found; k++) {
+        coordinates[k] = axis_find_coordinates(id, dimensions[positions[k]]);
+    }
+    return found == 2 && coordinates[0] >= 0 && coordinates[1] >= 0;
 }
 
 static shoal_status choose_variable(reader *from, const shoal_value *wanted, int positions[2], int coordinates[2])
@@ -93,13 +101,13 @@ static shoal_status choose_variable(reader *from, const shoal_value *wanted, int
                             file->path);
     }
     if (!matches && !wanted) {
-        from->shown = (shoal_raster){.reader = from, .lacking = true, .format = grids};
+        from->shown = (shoal_raster){.reader = from, .lacking = true, .variables = grids};
         return SHOAL_OK;
     }
     if (matches != 1) {
-        return shoal_refuse(file->self, wanted ? wanted : file->option,
-                            "%s holds %s; set `variable` to one of these: %s", file->path,
-                            wanted ? "no grid of this name" : "several grids", grids);
+        return shoal_refuse(file->self, wanted ? wanted : file->option, "%s holds %s; set `%s` to one of these: %s",
+                            file->path, wanted ? "no grid of this name" : "several grids",
+                            wanted ? shoal_value_key(wanted) : "variable", grids);
     }
     is_grid(from, from->variable, positions, coordinates);
     return SHOAL_OK;
@@ -225,11 +233,14 @@ static shoal_status describe(reader *from, const shoal_raster_request *request)
                                  .reader = from,
                                  .format = "netCDF",
                                  .crs = system_of(from)};
+    int dimensions[NC_MAX_VAR_DIMS];
+    nc_inq_vardimid(from->file.id, from->variable, dimensions);
     if (from->time_position >= 0) {
-        int dimensions[MOST_RANK];
-        nc_inq_vardimid(from->file.id, from->variable, dimensions);
         SHOAL_TRY(
             axis_read_times(&from->file, dimensions[from->time_position], &from->shown.times, &from->shown.frames));
+    }
+    if (from->layer_position >= 0) {
+        SHOAL_TRY(axis_choose_layers(&from->file, dimensions[from->layer_position], request->height, &from->layers));
     }
     /* A row of tiles reads the same chunks again and again. Frames are read once each. */
     nc_set_var_chunk_cache(from->file.id, from->variable, from->shown.frames ? FRAME_CACHE : CHUNK_CACHE, CHUNK_SLOTS,
@@ -253,7 +264,8 @@ static shoal_status open_raster(shoal_instance *self, const shoal_raster_request
     reader *from = shoal_instance_allocate(self, 1, sizeof *from);
     from->file = (open_file){self, option, path, 0, request->bytes};
     from->names = request->names;
-    from->time_position = -1;
+    from->time_position = from->layer_position = -1;
+    from->layers.count = 1;
     const int error = nc_open(path, NC_NOWRITE, &from->file.id);
     if (error != NC_NOERR) {
         return shoal_refuse(self, option,
@@ -281,7 +293,7 @@ static double decode(const reader *from, double stored)
 }
 
 /* The window is in the file's own directions. */
-static int get_stored(const reader *from, int64_t frame, shoal_window window, double *stored)
+static int get_stored(const reader *from, int64_t frame, size_t layer, shoal_window window, double *stored)
 {
     size_t start[MOST_RANK] = {0};
     size_t count[MOST_RANK] = {1, 1, 1, 1, 1, 1, 1, 1};
@@ -297,11 +309,29 @@ static int get_stored(const reader *from, int64_t frame, shoal_window window, do
     if (from->time_position >= 0) {
         start[from->time_position] = (size_t)frame;
     }
+    if (from->layer_position >= 0) {
+        start[from->layer_position] = from->layers.first + layer;
+    }
     start[from->x_position] = (size_t)window.i;
     start[from->y_position] = (size_t)window.j;
     count[from->x_position] = (size_t)window.nx;
     count[from->y_position] = (size_t)window.ny;
     return nc_get_vara_double(from->file.id, from->variable, start, count, stored);
+}
+
+static void unpack(const reader *from, size_t layer, shoal_window window, const double *stored, double *values)
+{
+    const bool x_fastest = from->x_position >= from->y_position;
+    for (int64_t j = 0; j < window.ny; j++) {
+        const int64_t row = from->y.descends ? window.ny - 1 - j : j;
+        for (int64_t i = 0; i < window.nx; i++) {
+            const int64_t column = from->x.descends ? window.nx - 1 - i : i;
+            if (!layer || isnan(values[j * window.nx + i])) {
+                values[j * window.nx + i] =
+                    decode(from, stored[x_fastest ? row * window.nx + column : column * window.ny + row]);
+            }
+        }
+    }
 }
 
 static shoal_status read_window(shoal_instance *self, shoal_raster *raster, int64_t frame, shoal_window window,
@@ -312,16 +342,13 @@ static shoal_status read_window(shoal_instance *self, shoal_raster *raster, int6
                                   from->y.descends ? raster->y.cells - window.j - window.ny : window.j, window.nx,
                                   window.ny};
     double *stored = malloc((size_t)(window.nx * window.ny) * sizeof *stored);
-    pthread_mutex_lock(shoal_instance_state(self));
-    const int error = stored ? get_stored(from, frame, in_file, stored) : NC_ENOMEM;
-    pthread_mutex_unlock(shoal_instance_state(self));
-    const bool x_fastest = from->x_position >= from->y_position;
-    for (int64_t j = 0; j < window.ny && error == NC_NOERR; j++) {
-        const int64_t row = from->y.descends ? window.ny - 1 - j : j;
-        for (int64_t i = 0; i < window.nx; i++) {
-            const int64_t column = from->x.descends ? window.nx - 1 - i : i;
-            values[j * window.nx + i] =
-                decode(from, stored[x_fastest ? row * window.nx + column : column * window.ny + row]);
+    int error = stored ? NC_NOERR : NC_ENOMEM;
+    for (size_t layer = 0; layer < from->layers.count && error == NC_NOERR; layer++) {
+        pthread_mutex_lock(shoal_instance_state(self));
+        error = get_stored(from, frame, layer, in_file, stored);
+        pthread_mutex_unlock(shoal_instance_state(self));
+        if (error == NC_NOERR) {
+            unpack(from, layer, window, stored, values);
         }
     }
     free(stored);

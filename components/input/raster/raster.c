@@ -14,7 +14,8 @@ typedef struct {
 
 static shoal_status find_format(shoal_instance *self, const shoal_raster_request *asked, warp *source)
 {
-    shoal_raster_request request = {asked->file, asked->variable, asked->columns, asked->plain, 0, "", asked->names};
+    shoal_raster_request request = {asked->file, asked->variable, asked->columns, asked->plain, 0,
+                                    "",          asked->names,    asked->height};
     const char *path = shoal_value_text(request.file, NULL);
     SHOAL_TRY(file_size_of(self, request.file, path, &request.bytes));
     FILE *file = fopen(path, "rbe");
@@ -24,6 +25,9 @@ static shoal_status find_format(shoal_instance *self, const shoal_raster_request
     }
     for (int k = 0; !source->raster; k++) {
         SHOAL_TRY(shoal_service_demand(self, "raster_format", k, &source->format));
+        if (!source->format.table && request.names) {
+            return shoal_refuse(self, request.file, "%s is not netCDF; unpack it, or convert it from GRIB", path);
+        }
         if (!source->format.table) {
             shoal_service gis;
             SHOAL_TRY(crs_demand(self, request.file, "read GeoTIFF and Surfer grids", &gis));

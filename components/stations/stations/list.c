@@ -73,8 +73,8 @@ static shoal_status read_points(shoal_instance *self, const shoal_value *points,
             return shoal_refuse(self, point, "y is missing; set it, since the grid is 2D");
         }
         list->places[k] = (station_place){
-            shoal_value_text(point, "name"), shoal_value_number(point, "x"),      isnan(y) ? 0 : y, point,
-            record_request_of(observed),     shoal_value_number(observed, "from")};
+            shoal_value_text(point, "name"),           shoal_value_number(point, "x"),      isnan(y) ? 0 : y, point,
+            record_request_of(observed, RECORD_LEVEL), shoal_value_number(observed, "from")};
     }
     return SHOAL_OK;
 }

@@ -4,8 +4,9 @@
 
 #include <shoal/base.h>
 
-/* Reads "2008-09-13T07:00:00Z". The seconds, the time and the zone may be left out; a blank may stand for the T, and
- * slashes for the hyphens; and the zone may be an offset. False if the whole text is no such date. */
+/* Reads "2008-09-13T07:00:00Z". The seconds, the time and the zone may be left out, and the minutes before a Z; a blank
+ * may stand for the T, and slashes for the hyphens; and the zone may be UTC, GMT or an offset. False if the whole text
+ * is no such date. */
 SHOAL_EXPORT bool shoal_date_read(const char *text, double *seconds);
 
 typedef struct {

@@ -22,7 +22,8 @@ typedef struct {
     bool has_unit;               /* the file gives its values' unit, so that of `crs` is not needed */
     const char *unit;            /* of plain values, as the file gives it, or NULL */
     bool projected_from_degrees; /* the file is in longitudes and latitudes, and the grid is not */
-    bool lacking; /* the file has none of the request's `names`; `format` lists what it has. Only close it */
+    bool lacking;                /* the file has none of the request's `names`. Only close it */
+    const char *variables;       /* those that it has then, parted by commas */
 } shoal_raster;
 
 /* Options, which messages point to. Without a variable, the file must hold only one grid. */
@@ -36,6 +37,7 @@ typedef struct {
     /* With these, a variable is looked for under any of the names or CF standard names in this list, which blanks
      * part, unless `variable` is given; and it may have times, which then are the run's. */
     const char *names;
+    double height; /* in metres: the level of such a variable, if it has several */
 } shoal_raster_request;
 
 typedef struct {

@@ -1,0 +1,134 @@
+/* What the user is told of a track. */
+#include "lib/schedule.h"
+#include "vortex.h"
+
+#include <stdio.h>
+
+enum { MOST_DRAWN = 400, LONGEST_POINT = 64 };
+static const double LONGEST_GAP = 36 * 3600;
+static const double FASTEST = 60; /* m/s */
+static const double DEGREE = 111e3;
+
+static const shoal_value *option_of(const shoal_instance *self)
+{
+    return shoal_value_member(shoal_instance_options(self), "track");
+}
+
+void track_check(shoal_instance *self, const track *path)
+{
+    const double from = shoal_value_number(shoal_instance_options(self), "from");
+    double known = path->fixes->time; /* of the last strength */
+    bool has_radii = false;
+    bool warned = false;
+    for (const fix *one = path->fixes + 1; one < path->fixes + path->count; one++) {
+        const bool in_run = one->time > from && one[-1].time < shoal_clock_end(self);
+        const double way =
+            DEGREE * hypot(remainder(one->longitude - one[-1].longitude, 360) * cos(one->latitude * RADIANS),
+                           one->latitude - one[-1].latitude);
+        if (in_run && !warned && way > DEGREE + FASTEST * (one->time - one[-1].time)) {
+            shoal_warn(self, option_of(self), "the storm jumps %.0f km from %s; check those fixes' places", way / 1000,
+                       describe_span(self, one[-1].time, one->time));
+            warned = true;
+        } else if (in_run && !warned && one->time - known > LONGEST_GAP) {
+            shoal_warn(self, option_of(self),
+                       "the track has no wind or pressure from %s, so they are guessed; give a fuller one",
+                       describe_span(self, known, one->time));
+            warned = true;
+        }
+        known = isnan(one->wind) && isnan(one->pressure) ? known : one->time;
+        for (int k = 0; k < ISOTACHS * QUADRANTS; k++) {
+            has_radii |=
+                !isnan(fmin(one[-1].extents[k / QUADRANTS][k % QUADRANTS], one->extents[k / QUADRANTS][k % QUADRANTS]));
+        }
+    }
+    if (!has_radii && shoal_value_is(shoal_instance_options(self), "vortex", "asymmetric")) {
+        shoal_warn(self, option_of(self),
+                   "the track has no wind radii, so the vortex is round; give one that has them");
+    }
+}
+
+/* In metres, from the grid's nearest point. */
+static double distance_to(const shoal_grid *grid, const vortex *now)
+{
+    const double width = shoal_axis_end(grid->x) - grid->x.origin;
+    const double height = shoal_axis_end(grid->y) - grid->y.origin;
+    const double east = now->x - grid->x.origin - width / 2;
+    const double x = fmax(fabs(grid->spherical ? remainder(east, 360) : east) - width / 2, 0);
+    const double y = fmax(fabs(now->y - grid->y.origin - height / 2) - height / 2, 0);
+    return grid->spherical ? grid->radius * RADIANS * hypot(x * cos(now->y * RADIANS), y) : hypot(x, y);
+}
+
+void track_warn_of_end(shoal_instance *self, double last)
+{
+    if (last < shoal_clock_end(self)) {
+        shoal_warn(
+            self, option_of(self),
+            "the track ends at %s, before the run does, and the storm then fades; shorten time.end, give a longer "
+            "track, or go on with a forecast by `issued`",
+            describe_time(self, last));
+    }
+}
+
+static void warn_of_reach(shoal_instance *self, const track *path, const vortex *all)
+{
+    const double from = shoal_value_number(shoal_instance_options(self), "from");
+    const double last = all[path->count - 1].time;
+    const double until = fmin(shoal_clock_end(self), last);
+    double nearest = INFINITY;
+    for (int k = 0; k <= 1000; k++) {
+        const vortex now = vortex_at(all, path->count, from + (until - from) * k / 1000);
+        nearest = fmin(nearest, distance_to(shoal_grid_at(self, 0), &now));
+    }
+    if (nearest > shoal_value_number(shoal_instance_options(self), "reach") * 2 / 3) {
+        shoal_warn(
+            self, option_of(self),
+            "%s stays %.0f km or more from the grid during the run, so it hardly touches it or never does; check "
+            "the grid's longitudes and the dates",
+            path->title, nearest / 1000);
+    } else {
+        track_warn_of_end(self, last);
+    }
+}
+
+/* "time,x,y time,x,y ...", for the report. */
+static const char *describe_path(shoal_instance *self, const vortex *all, int count)
+{
+    char *text = shoal_instance_allocate(self, MOST_DRAWN + 1, LONGEST_POINT);
+    char *end = text;
+    for (int k = 0; k < count; k += (count + MOST_DRAWN - 1) / MOST_DRAWN) {
+        const vortex *one = &all[k];
+        end += snprintf(end, LONGEST_POINT, "%s%.10g,%.7g,%.7g", k ? " " : "", one->time, one->x, one->y);
+    }
+    return text;
+}
+
+void track_tell(shoal_instance *self, const track *path, const vortex *all, const char *filled, int estimated)
+{
+    const char *file = shoal_value_text(shoal_instance_options(self), "track");
+    double wind = 0;
+    double pressure = INFINITY;
+    int borrowed = 0;
+    for (int k = 0; k < path->count; k++) {
+        borrowed += path->fixes[k].borrowed;
+        wind = fmax(wind, path->fixes[k].wind);
+        pressure = fmin(pressure, path->fixes[k].pressure);
+    }
+    const char *sentence = shoal_instance_format(
+        self, "%s, in %s (%s): %d fixes from %s, with up to %.0f knots%s and down to %.0f hPa%s%s%s", path->title, file,
+        path->format, path->count, describe_span(self, path->fixes->time, path->fixes[path->count - 1].time), wind,
+        borrowed
+            ? shoal_instance_format(self, " (%d of the winds from the WMO agency's, taken as of ten minutes)", borrowed)
+            : "",
+        pressure, *filled ? "; filled in: " : "", filled,
+        estimated ? shoal_instance_format(self, ", at %d of them from the wind", estimated) : "");
+    shoal_say(self, "%s", sentence);
+    shoal_summary_add(self, "sources", sentence,
+                      (const shoal_fact[]){{"file", 0, file},
+                                           {"storm", 0, path->title},
+                                           {"fixes", path->count, NULL},
+                                           {"wind", KNOT * wind, NULL},
+                                           {"pressure", 100 * pressure, NULL},
+                                           {"track", 0, describe_path(self, all, path->count)},
+                                           {0}});
+    warn_of_reach(self, path, all);
+}

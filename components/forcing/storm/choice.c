@@ -1,0 +1,119 @@
+/* Picks the storm that the run means, or says which there are. */
+#include "catalogue.h"
+
+#include "lib/schedule.h"
+
+#include <stdlib.h>
+#include <string.h>
+
+enum { MOST_SHOWN = 12 };
+
+const char *catalogue_title(const catalogue *all, const storm_entry *storm)
+{
+    const bool both = *storm->name && *storm->id;
+    const char *title =
+        shoal_instance_format(all->self, "%s%s%s%s", *storm->name || *storm->id ? storm->name : "a storm",
+                              both ? " (" : "", storm->id, both ? ")" : "");
+    return isnan(storm->issued) ? title
+                                : shoal_instance_format(all->self, "%s as forecast at %s", title,
+                                                        describe_time(all->self, storm->issued));
+}
+
+typedef enum { ANY, ASKED_FOR, UNDER_WAY } degree;
+
+static bool qualifies(const catalogue *all, const storm_entry *storm, degree least)
+{
+    const double issued = shoal_value_number(shoal_instance_options(all->self), "issued");
+    return !storm->history &&
+           (least == ANY || (storm->asked_for && (isnan(issued) || storm->issued == issued) &&
+                             (least == ASKED_FOR || (storm->first <= all->from && all->from < storm->last))));
+}
+
+/* A forecast's lines seldom have the storm's name, and its history leads up to it. */
+static void share_among_forecasts(const catalogue *all)
+{
+    storm_entry *stop = all->storms + all->storm_count;
+    for (const storm_entry *known = all->storms; known < stop; known++) {
+        for (storm_entry *storm = all->storms;
+             (known->history || (!isnan(known->issued) && *known->name)) && storm < stop; storm++) {
+            if (strcmp(storm->id, known->id) == 0 && storm != known) {
+                storm->asked_for |= known->asked_for;
+                storm->first = known->history ? fmin(storm->first, known->first) : storm->first;
+                memmove(storm->name, *storm->name ? storm->name : known->name, sizeof storm->name);
+            }
+        }
+    }
+}
+
+typedef struct {
+    double distance;
+    const storm_entry *storm;
+} candidate;
+
+/* Those nearest to the run's start, with their dates. "" if there are none. */
+static const char *list_storms(const catalogue *all, degree least)
+{
+    candidate nearest[MOST_SHOWN + 2];
+    size_t count = 0;
+    for (size_t k = 0; k < all->storm_count; k++) {
+        const storm_entry *storm = &all->storms[k];
+        const candidate one = {fabs((isnan(storm->issued) ? storm->first : storm->issued) - all->from), storm};
+        if (qualifies(all, storm, least)) {
+            size_t at = count;
+            for (; at > 0 && nearest[at - 1].distance > one.distance; at--) {
+                nearest[at] = nearest[at - 1];
+            }
+            nearest[at] = one;
+            count += count <= MOST_SHOWN;
+        }
+    }
+    const char *list = "";
+    for (size_t k = 0; k < count && k < MOST_SHOWN; k++) {
+        const storm_entry *storm = nearest[k].storm;
+        list = shoal_instance_format(all->self, "%s%s%s, from %s", list, k ? ", " : "", catalogue_title(all, storm),
+                                     describe_span(all->self, storm->first, storm->last));
+    }
+    return shoal_instance_format(all->self, "%s%s", list, count > MOST_SHOWN ? ", and more" : "");
+}
+
+static shoal_status refuse_none(const catalogue *all)
+{
+    const shoal_value *options = shoal_instance_options(all->self);
+    const shoal_value *issued = shoal_value_member(options, "issued");
+    if (!*list_storms(all, ASKED_FOR)) {
+        return shoal_refuse(all->self, issued ? issued : shoal_value_member(options, "name"),
+                            "%s has no such track; choose one that it has%s: %s", all->path,
+                            issued ? ", and write its date as here" : "", list_storms(all, ANY));
+    }
+    return shoal_refuse(all->self, all->option,
+                        "%s does not cover %s, when the storm is to start; move time.start, or set `from`, to within "
+                        "what it has: %s",
+                        all->path, describe_time(all->self, all->from), list_storms(all, ASKED_FOR));
+}
+
+/* The latest forecast issued by the start, or else the first one after it. */
+static bool is_better(const catalogue *all, double issued, double than)
+{
+    return than > all->from ? issued < than : issued > than && issued <= all->from;
+}
+
+shoal_status catalogue_choose(const catalogue *all, size_t *chosen)
+{
+    const storm_entry *found = NULL;
+    if (!all->storms) {
+        return shoal_refuse(all->self, all->option, "%s has no fixes; fetch it again", all->path);
+    }
+    share_among_forecasts(all);
+    for (const storm_entry *storm = all->storms; storm < all->storms + all->storm_count; storm++) {
+        if (!qualifies(all, storm, UNDER_WAY)) {
+            continue;
+        }
+        if (found && strcmp(found->id, storm->id) != 0) {
+            return shoal_refuse(all->self, all->option, "%s has several storms at %s; set `name` to one of %s",
+                                all->path, describe_time(all->self, all->from), list_storms(all, UNDER_WAY));
+        }
+        found = !found || is_better(all, storm->issued, found->issued) ? storm : found;
+    }
+    *chosen = found ? (size_t)(found - all->storms) : 0;
+    return found ? SHOAL_OK : refuse_none(all);
+}

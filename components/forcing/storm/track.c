@@ -1,0 +1,123 @@
+/* From a file in any format to the chosen storm's fixes. */
+#include "catalogue.h"
+
+#include <shoal/date.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+
+enum { MOST_MEBIBYTES = 512, MOST_FIXES = 20000, MOST_TITLE_LINES = 10 };
+
+static shoal_status read_lines(catalogue *all, text_file *file)
+{
+    table_row *row = shoal_instance_allocate(all->self, 1, sizeof *row);
+    shoal_status status = SHOAL_OK;
+    text_place start = file->place;
+    for (int k = 0; k < MOST_TITLE_LINES && rows_next(file, row, &status); k++, start = file->place) {
+        if (is_atcf(row) || is_hurdat(row) || is_ibtracs(row)) {
+            file->place = start;
+            return (is_atcf(row) ? atcf_read : is_hurdat(row) ? hurdat_read : ibtracs_read_table)(all, file, row);
+        }
+    }
+    SHOAL_TRY(status);
+    file->place.line = 0;
+    return text_refuse(file, "this is no track that Shoal reads; give ATCF, HURDAT2 or IBTrACS as it is published");
+}
+
+static shoal_status read_file(catalogue *all)
+{
+    char head[5] = "";
+    SHOAL_TRY(file_size_of(all->self, all->option, all->path, &(int64_t){0}));
+    FILE *stream = fopen(all->path, "rbe");
+    if (stream) {
+        head[fread(head, 1, sizeof head - 1, stream)] = 0;
+        fclose(stream);
+    }
+    if ((strncmp(head, "CDF", 3) == 0 && head[3] <= 5) || strcmp(head, "\211HDF") == 0) {
+        return ibtracs_read_netcdf(all);
+    }
+    text_file file;
+    shoal_status status = text_open(all->self, all->option, all->path, MOST_MEBIBYTES, &file);
+    status = status == SHOAL_OK ? read_lines(all, &file) : status;
+    text_close(&file);
+    return status;
+}
+
+static int by_time(const void *first, const void *second)
+{
+    const listed_fix *a = first;
+    const listed_fix *b = second;
+    return a->one.time != b->one.time ? (a->one.time > b->one.time) - (a->one.time < b->one.time)
+                                      : (a->order > b->order) - (a->order < b->order);
+}
+
+/* Of the lines of one time, the first that has a value gives it. */
+static void merge(fix *into, const fix *from)
+{
+    into->borrowed = isnan(into->wind) ? from->borrowed : into->borrowed;
+    into->wind = isnan(into->wind) ? from->wind : into->wind;
+    into->pressure = isnan(into->pressure) ? from->pressure : into->pressure;
+    into->radius = isnan(into->radius) ? from->radius : into->radius;
+    for (int k = 0; k < ISOTACHS * QUADRANTS; k++) {
+        double *extent = &into->extents[k / QUADRANTS][k % QUADRANTS];
+        *extent = isnan(*extent) ? from->extents[k / QUADRANTS][k % QUADRANTS] : *extent;
+    }
+}
+
+/* Leaves only the storm's fixes, and those of its history before a forecast. */
+static shoal_status keep_fixes_of(catalogue *all, const storm_entry *storm)
+{
+    size_t count = 0;
+    for (size_t k = 0; k < all->fix_count; k++) {
+        const listed_fix *next = &all->fixes[k];
+        const storm_entry *owner = &all->storms[next->storm];
+        if (owner != storm &&
+            !(owner->history && strcmp(owner->id, storm->id) == 0 && next->one.time < storm->issued)) {
+            continue;
+        }
+        if (next->fault) {
+            const char *line = next->line ? shoal_instance_format(all->self, ":%lld", (long long)next->line) : "";
+            return shoal_refuse(all->self, all->option, "%s%s: %s", all->path, line, next->fault);
+        }
+        all->fixes[count++] = *next;
+    }
+    all->fix_count = count;
+    return SHOAL_OK;
+}
+
+static shoal_status take_track(catalogue *all, track *chosen)
+{
+    size_t storm = 0;
+    SHOAL_TRY(catalogue_choose(all, &storm));
+    SHOAL_TRY(keep_fixes_of(all, &all->storms[storm]));
+    const size_t count = all->fix_count;
+    if (count == 0 || count > MOST_FIXES) {
+        return shoal_refuse(all->self, all->option, "%s has %zu lines of this storm within 120 days; give 2 to %d",
+                            all->path, count, MOST_FIXES);
+    }
+    qsort(all->fixes, count, sizeof *all->fixes, by_time);
+    *chosen = (track){catalogue_title(all, &all->storms[storm]), all->format,
+                      shoal_instance_allocate(all->self, count, sizeof(fix)), 0};
+    for (size_t k = 0; k < count; k++) {
+        if (k && all->fixes[k].one.time == all->fixes[k - 1].one.time) {
+            merge(&chosen->fixes[chosen->count - 1], &all->fixes[k].one);
+        } else {
+            chosen->fixes[chosen->count++] = all->fixes[k].one;
+        }
+    }
+    return chosen->count > 1
+               ? SHOAL_OK
+               : shoal_refuse(all->self, all->option, "%s has one fix near the run; give more", all->path);
+}
+
+shoal_status track_read(shoal_instance *self, track *chosen)
+{
+    const shoal_value *options = shoal_instance_options(self);
+    catalogue all = {self, shoal_value_member(options, "track"), shoal_value_text(options, "track"),
+                     .origin = shoal_clock_origin(self), .from = shoal_value_number(options, "from")};
+    shoal_status status = read_file(&all);
+    status = status == SHOAL_OK ? take_track(&all, chosen) : status;
+    free(all.storms);
+    free(all.fixes);
+    return status;
+}
