@@ -18,8 +18,15 @@ static double read_cell(const char *path, const size_t *place)
     return value;
 }
 
-/* Its variables are of 8.8 GB, and the cell's index is 2.2 billion. */
-Test(large, a_cell_past_two_to_the_31_passes_through_frames_and_a_checkpoint)
+#ifdef __SANITIZE_ADDRESS__
+enum { SANITIZED = 1 };
+#else
+enum { SANITIZED = 0 };
+#endif
+
+/* Its variables are of 8.8 GB, and the cell's index is 2.2 billion. ASan would take two minutes over them, on paths
+ * that the writers' own tests take too. */
+Test(large, a_cell_past_two_to_the_31_passes_through_frames_and_a_checkpoint, .disabled = SANITIZED)
 {
     add_probe(
         "dye",
