@@ -60,46 +60,63 @@ static profile profile_of(const vortex *now, const vortex_rules *rules, double s
                      .per_fade = (float)(3 / rules->reach)};
 }
 
-/* x and exp(-x), from the logarithm of x. Beyond 64, the second is as good as 0. */
-SHOAL_INLINE void holland_terms(vreal log_x, vreal *x, vreal *decay)
-{
-    *x = vexp2(vmax(vmin(log_x, vsplat(6)), vsplat(-100)));
-    *decay = vexp2(-(float)M_LOG2E * *x);
-}
+/* One loop for it all would be a chain too long for the processor to overlap. So a row goes through short ones. */
+typedef struct {
+    vreal r, per_r, east, north; /* the distance, and the direction away from the centre */
+    vreal log_power;             /* B log2 r */
+    vreal x, decay;              /* (R / r)^B, and exp(-x) */
+    vreal taper;
+} place;
 
-SHOAL_INLINE void blow_row(profile storm, bool asymmetric, const bearings *cells, int j, shoal_air_block *block)
+SHOAL_INLINE void locate(profile storm, const bearings *cells, int j, place *row)
 {
-    for (int i = 0; i < cells->nx; i += VLANES) {
+    for (int i = 0; i < cells->nx; i += VLANES, row++) {
         const vreal bend = vload(cells->bend + i);
         const vreal square = vmax(cells->rows[j].square + cells->rows[j].stretch * bend, vsplat(1));
-        const vreal r = vsqrt(square);
-        const vreal per_r = 1 / r;
-        const vreal to_unit = vfma(cells->curvature * square, per_r, per_r);
-        const vreal east = vload(cells->across + i) * to_unit;
-        const vreal north = (cells->rows[j].up - cells->rows[j].lean * bend) * to_unit;
-        const vreal log_power = (0.5F * storm.shape) * vlog2(square);
-        const vreal inside = vmin(vmax(3 - storm.per_fade * r, vsplat(0)), vsplat(1));
-        const vreal taper = inside * inside * (3 - 2 * inside);
+        row->r = vsqrt(square);
+        row->per_r = 1 / row->r;
+        const vreal to_unit = vfma(cells->curvature * square, row->per_r, row->per_r);
+        row->east = vload(cells->across + i) * to_unit;
+        row->north = (cells->rows[j].up - cells->rows[j].lean * bend) * to_unit;
+        row->log_power = (0.5F * storm.shape) * vlog2(square);
+    }
+}
 
-        vreal x;
-        vreal decay;
-        holland_terms(storm.log_power - log_power, &x, &decay);
-        const vreal drop = storm.deficit * (1 - decay);
-        const vreal slope = (storm.deficit * storm.shape) * x * decay * per_r * taper +
+/* Beyond an x of 64, the decay is as good as 0. */
+SHOAL_INLINE void find_terms(profile storm, bool by_direction, int count, place *row)
+{
+    for (place *at = row; at < row + count; at++) {
+        const vreal log_radius = by_direction ? storm.mean + storm.by_east * at->east +
+                                                    (storm.by_north + storm.by_both * at->east) * at->north
+                                              : vsplat(storm.log_power);
+        at->x = vexp2(vmax(vmin(log_radius - at->log_power, vsplat(6)), vsplat(-100)));
+    }
+    for (place *at = row; at < row + count; at++) {
+        at->decay = vexp2(-(float)M_LOG2E * at->x);
+    }
+}
+
+SHOAL_INLINE void put_pressure(profile storm, int nx, int j, place *row, shoal_air_block *block)
+{
+    for (int i = 0; i < nx; i += VLANES, row++) {
+        const vreal inside = vmin(vmax(3 - storm.per_fade * row->r, vsplat(0)), vsplat(1));
+        const vreal drop = storm.deficit * (1 - row->decay);
+        row->taper = inside * inside * (3 - 2 * inside);
+        const vreal slope = (storm.deficit * storm.shape) * row->x * row->decay * row->per_r * row->taper +
                             (6 * storm.per_fade) * drop * inside * (1 - inside);
-        vstore(block->pressure[j] + i, -drop * taper);
-        vstore(block->slope_x[j] + i, slope * east);
-        vstore(block->slope_y[j] + i, slope * north);
+        vstore(block->pressure[j] + i, -drop * row->taper);
+        vstore(block->slope_x[j] + i, slope * row->east);
+        vstore(block->slope_y[j] + i, slope * row->north);
+    }
+}
 
-        if (asymmetric) {
-            holland_terms(storm.mean + storm.by_east * east + (storm.by_north + storm.by_both * east) * north -
-                              log_power,
-                          &x, &decay);
-        }
-        const vreal spin = storm.half_f * r;
-        const vreal aloft = (vsqrt(vfma(storm.wind_square * x, decay, spin * spin)) - spin) * taper;
-        vstore(block->u[j] + i, aloft * (storm.east - storm.around * north - storm.inward * east));
-        vstore(block->v[j] + i, aloft * (storm.north + storm.around * east - storm.inward * north));
+SHOAL_INLINE void put_wind(profile storm, int nx, int j, const place *row, shoal_air_block *block)
+{
+    for (int i = 0; i < nx; i += VLANES, row++) {
+        const vreal spin = storm.half_f * row->r;
+        const vreal aloft = (vsqrt(vfma(storm.wind_square * row->x, row->decay, spin * spin)) - spin) * row->taper;
+        vstore(block->u[j] + i, aloft * (storm.east - storm.around * row->north - storm.inward * row->east));
+        vstore(block->v[j] + i, aloft * (storm.north + storm.around * row->east - storm.inward * row->north));
     }
 }
 
@@ -108,11 +125,15 @@ void SHOAL_KERNEL(blow)(const vortex *now, const vortex_rules *rules, double str
 {
     const profile storm = profile_of(now, rules, strength);
     const bool round = storm.by_east == 0 && storm.by_north == 0 && storm.by_both == 0 && storm.mean == storm.log_power;
+    const int count = (cells->nx + VLANES - 1) / VLANES;
+    place row[SHOAL_AIR_WIDTH / VLANES];
     for (int j = 0; j < cells->ny; j++) {
-        if (round) {
-            blow_row(storm, false, cells, j, block);
-        } else {
-            blow_row(storm, true, cells, j, block);
+        locate(storm, cells, j, row);
+        find_terms(storm, false, count, row);
+        put_pressure(storm, cells->nx, j, row, block);
+        if (!round) {
+            find_terms(storm, true, count, row);
         }
+        put_wind(storm, cells->nx, j, row, block);
     }
 }
