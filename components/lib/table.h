@@ -58,7 +58,7 @@ shoal_status table_find_header(table *from);
 /* Whether a word is one of the units that a header may give without brackets. */
 bool table_is_unit(const char *word);
 
-void table_column_name(table_column *column, const char *typed);
+void table_column_name(table_column *column, const char *given);
 
 /* The column with the first of these names that any has, or -1. Blanks part the names. */
 int table_find(const table *from, const char *names);

@@ -6,6 +6,7 @@
 #include <stdlib.h>
 #include <string.h>
 
+enum { LONGEST_NAME = 256 };
 static const char USGS_DISCHARGE[] = "_00060"; /* the code that ends its column's name */
 
 static void keep_letters(char *to, size_t room, const char *from, size_t length)
@@ -27,15 +28,29 @@ bool table_is_unit(const char *word)
               "mm_hr in/h in/hr");
 }
 
-void table_column_name(table_column *column, const char *typed)
+/* East Asian keyboards type full-width brackets. */
+static void narrow_brackets(char *text)
 {
+    for (char *at = text; (at = strstr(at, "\xEF\xBC")); at++) {
+        if (at[2] == '\x88' || at[2] == '\x89') {
+            *at = at[2] == '\x88' ? '(' : ')';
+            memmove(at + 1, at + 3, strlen(at + 3) + 1);
+        }
+    }
+}
+
+void table_column_name(table_column *column, const char *given)
+{
+    char typed[LONGEST_NAME];
+    snprintf(typed, sizeof typed, "%s", given);
+    narrow_brackets(typed);
     const char *mark = strpbrk(typed, "([,");
     for (const char *at = typed; !mark && (at = strpbrk(at, "_/ ")); at++) {
         mark = table_is_unit(at + 1) ? at : NULL;
     }
     const char *unit = mark ? mark + 1 + strspn(mark + 1, " ") : strlen(typed) > 2 && table_is_unit(typed) ? typed : "";
     unit = strcasecmp(unit, "dd") == 0 ? "deg" : unit;
-    snprintf(column->typed, sizeof column->typed, "%s", typed);
+    snprintf(column->typed, sizeof column->typed, "%.*s", (int)sizeof column->typed - 1, typed);
     keep_letters(column->name, sizeof column->name, typed, mark ? (size_t)(mark - typed) : strlen(typed));
     snprintf(column->unit, sizeof column->unit, "%.*s", (int)strcspn(unit, ")], "), unit);
     *column->unit = (char)(strcmp(column->unit, "-") == 0 ? 0 : *column->unit);

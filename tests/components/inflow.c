@@ -30,6 +30,7 @@ Test(inflow, a_river_fills_its_cell_with_the_area_under_its_hydrograph)
 Test(inflow, hydrographs_keep_their_units_and_zones)
 {
     static const char *const files[] = {
+        "date,flow（cfs）\n2030-01-01T02:00Z,100\n2030-01-01T04:00Z,100\n",
         "date,discharge_cfs\n2030-01-01T02:00Z,100\n2030-01-01T04:00Z,100\n",
         ("# U.S. Geological "
          "Survey\nagency_cd\tsite_no\tdatetime\ttz_cd\t1_00060\t1_00060_cd\n5s\t15s\t20d\t6s\t14n\t10s\n"

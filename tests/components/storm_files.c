@@ -152,7 +152,8 @@ Test(storm_files, editors_and_spreadsheets_change_nothing)
                                         "tr , '\\t'",
                                         "tr -d ' '",
                                         "sed p",
-                                        "tac"};
+                                        "tac",
+                                        "sed 's/[^,]*/\"&\"/g'"};
     const char *wanted = clean_air();
     shell(0, "mv t clean");
     for (size_t k = 0; k < COUNT(edits); k++) {

@@ -21,7 +21,9 @@ static shoal_status parse(shoal_model *model, int parser, const char *path)
     }
     shoal_instance *self = model->instances.items[0];
     const shoal_status status = self->hooks[HOOK_OPEN](self);
-    self->hooks[HOOK_DESTROY](self);
+    if (self->hooks[HOOK_DESTROY]) {
+        self->hooks[HOOK_DESTROY](self);
+    }
     json_array_clear(model->folder.claims);
     return status;
 }

@@ -95,7 +95,7 @@ static shoal_status read_atcf_line(catalogue *all, const text_file *file, const 
     SHOAL_TRY(read_time(all, file, date, strtod(date + 8, NULL), isnan(minutes) ? 0 : minutes, &one.time));
     char id[sizeof storm->id];
     snprintf(id, sizeof id, "%.2s%02.0f%.4s", row_text(row, BASIN), fmin(fabs(number), 99), date);
-    if (strncmp(id, storm->id, 4) != 0 || fabs(one.time - storm->last) > LONGEST_LIFE) {
+    if (strncasecmp(id, storm->id, 4) != 0 || fabs(one.time - storm->last) > LONGEST_LIFE) {
         memcpy(storm->id, id, sizeof id);
     }
     snprintf(storm->name, sizeof storm->name, "%s", row_text(row, NAME));

@@ -3,6 +3,14 @@
 
 #include <string.h>
 
+/* Quotes keep the blanks that pad a field. */
+static void trim(table_row *row)
+{
+    for (int k = 0; k < row->count; k++) {
+        row->fields[k] += strspn(row->fields[k], " ");
+    }
+}
+
 bool rows_next(text_file *file, table_row *row, shoal_status *status)
 {
     for (const char *line = NULL; *status == SHOAL_OK && (line = text_line(file));) {
@@ -13,6 +21,7 @@ bool rows_next(text_file *file, table_row *row, shoal_status *status)
         if (row->fault) {
             *status = text_refuse(file, "this row %s", row->fault);
         } else if (row->count) {
+            trim(row);
             return true;
         }
     }
