@@ -103,11 +103,13 @@ static int64_t run_at(const waters *all, double x, double y)
     const shoal_grid *grid = shoal_grid_at(all->self, 0);
     int64_t i = 0;
     int64_t j = 0;
-    for (const shoal_grid *finer = grid; finer; finer = shoal_grid_nest_at(grid, i, j)) {
+    const shoal_grid *finer = grid;
+    do {
         grid = finer;
         i = (int64_t)fmax(fmin(floor((x - grid->x.origin) / grid->x.spacing), 2e9), -1);
         j = grid->dimensions == 2 ? (int64_t)fmax(fmin(floor((y - grid->y.origin) / grid->y.spacing), 2e9), -1) : 0;
-    }
+        finer = shoal_grid_nest_at(grid, i, j);
+    } while (finer);
     int64_t low = 0;
     for (int64_t high = all->count; low < high;) {
         const int64_t middle = (low + high) / 2;
