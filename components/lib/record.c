@@ -190,27 +190,32 @@ double record_level(const level_record *record, double time)
     return pair[0].level + (pair[1].level - pair[0].level) * (time - pair[0].time) / (pair[1].time - pair[0].time);
 }
 
+level_range record_range(const level_record *record)
+{
+    level_range range = {INFINITY, -INFINITY};
+    for (int64_t k = 0; k < record->count; k++) {
+        range.lowest = fmin(range.lowest, record->readings[k].level);
+        range.highest = fmax(range.highest, record->readings[k].level);
+    }
+    return range;
+}
+
 void record_tell(shoal_instance *self, record_request request, const level_record *record)
 {
     const char *path = request.path;
     const double from = record->readings[0].time;
     const double until = record->readings[record->count - 1].time;
-    double lowest = INFINITY;
-    double highest = -INFINITY;
-    for (int64_t k = 0; k < record->count; k++) {
-        lowest = fmin(lowest, record->readings[k].level);
-        highest = fmax(highest, record->readings[k].level);
-    }
+    const level_range range = record_range(record);
     shoal_summary_add(self, "inputs",
                       shoal_instance_format(self, "%s: %lld %ss from %s, of %.4g to %.4g %s%s", path,
                                             (long long)record->count, KINDS[request.kind].word,
-                                            describe_span(self, from, until), lowest, highest, KINDS[request.kind].unit,
-                                            record->column ? record->column : ""),
+                                            describe_span(self, from, until), range.lowest, range.highest,
+                                            KINDS[request.kind].unit, record->column ? record->column : ""),
                       (const shoal_fact[]){{"file", 0, path},
                                            {"from", from, NULL},
                                            {"until", until, NULL},
-                                           {"lowest", lowest, NULL},
-                                           {"highest", highest, NULL},
+                                           {"lowest", range.lowest, NULL},
+                                           {"highest", range.highest, NULL},
                                            {0}});
     if (until <= 0 || from >= shoal_clock_end(self)) {
         shoal_warn(self, request.option,

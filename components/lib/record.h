@@ -43,6 +43,12 @@ int64_t record_find(const level_record *record, double time);
 /* Linear between readings, and NaN outside them. */
 double record_level(const level_record *record, double time);
 
+typedef struct {
+    double lowest, highest;
+} level_range;
+
+level_range record_range(const level_record *record);
+
 /* Lists it among the run's inputs. */
 void record_tell(shoal_instance *self, record_request request, const level_record *record);
 

@@ -124,10 +124,11 @@ static shoal_status resolve_text(const schema *rules, const shoal_value *declare
 static shoal_status resolve_date(const schema *rules, const shoal_value *typed, shoal_value *out)
 {
     double seconds = 0;
-    if (typed->kind != VALUE_TEXT || !shoal_date_read(typed->text, &seconds) || !*shoal_date_write(seconds).text) {
+    const bool read = typed->kind == VALUE_TEXT && shoal_date_read(typed->text, &seconds);
+    const shoal_date date = shoal_date_write(seconds);
+    if (!read || !*date.text) {
         return refuse_kind(rules, typed, "a date in UTC, such as \"2011-03-11T05:46:24Z\"");
     }
-    const shoal_date date = shoal_date_write(seconds);
     out->kind = VALUE_TEXT;
     out->text = arena_format(&rules->ctx->memory, "%.10s %.8s", date.text, date.text + strlen("YYYY-MM-DDT"));
     return SHOAL_OK;

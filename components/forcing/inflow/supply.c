@@ -19,8 +19,8 @@ void supply_prepare(shoal_instance *self, supply *one)
     one->totals = shoal_instance_allocate(self, (size_t)one->record.count + 1, sizeof *one->totals);
     for (int64_t k = 1; k < one->record.count; k++) {
         one->totals[k] = one->totals[k - 1] + (all[k].time - all[k - 1].time) * (all[k].level + all[k - 1].level) / 2;
-        one->peak = fmax(one->peak, fmax(all[k - 1].level, all[k].level));
     }
+    one->peak = fmax(one->peak, record_range(&one->record).highest);
 }
 
 static double recorded_by(const supply *one, double time)

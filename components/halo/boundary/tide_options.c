@@ -169,16 +169,13 @@ shoal_status tide_take_record(shoal_instance *self, const shoal_value *options, 
 {
     const shoal_value *file = shoal_value_member(options, "file");
     const reading *all = record->readings;
-    double lowest = all->level;
-    double highest = all->level;
+    const level_range levels = record_range(record);
     double gap = 0;
     for (int64_t k = 1; k < record->count; k++) {
-        lowest = fmin(lowest, all[k].level);
-        highest = fmax(highest, all[k].level);
         gap =
             all[k].time > 0 && all[k - 1].time < shoal_clock_end(self) ? fmax(gap, all[k].time - all[k - 1].time) : gap;
     }
-    side->range = (highest - lowest) / 2;
+    side->range = (levels.highest - levels.lowest) / 2;
     if (all->time > 0 || all[record->count - 1].time < shoal_clock_end(self)) {
         return shoal_refuse(
             self, file,
@@ -187,12 +184,12 @@ shoal_status tide_take_record(shoal_instance *self, const shoal_value *options, 
             shoal_value_text(file, NULL), describe_span(self, all->time, all[record->count - 1].time),
             describe_span(self, 0, shoal_clock_end(self)));
     }
-    if (lowest > -side->range / 2 && side->range > 0.1) {
+    if (levels.lowest > -side->range / 2 && side->range > 0.1) {
         shoal_warn(self, file,
                    "%s runs from %.3g to %.3g m, and is added to water.sea_level; if its datum is a low water such as "
                    "MLLW, set `offset` to about %.2g",
-                   shoal_value_text(file, NULL), lowest, highest,
-                   shoal_value_number(options, "offset") - (lowest + highest) / 2);
+                   shoal_value_text(file, NULL), levels.lowest, levels.highest,
+                   shoal_value_number(options, "offset") - (levels.lowest + levels.highest) / 2);
     }
     if (gap > LONGEST_GAP) {
         shoal_warn(self, file,
