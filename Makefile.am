@@ -21,6 +21,9 @@ pkginclude_HEADERS = \
   include/shoal/solver.h include/shoal/staggered.h include/shoal/stop.h include/shoal/stress.h include/shoal/sum.h \
   include/shoal/test.h include/shoal/transport.h include/shoal/value.h include/shoal/vector.h include/shoal/walls.h \
   include/shoal/water.h include/shoal/dispersion.h
+pkginclude_HEADERS += \
+  include/shoal/barriers.h include/shoal/relief.h include/shoal/roughness.h include/shoal/storage.h \
+  include/shoal/subgrid.h
 
 # The sweep's workings, which a solver compiles in.
 detaildir = $(pkgincludedir)/detail

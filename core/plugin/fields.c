@@ -132,6 +132,7 @@ const shoal_field *shoal_field_term(shoal_instance *self, const shoal_field *sho
     added->shown.rest = 0;
     added->shown.sparse = false;
     added->shown.remainder = (shoal_remainder){NULL, 0};
+    added->shown.detail = NULL;
     return &added->shown;
 }
 
@@ -215,6 +216,11 @@ void shoal_field_set_heights(const shoal_field *shown, shoal_axis heights)
 void shoal_field_set_remainder(const shoal_field *shown, shoal_remainder remainder)
 {
     field_of(shown)->shown.remainder = remainder;
+}
+
+void shoal_field_set_detail(const shoal_field *shown, const shoal_field *detail)
+{
+    field_of(shown)->shown.detail = detail;
 }
 
 void shoal_field_declare_read(shoal_instance *self, const shoal_field *shown)

@@ -203,6 +203,18 @@ shoal_service shoal_service_find(const shoal_instance *self, const char *name)
                 : instance_service(instance_find_provider(self->model, name), name);
 }
 
+shoal_service shoal_service_at(const shoal_instance *self, const char *name, int index)
+{
+    const instance_list all = self->model->plugins.instances;
+    const shoal_service first = shoal_service_find(self, name);
+    for (int k = 0; first.provider && k < all.count; k++) {
+        if (component_provision(all.items[k]->type, name) && index-- == 0) {
+            return instance_service(all.items[k], name);
+        }
+    }
+    return (shoal_service){NULL, NULL};
+}
+
 shoal_status shoal_service_lookup(shoal_instance *self, const shoal_value *option, const char *name,
                                   shoal_service *service)
 {

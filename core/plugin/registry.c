@@ -188,8 +188,9 @@ const shoal_value *component_provision(const component *entry, const char *servi
 
 bool group_is_implicit(const char *group)
 {
-    static const char *const names[] = {"survey", "follow", "merge", "prepare",          "rim",
-                                        "force",  "join",   "limit", "about_to_migrate", "just_migrated"};
+    static const char *const names[] = {"refine",       "survey", "follow", "merge", "prepare",
+                                        "rim",          "force",  "join",   "limit", "about_to_migrate",
+                                        "just_migrated"};
     bool found = false;
     for (size_t k = 0; k < sizeof names / sizeof *names; k++) {
         found |= strcmp(group, names[k]) == 0;

@@ -56,7 +56,8 @@ static shoal_status check(const shoal_instance *self, const shoal_value *callbac
     return SHOAL_OK;
 }
 
-/* A callback reads the fields whose ghost cells it needs, and in passes it may write its instance's scratch. */
+/* A callback reads the fields whose ghost cells it needs, and the details of all that it declares. In passes it may
+ * write its instance's scratch. */
 static void add_implied_fields(shoal_instance *self, call *entry)
 {
     arena *memory = &self->model->ctx.memory;
@@ -65,6 +66,11 @@ static void add_implied_fields(shoal_instance *self, call *entry)
         field *which = all.items[k];
         if (field_list_has(entry->ghosts, which) && !field_list_has(entry->reads, which)) {
             ARENA_APPEND(memory, entry->reads.items, entry->reads.count, which);
+        }
+        field *detail = field_of(which->shown.detail);
+        if (detail && !entry->ghosts_only && !field_list_has(entry->reads, detail) &&
+            (field_list_has(entry->reads, which) || field_list_has(entry->writes, which))) {
+            ARENA_APPEND(memory, entry->reads.items, entry->reads.count, detail);
         }
         if (entry->in_passes && which->shown.kind == SHOAL_SCRATCH && which->owner == self) {
             ARENA_APPEND(memory, entry->writes.items, entry->writes.count, which);

@@ -317,12 +317,12 @@ static shoal_status check_reads(shoal_model *model)
     return SHOAL_OK;
 }
 
-/* Neither a driver nor the coupling of nests carries values on edges. */
+/* Neither a driver nor the coupling of nests carries values on edges. Each grid keeps its own of a sparse field. */
 static shoal_status check_edges(shoal_model *model, const shoal_value *driver)
 {
     for (int k = 0; k < model->domain.fields.count; k++) {
         const field *which = model->domain.fields.items[k];
-        const bool nested = field_evolves(which) && model->domain.grids.count > 1;
+        const bool nested = field_evolves(which) && !which->shown.sparse && model->domain.grids.count > 1;
         if (which->shown.location != SHOAL_CENTRES && which->shown.kind != SHOAL_SCRATCH && (driver || nested)) {
             return REFUSE(&model->ctx, which->owner->listed, "the field %s of %s is on edges, which %s; leave out one",
                           which->shown.name, which->owner->name,
@@ -352,6 +352,7 @@ shoal_status plan_build(shoal_model *model)
     schedule->nesting = shoal_service_find(&model->handle, "nesting");
     SHOAL_TRY(nest_clocks_check(model));
     SHOAL_TRY(add_group(model, "setup"));
+    SHOAL_TRY(add_implicit(model, "refine"));
     schedule->survey.first = schedule->count;
     SHOAL_TRY(add_implicit(model, "survey"));
     schedule->survey.stop = schedule->merge.first = schedule->count;
@@ -376,12 +377,13 @@ shoal_status plan_build_alone(shoal_model *model)
 {
     shoal_instance *self = instance_find(model, model->plugins.alone);
     SHOAL_TRY(add_calls(self, "setup"));
+    SHOAL_TRY(add_implicit(model, "refine"));
     SHOAL_TRY(add_implicit(model, "survey"));
     SHOAL_TRY(add_implicit(model, "prepare"));
     model->stepper->schedule.setup = (call_range){0, model->stepper->schedule.count};
     VALUE_EACH (callback, value_member(self->type->manifest, "callbacks")) {
-        if (!shoal_value_is(callback, "group", "setup") && !shoal_value_is(callback, "group", "survey") &&
-            !shoal_value_is(callback, "group", "prepare")) {
+        if (!shoal_value_is(callback, "group", "setup") && !shoal_value_is(callback, "group", "refine") &&
+            !shoal_value_is(callback, "group", "survey") && !shoal_value_is(callback, "group", "prepare")) {
             SHOAL_TRY(add_call(self, callback));
         }
     }

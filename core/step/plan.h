@@ -39,7 +39,7 @@ typedef struct {
 typedef struct {
     call *calls;
     int count;
-    call_range setup; /* with `survey`, `merge` and `prepare` */
+    call_range setup; /* with `refine`, `survey`, `merge` and `prepare` */
     call_range survey, merge;
     call_range before; /* the groups before `solve`, which run before the step's length is chosen */
     call_range solve;  /* each grid's group `solve` in turn, and `force` */

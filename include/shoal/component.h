@@ -5,7 +5,7 @@
  *
  *   create     read options, find fields and services, claim output files
  *   open       read input files. Skipped by `shoal resume`, so keep what matters through `save`
- *   (the callbacks of the group `setup`, then those of `survey`, `merge` and `prepare`)
+ *   (the callbacks of the group `setup`, then those of `refine`, `survey`, `merge` and `prepare`)
  *   verify     refuse what set-up found wrong. Up to here, write nothing
  *   estimate   only in `shoal check`, which ends here: say what the run would cost
  *   restore    only when a run resumes: take back what `save` stored
@@ -108,6 +108,10 @@ typedef struct {
 /* [any] A service that the manifest `requires`; asking for another fails the run. Its provider was created first. The
  * table of an optional one may be NULL. */
 SHOAL_EXPORT shoal_service shoal_service_find(const shoal_instance *self, const char *name);
+
+/* [any] The same for a service with `several` providers: the `index`th in the run, from 0, in the order listed. Past
+ * the last, the table is NULL. Its provider may be created later. */
+SHOAL_EXPORT shoal_service shoal_service_at(const shoal_instance *self, const char *name, int index);
 
 /* [create] The service of the instance that an option names. */
 SHOAL_EXPORT shoal_status shoal_service_lookup(shoal_instance *self, const shoal_value *option, const char *name,

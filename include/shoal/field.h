@@ -42,6 +42,7 @@ typedef struct shoal_field {
     bool sparse;
     shoal_remainder remainder;
     shoal_location location;
+    const struct shoal_field *detail; /* what it is like within a cell, or NULL */
 } shoal_field;
 
 /* How writers see a field: fills `count` values from cell (i, j) of the tile eastward, with NaN where
@@ -76,6 +77,9 @@ SHOAL_EXPORT void shoal_field_set_window_view(shoal_instance *self, const char *
  * that declares the field may then touch the remainder too, and the calls that copy windows as doubles give and take
  * their sum. */
 SHOAL_EXPORT void shoal_field_set_remainder(const shoal_field *field, shoal_remainder remainder);
+
+/* [create] Gives a field of the instance's own its detail. A callback that declares the field may then read that. */
+SHOAL_EXPORT void shoal_field_set_detail(const shoal_field *field, const shoal_field *detail);
 
 /* [create] The instance's source term for a field: the change over a step. Its callback with `adds = true` sets every
  * cell of the term through shoal_tile_write, and changes no field that has ghosts. Such callbacks that follow each

@@ -111,6 +111,22 @@ static inline double shoal_axis_end(shoal_axis axis)
     return axis.origin + (double)axis.cells * axis.spacing;
 }
 
+/* Any regular cells in the grid's coordinates. In one dimension they are the section along y = 0. */
+typedef struct {
+    shoal_axis x, y;
+    int dimensions;
+} shoal_lattice;
+
+/* A grid's cells, each split into so many pixels along a side. Cell i holds the pixels from i * pixels on. */
+static inline shoal_lattice shoal_lattice_of(const shoal_grid *grid, int pixels)
+{
+    const int rows = grid->dimensions == 2 ? pixels : 1;
+    const shoal_lattice lattice = {{grid->x.cells * pixels, grid->x.origin, grid->x.spacing / pixels},
+                                   {grid->y.cells * rows, grid->y.origin, grid->y.spacing / rows},
+                                   grid->dimensions};
+    return lattice;
+}
+
 static inline shoal_window shoal_grid_cells(const shoal_grid *grid)
 {
     const shoal_window all = {0, 0, grid->x.cells, grid->y.cells};

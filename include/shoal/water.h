@@ -95,6 +95,10 @@ typedef struct {
     void (*note_rise)(shoal_instance *provider, const shoal_tile *tile, const float *rise, ptrdiff_t stride);
     /* [main, up to `verify`] the angular frequency of a wave that will come in. */
     void (*note_frequency)(shoal_instance *provider, double frequency);
+
+    /* [create] Names fields on the x and the y edges whose level 0 is the height of a sill above the higher of the two
+     * beds. No water passes below it, so water.fill = "connected" stops there. Set them by the end of `refine`. */
+    void (*add_sills)(shoal_instance *provider, const shoal_field *along_x, const shoal_field *along_y);
 } shoal_water_service;
 
 /* [any] For a component whose manifest requires "water". */

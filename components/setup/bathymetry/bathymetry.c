@@ -5,6 +5,7 @@
 
 #include <pthread.h>
 #include <shoal/layout.h>
+#include <shoal/relief.h>
 #include <shoal/water.h>
 #include <stdlib.h>
 #include <string.h>
@@ -19,9 +20,11 @@ typedef struct {
     layer *layers;
     cell_tally gaps, holes;
     pthread_mutex_t lock; /* on the layers' seams */
+    bool kept;            /* the files stay open after set-up */
 } bathymetry;
 
 SHOAL_EXPORT shoal_hook bathymetry_create, bathymetry_open, bathymetry_verify, bathymetry_destroy;
+SHOAL_EXPORT shoal_record_hook bathymetry_save, bathymetry_restore;
 SHOAL_EXPORT shoal_tile_callback bathymetry_apply;
 
 shoal_status bathymetry_create(shoal_instance *self)
@@ -70,15 +73,19 @@ static shoal_status open_layer(shoal_instance *self, const shoal_value *options,
     sheet->scale = down ? -metres : metres;
     sheet->offset = shoal_value_number(options, "offset");
     sheet->blend = shoal_value_member(options, "blend") ? shoal_value_number(options, "blend") : 0;
-    SHOAL_TRY(check_values(self, sheet));
+    return check_values(self, sheet);
+}
+
+static void report_layer(shoal_instance *self, const layer *sheet)
+{
+    const char *unit = shoal_value_member(sheet->options, "unit") ? shoal_value_text(sheet->options, "unit") : NULL;
     const char *suffix = shoal_instance_format(self, " m%s%s%s",
-                                               down   ? ", from depths"
-                                               : unit ? ", from heights"
-                                                      : "",
+                                               sheet->scale < 0 ? ", from depths"
+                                               : unit           ? ", from heights"
+                                                                : "",
                                                unit ? " in " : "", unit ? unit : "");
     shoal_resampler_report(
         sheet->source, &(shoal_raster_use){sizeof(shoal_raster_use), sheet->scale, sheet->offset, .suffix = suffix});
-    return SHOAL_OK;
 }
 
 shoal_status bathymetry_open(shoal_instance *self)
@@ -90,6 +97,7 @@ shoal_status bathymetry_open(shoal_instance *self)
     }
     for (int k = 0; k < shoal_value_count(state->files); k++) {
         SHOAL_TRY(open_layer(self, shoal_value_item(state->files, k), &state->layers[k]));
+        report_layer(self, &state->layers[k]);
         SHOAL_TRY(layers_compare(self, state->layers, k + 1));
     }
     return SHOAL_OK;
@@ -147,6 +155,15 @@ static shoal_status stack_layers(const bathymetry *state, const shoal_grid *grid
     return SHOAL_OK;
 }
 
+static shoal_sample sum_of(const stack *layers)
+{
+    shoal_sample cell = layers->all;
+    if (layers->spare.valid > 0) {
+        add_share(&cell, layers->spare.valid, layers->spare.sum / layers->spare.valid);
+    }
+    return cell;
+}
+
 static shoal_status fill_bed(shoal_instance *self, const shoal_tile *tile, const workspace *work)
 {
     bathymetry *state = shoal_instance_state(self);
@@ -156,10 +173,7 @@ static shoal_status fill_bed(shoal_instance *self, const shoal_tile *tile, const
     for (int j = 0; j < tile->ny; j++) {
         for (int i = 0; i < tile->nx; i++) {
             const stack *layers = &work->cells[(tile->j + j - window.j) * window.nx + tile->i + i - window.i];
-            shoal_sample cell = layers->all;
-            if (layers->spare.valid > 0) {
-                add_share(&cell, layers->spare.valid, layers->spare.sum / layers->spare.valid);
-            }
+            const shoal_sample cell = sum_of(layers);
             if (cell.missing > 0 && cell.valid < 1 - 1e-8) {
                 cell_tally_add(&state->holes, tile->grid, tile->i + i, tile->j + j);
             } else if (cell.valid < 1 - GAP_ALLOWED) {
@@ -184,43 +198,101 @@ static shoal_window with_neighbours(const shoal_tile *tile)
                              south + tile->ny + 1);
 }
 
+static bool allocate(workspace *work, shoal_window window)
+{
+    const size_t count = (size_t)(window.nx * window.ny);
+    *work = (workspace){window, calloc(count, sizeof(stack)), calloc(count, sizeof(shoal_sample)),
+                        calloc(count, sizeof(double))};
+    return work->cells && work->samples && work->weights;
+}
+
+static shoal_status release(const workspace *work, shoal_status status)
+{
+    free(work->cells);
+    free(work->samples);
+    free(work->weights);
+    return status;
+}
+
 shoal_status bathymetry_apply(shoal_instance *self, const shoal_tile *tile, const shoal_step *step)
 {
     (void)step;
     const bathymetry *state = shoal_instance_state(self);
     const shoal_window window = shoal_value_count(state->files) > 1 ? with_neighbours(tile) : shoal_tile_cells(tile);
-    const size_t count = (size_t)(window.nx * window.ny);
-    const workspace work = {window, calloc(count, sizeof(stack)), calloc(count, sizeof(shoal_sample)),
-                            calloc(count, sizeof(double))};
-    const shoal_status status =
-        work.cells && work.samples && work.weights ? fill_bed(self, tile, &work) : shoal_fail(self, "out of memory");
-    free(work.cells);
-    free(work.samples);
-    free(work.weights);
-    return status;
+    workspace work;
+    return release(&work, allocate(&work, window) ? fill_bed(self, tile, &work) : shoal_fail(self, "out of memory"));
 }
 
-/* From the top down, as far as a file that covers the grid. */
-static shoal_status finest_spacing(shoal_instance *self, double *spacing)
+static shoal_status fill_heights(shoal_instance *self, shoal_lattice lattice, const workspace *work, float *heights)
 {
-    const bathymetry *state = shoal_instance_state(self);
-    const shoal_grid *grid = shoal_grid_at(self, 0);
+    shoal_grid cells = *shoal_grid_at(self, 0);
+    cells.x = lattice.x;
+    cells.y = lattice.y;
+    SHOAL_TRY(stack_layers(shoal_instance_state(self), &cells, work));
+    for (int64_t at = 0; at < work->window.nx * work->window.ny; at++) {
+        const shoal_sample cell = sum_of(&work->cells[at]);
+        heights[at] = cell.valid > 0 ? (float)(cell.sum / cell.valid) : NAN;
+    }
+    return SHOAL_OK;
+}
+
+static shoal_status sample_relief(shoal_instance *self, shoal_lattice lattice, shoal_window cells, float *heights)
+{
+    workspace work;
+    return release(&work, allocate(&work, cells) ? fill_heights(self, lattice, &work, heights)
+                                                 : shoal_fail(self, "out of memory"));
+}
+
+/* The least spacing along x and y of the files that have more than a share of a grid. It looks from the top down, as
+ * far as a file that covers the grid. */
+static shoal_status find_spacing(const bathymetry *state, const shoal_grid *grid, double share, double spacing[2])
+{
     const shoal_lattice whole = {{1, grid->x.origin, shoal_axis_end(grid->x) - grid->x.origin},
                                  {1, grid->y.origin, shoal_axis_end(grid->y) - grid->y.origin},
                                  grid->dimensions};
     shoal_sample sample = {0};
-    *spacing = NAN;
+    spacing[0] = spacing[1] = NAN;
     for (int k = shoal_value_count(state->files) - 1; k >= 0 && sample.valid < 1 - GAP_ALLOWED; k--) {
         const shoal_resampler *source = state->layers[k].source;
         bool touched = false;
         SHOAL_TRY(shoal_resampler_sample(source, whole, (shoal_window){0, 0, 1, 1}, 0, &sample, &touched));
-        if (touched && sample.valid > GAP_ALLOWED) {
-            *spacing = fmin(*spacing, shoal_resampler_raster(source)->x.spacing);
+        if (touched && sample.valid > share) {
+            spacing[0] = fmin(spacing[0], shoal_resampler_raster(source)->x.spacing);
+            spacing[1] = fmin(spacing[1], shoal_resampler_raster(source)->y.spacing);
         }
     }
     return SHOAL_OK;
 }
 
+static shoal_status finest_spacing(shoal_instance *self, double *finest)
+{
+    double spacing[2];
+    SHOAL_TRY(find_spacing(shoal_instance_state(self), shoal_grid_at(self, 0), GAP_ALLOWED, spacing));
+    *finest = spacing[0];
+    return SHOAL_OK;
+}
+
+static shoal_status count_samples(shoal_instance *self, const shoal_grid *grid, double *samples)
+{
+    double spacing[2];
+    SHOAL_TRY(find_spacing(shoal_instance_state(self), grid, 0, spacing));
+    *samples = fmax(grid->x.spacing / spacing[0], grid->dimensions == 2 ? grid->y.spacing / spacing[1] : NAN);
+    return SHOAL_OK;
+}
+
+static bool sets_bed(const shoal_instance *self)
+{
+    (void)self;
+    return true;
+}
+
+static void keep_files(shoal_instance *self)
+{
+    ((bathymetry *)shoal_instance_state(self))->kept = true;
+}
+
+SHOAL_EXPORT const shoal_relief_service bathymetry_relief = {sizeof bathymetry_relief, sets_bed, sample_relief,
+                                                             count_samples, keep_files};
 SHOAL_EXPORT const shoal_relief_detail_service bathymetry_detail = {sizeof bathymetry_detail, finest_spacing};
 
 /* Judged by the uppermost file at the nest's middle. */
@@ -284,7 +356,42 @@ shoal_status bathymetry_verify(shoal_instance *self)
         warn_if_too_fine(self, state, shoal_grid_at(self, k));
     }
     SHOAL_TRY(seams_tell(self, state->layers, shoal_value_count(state->files)));
-    return bathymetry_destroy(self);
+    return state->kept ? SHOAL_OK : bathymetry_destroy(self);
+}
+
+static double digest_of(const bathymetry *state)
+{
+    double digest = 0;
+    for (int k = 0; k < shoal_value_count(state->files); k++) {
+        digest += shoal_input_digest(shoal_resampler_file(state->layers[k].source));
+    }
+    return digest;
+}
+
+shoal_status bathymetry_save(shoal_instance *self, shoal_record *record)
+{
+    const bathymetry *state = shoal_instance_state(self);
+    if (state->kept) {
+        shoal_record_put(record, "digest", (const double[]){digest_of(state)}, 1);
+    }
+    return SHOAL_OK;
+}
+
+shoal_status bathymetry_restore(shoal_instance *self, shoal_record *record)
+{
+    bathymetry *state = shoal_instance_state(self);
+    double digest = 0;
+    if (state->kept || !shoal_record_has(record, "digest")) {
+        return SHOAL_OK;
+    }
+    SHOAL_TRY(shoal_record_get(record, "digest", &digest, 1));
+    for (int k = 0; k < shoal_value_count(state->files); k++) {
+        SHOAL_TRY(open_layer(self, shoal_value_item(state->files, k), &state->layers[k]));
+    }
+    state->kept = true;
+    return digest_of(state) == digest
+               ? SHOAL_OK
+               : shoal_refuse(self, state->files, "the relief has changed, and the run still reads it; put it back");
 }
 
 shoal_status bathymetry_destroy(shoal_instance *self)

@@ -1,7 +1,7 @@
 /* Sets fields from expressions in x, y and the fields registered before them. */
 #include <math.h>
 #include <muParserDLL.h>
-#include <shoal/component.h>
+#include <shoal/relief.h>
 #include <string.h>
 
 enum { MOST_FIELDS = 256, LONGEST = 4000 };
@@ -159,6 +159,12 @@ static double place_of(shoal_axis axis, int64_t index, bool on_edge)
     return on_edge ? axis.origin + (double)index * axis.spacing : shoal_axis_centre(axis, index);
 }
 
+static shoal_status refuse_infinite(const shoal_instance *self, int target, const evaluator *machine)
+{
+    return shoal_refuse(self, expression_for(self, target),
+                        "is not finite at x = %g, y = %g; make it finite on the whole grid", machine->x, machine->y);
+}
+
 static shoal_status evaluate_tile(const shoal_instance *self, const shoal_tile *tile, int target, evaluator *machine)
 {
     const formula *state = shoal_instance_state(self);
@@ -182,9 +188,7 @@ static shoal_status evaluate_tile(const shoal_instance *self, const shoal_tile *
             }
             shoal_field_set_element(field, plane, at, mupEval(machine->parser) + 0); /* -0 is not at rest */
             if (!isfinite(shoal_field_element(field, plane, at))) {
-                return shoal_refuse(self, expression_for(self, target),
-                                    "is not finite at x = %g, y = %g; make it finite on the whole grid", machine->x,
-                                    machine->y);
+                return refuse_infinite(self, target, machine);
             }
         }
     }
@@ -205,3 +209,39 @@ shoal_status formula_apply(shoal_instance *self, const shoal_tile *tile, const s
     }
     return SHOAL_OK;
 }
+
+static int index_of_bed(const shoal_instance *self)
+{
+    for (int k = 0; k < shoal_field_count(self); k++) {
+        if (shoal_field_at(self, k) == shoal_field_find(self, "bed")) {
+            return k;
+        }
+    }
+    return -1;
+}
+
+/* An expression that draws on another field has no values between the cells. */
+static bool sets_bed(const shoal_instance *self)
+{
+    const formula *state = shoal_instance_state(self);
+    const int bed = index_of_bed(self);
+    return bed >= 0 && expression_for(self, bed) && !memchr(state->uses[bed], true, MOST_FIELDS);
+}
+
+static shoal_status sample_bed(shoal_instance *self, shoal_lattice lattice, shoal_window cells, float *heights)
+{
+    evaluator machine;
+    shoal_status status = SHOAL_OK;
+    evaluator_open(self, index_of_bed(self), &machine);
+    for (int64_t at = 0; at < cells.nx * cells.ny && status == SHOAL_OK; at++) {
+        machine.x = shoal_axis_centre(lattice.x, cells.i + at % cells.nx);
+        machine.y = shoal_axis_centre(lattice.y, cells.j + at / cells.nx);
+        heights[at] = (float)(mupEval(machine.parser) + 0);
+        status = isfinite(heights[at]) ? SHOAL_OK : refuse_infinite(self, index_of_bed(self), &machine);
+    }
+    mupRelease(machine.parser);
+    return status;
+}
+
+SHOAL_EXPORT const shoal_relief_service formula_relief = {
+    .size = sizeof formula_relief, .sets_bed = sets_bed, .sample = sample_bed};

@@ -2,6 +2,7 @@
 #include "state.h"
 
 #include <math.h>
+#include <shoal/storage.h>
 
 static float *writable_row(const shoal_tile *tile, const shoal_field *field, int j)
 {
@@ -75,6 +76,7 @@ void water_pour_row(shoal_instance *self, const shoal_tile *tile, int j, const d
     float *eta = writable_row(tile, water->eta, j);
     float *hu = writable_row(tile, water->hu, j);
     float *hv = writable_row(tile, water->hv, j);
+    const shoal_storage storage = shoal_storage_of(water->bed->detail, tile);
     int64_t poured = 0;
     float highest = -INFINITY;
     for (int i = 0; i < tile->nx; i++) {
@@ -82,18 +84,21 @@ void water_pour_row(shoal_instance *self, const shoal_tile *tile, int j, const d
             continue;
         }
         const double before = eta[i] < bed[i] ? bed[i] : shoal_remainder_join(low, tile, first + i, eta[i]);
-        const double wanted = before + depth[i] < bed[i] ? bed[i] : before + depth[i];
+        const double rise = shoal_storage_rise(storage, first + i, before - bed[i], depth[i]);
+        const double wanted = before + rise < bed[i] ? bed[i] : before + rise;
         shoal_remainder_split(low, tile, first + i, eta + i, wanted);
         const double after = (double)eta[i] + shoal_remainder_of(low, wanted);
+        const double gain = shoal_storage_gain(storage, first + i, before - bed[i], after - before);
         if (after < before) {
-            const float kept = (float)((after - bed[i]) / (before - bed[i]));
+            const float kept = (float)(shoal_storage_depth(storage, first + i, after - bed[i]) /
+                                       shoal_storage_depth(storage, first + i, before - bed[i]));
             hu[i] *= kept;
             hv[i] *= kept;
         }
         highest = eta[i] > highest ? eta[i] : highest;
-        trace_cell(&state->watching.leaks, tile, i, j, before - after);
+        trace_cell(&state->watching.leaks, tile, i, j, -gain);
         if (!shoal_grid_nest_at(tile->grid, tile->i + i, tile->j + j)) {
-            poured += llrint((after - before) / SHOAL_DEPTH_UNIT);
+            poured += llrint(gain / SHOAL_DEPTH_UNIT);
         }
     }
     watch_note_poured(&state->watching, highest);

@@ -6,9 +6,16 @@
 #include "surface.h"
 #include "watch.h"
 
+/* See add_sills. */
+typedef struct sill_fields {
+    const shoal_field *along[2];
+    const struct sill_fields *next;
+} sill_fields;
+
 typedef struct {
     water_fields shared; /* first, for surface.c and guard.c */
     const shoal_field *roughness;
+    const sill_fields *sills;
     shoal_window *inlets;
     int inlet_count;
     double far_field; /* see note_far_field */

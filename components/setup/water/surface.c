@@ -3,6 +3,7 @@
 
 #include <math.h>
 #include <shoal/launch.h>
+#include <shoal/storage.h>
 
 SHOAL_INLINE SHOAL_GLOBAL const float *row_of(const shoal_tile *tile, const shoal_field *field, int i, int j)
 {
@@ -43,6 +44,10 @@ SHOAL_INLINE void view_h(const water_fields *fields, const shoal_tile *tile, int
     for (int k = 0; k < count; k++) {
         const double h = values[k] - bed[k];
         values[k] = h > 0 ? h : 0;
+    }
+    const shoal_storage storage = shoal_storage_of(fields->storage, tile);
+    for (int k = 0; storage.table && k < count; k++) {
+        values[k] = shoal_storage_depth(storage, j * tile->stride + i + k, values[k]);
     }
 }
 

@@ -9,6 +9,7 @@
 typedef struct {
     shoal_water water;
     shoal_remainder low; /* of eta */
+    const shoal_field *storage;
 } water_fields;
 
 /* What turns a discharge into a velocity: 1 / h, and NaN where it is dry. In a film that would magnify rounding, so

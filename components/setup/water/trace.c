@@ -5,6 +5,7 @@
 #include <math.h>
 #include <shoal/ranks.h>
 #include <shoal/remainder.h>
+#include <shoal/storage.h>
 
 /* Under a nest and beside it, the nest changes its parent's cells. */
 static bool is_nests(const shoal_grid *grid, int64_t i, int64_t j)
@@ -36,11 +37,12 @@ void trace_tile(const trace *leaks, const shoal_water *water, const shoal_tile *
     }
     const float *eta = shoal_tile_read(tile, water->eta);
     const float *bed = shoal_tile_read(tile, water->bed);
+    const shoal_storage storage = shoal_storage_of(water->bed->detail, tile);
     for (int j = 0; j < tile->ny; j++) {
         for (int i = 0; i < tile->nx; i++) {
             const ptrdiff_t at = j * tile->stride + i;
             const double level = shoal_remainder_join(water->eta->remainder, tile, at, eta[at]);
-            trace_cell(leaks, tile, i, j, sign * fmin(fmax(level - bed[at], 0), 1e6));
+            trace_cell(leaks, tile, i, j, sign * shoal_storage_depth(storage, at, fmin(fmax(level - bed[at], 0), 1e6)));
         }
     }
 }

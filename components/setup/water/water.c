@@ -47,6 +47,8 @@ shoal_status water_create(shoal_instance *self)
     state->shared.low = (shoal_remainder){shoal_field_find(self, "eta_remainder"), (float)(HIGH * scale)};
     shoal_field_set_rest(water->eta, water->sea_level);
     shoal_field_set_remainder(water->eta, state->shared.low);
+    state->shared.storage = shoal_field_find(self, "subgrid_storage");
+    shoal_field_set_detail(water->bed, state->shared.storage);
     watch_create(&state->watching, scale);
     balance_create(self, &state->volume);
     currents_create(self);
@@ -195,6 +197,15 @@ static void note_frequency(shoal_instance *self, double frequency)
     state_of(self)->scales.frequency = fmax(state_of(self)->scales.frequency, frequency);
 }
 
+static void add_sills(shoal_instance *self, const shoal_field *along_x, const shoal_field *along_y)
+{
+    sill_fields *added = shoal_instance_allocate(self, 1, sizeof *added);
+    *added = (sill_fields){{along_x, along_y}, state_of(self)->sills};
+    state_of(self)->sills = added;
+    shoal_field_declare_read(self, along_x);
+    shoal_field_declare_read(self, along_y);
+}
+
 SHOAL_EXPORT const shoal_water_service water_service = {.size = sizeof water_service,
                                                         .describe = describe,
                                                         .add_inflow = add_inflow,
@@ -215,7 +226,8 @@ SHOAL_EXPORT const shoal_water_service water_service = {.size = sizeof water_ser
                                                         .interpolated = interpolated,
                                                         .note_inflow_level = note_inflow_level,
                                                         .note_rise = note_rise,
-                                                        .note_frequency = note_frequency};
+                                                        .note_frequency = note_frequency,
+                                                        .add_sills = add_sills};
 
 static shoal_window locate(const shoal_instance *self, const shoal_tile *tile)
 {

@@ -63,22 +63,6 @@ SHOAL_EXPORT int64_t shoal_resampler_valid(const shoal_resampler *resampler, int
 
 /* ---- Sampling ---- */
 
-/* Any regular cells in the grid's coordinates. In one dimension they are the section along y = 0. */
-typedef struct {
-    shoal_axis x, y;
-    int dimensions;
-} shoal_lattice;
-
-/* A grid's cells, each split into so many pixels along a side. Cell i holds the pixels from i * pixels on. */
-static inline shoal_lattice shoal_lattice_of(const shoal_grid *grid, int pixels)
-{
-    const int rows = grid->dimensions == 2 ? pixels : 1;
-    const shoal_lattice lattice = {{grid->x.cells * pixels, grid->x.origin, grid->x.spacing / pixels},
-                                   {grid->y.cells * rows, grid->y.origin, grid->y.spacing / rows},
-                                   grid->dimensions};
-    return lattice;
-}
-
 /* What the raster holds for one cell, whose mean is sum / valid. Shares are of the cell's area. */
 typedef struct {
     double sum;     /* of value times share */

@@ -1,0 +1,40 @@
+/* The kit: the points, lines and polygons of a vector file, in the grid's coordinates. Link with the package shoal-kit.
+ *
+ * It reads GeoJSON, and through GDAL whatever OGR does. The calls are [main] unless marked, and the model owns what
+ * they return. */
+#ifndef SHOAL_KIT_FEATURES_H
+#define SHOAL_KIT_FEATURES_H
+
+#include <shoal/component.h>
+
+typedef enum { SHOAL_POINT, SHOAL_LINE, SHOAL_POLYGON } shoal_shape;
+
+/* A point, a line, or a ring of a polygon, whose last vertex repeats its first. */
+typedef struct {
+    int64_t count;
+    const double *x, *y;
+    const double *z; /* NaN where a vertex has none */
+} shoal_path;
+
+typedef struct {
+    shoal_shape shape;
+    /* Several if it has many parts, or holes. A place is in a polygon if an odd number of its rings surround it. */
+    int path_count;
+    const shoal_path *paths;
+    const char *label;            /* for messages, as in: feature 3 ("North dike") of levees.geojson */
+    const shoal_fact *properties; /* those that are not null; they end with a NULL key */
+} shoal_feature;
+
+typedef struct {
+    int64_t count;
+    const shoal_feature *items;
+} shoal_features;
+
+/* Reads the file of a path option. `layer` is an option that names one of several layers, or NULL. */
+SHOAL_EXPORT shoal_status shoal_features_read(shoal_instance *self, const shoal_value *file, const shoal_value *layer,
+                                              shoal_features *features);
+
+/* [any] The property of this name, in any case of letters, or NULL. */
+SHOAL_EXPORT const shoal_fact *shoal_feature_property(const shoal_feature *feature, const char *name);
+
+#endif
