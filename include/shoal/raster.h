@@ -55,7 +55,14 @@ typedef struct {
     /* Of a water level, where the file says: that of the still sea in metres, and whether air pressure has moved it. */
     bool has_sea_level, tells_of_air, includes_air;
     double sea_level;
+    bool interpolated; /* `read` gives values between the file's own, as for uneven or rotated axes */
 } shoal_raster_notes;
+
+/* [any] Replaces a file's own values by what they stand for. It leaves those that are not finite. */
+typedef struct {
+    shoal_status (*apply)(const void *context, double *values, int64_t count);
+    const void *context;
+} shoal_raster_lookup;
 
 typedef struct {
     size_t size;
@@ -77,6 +84,8 @@ typedef struct {
      * centres of the cells of `x` and `y`, which are in the grid's coordinates. */
     shoal_status (*turns)(shoal_instance *provider, shoal_raster *raster, shoal_vector_axes along, shoal_axis x,
                           shoal_axis y, float *angles);
+    /* [main] Only of "raster". From now on `read` looks the file's values up, before it projects them. */
+    void (*translate)(shoal_instance *provider, shoal_raster *raster, shoal_raster_lookup lookup);
 } shoal_raster_full_service;
 
 /* Of a file that either service has opened. */

@@ -35,6 +35,23 @@ shoal_status shoal_resampler_begin(shoal_instance *self, const shoal_raster_requ
     return shoal_resampler_begin_with(self, shoal_service_find(self, "raster"), request, resampler);
 }
 
+shoal_status shoal_resampler_translate(shoal_resampler *resampler, shoal_raster_lookup lookup)
+{
+    shoal_raster_full_service calls;
+    shoal_table_read(&calls, sizeof calls, resampler->reader.table);
+    if (!calls.translate) {
+        return shoal_fail(resampler->self, "this provider of \"raster\" cannot look classes up; use the stock one");
+    }
+    if (shoal_raster_notes_of(resampler->reader, resampler->raster).interpolated) {
+        return shoal_refuse(resampler->self, resampler->file,
+                            "%s is rotated or unevenly spaced, and classes cannot be interpolated; put it on an even "
+                            "grid by the nearest neighbour, as gdalwarp does",
+                            shoal_value_text(resampler->file, NULL));
+    }
+    calls.translate(resampler->reader.provider, resampler->raster, lookup);
+    return SHOAL_OK;
+}
+
 static shoal_status reduce_coverage(shoal_instance *self, shoal_coverage *coverage)
 {
     double counts[] = {(double)coverage->values, (double)coverage->valid};

@@ -16,6 +16,7 @@ enum { LARGEST_BLOCK = 1 << 28 }; /* cells that the file stores together */
 
 typedef struct {
     shoal_raster shown;
+    shoal_raster_notes notes;
     const shoal_value *option;
     shoal_input_watch *watch;
     GDALDatasetH dataset, mask_file;
@@ -123,6 +124,7 @@ static shoal_status read_encoding(shoal_instance *self, const shoal_raster_reque
     from->marker = GDALGetRasterNoDataValue(from->band, &marked);
     from->marker = marked && isfinite(from->marker) ? from->marker : NAN;
     from->shown.has_unit = *unit;
+    from->shown.unit = *unit && request->plain ? shoal_instance_format(self, "%s", unit) : NULL;
     from->shown.format =
         shoal_instance_format(self, "%s%s, band %d%s%s", from->turn.read ? "rotated " : "",
                               GDALGetDriverLongName(GDALGetDatasetDriver(from->dataset)), GDALGetBandNumber(from->band),
@@ -169,6 +171,7 @@ static shoal_status describe(shoal_instance *self, const shoal_raster_request *r
         from->shown.crs = shoal_instance_format(self, "%s", GDALGetProjectionRef(from->dataset));
     }
     from->shown.reader = from;
+    from->notes = (shoal_raster_notes){sizeof from->notes, .interpolated = from->turn.read != NULL};
     return read_encoding(self, request, from);
 }
 
@@ -261,5 +264,11 @@ static void close_raster(shoal_instance *self, shoal_raster *raster)
     shoal_input_watch_end(((reader *)raster->reader)->watch);
 }
 
-SHOAL_EXPORT const shoal_raster_service gdal_raster_service = {sizeof gdal_raster_service, open_raster, read_window,
-                                                               close_raster};
+static const shoal_raster_notes *notes_of(shoal_instance *self, const shoal_raster *raster)
+{
+    (void)self;
+    return &((const reader *)raster->reader)->notes;
+}
+
+SHOAL_EXPORT const shoal_raster_full_service gdal_raster_service = {
+    {sizeof gdal_raster_service, open_raster, read_window, close_raster}, .notes = notes_of};

@@ -216,4 +216,4 @@ static const shoal_raster_notes *notes_of(shoal_instance *self, const shoal_rast
 }
 
 SHOAL_EXPORT const shoal_raster_full_service grib_raster_service = {
-    {sizeof grib_raster_service, open_raster, read_window, close_raster}, notes_of, NULL};
+    {sizeof grib_raster_service, open_raster, read_window, close_raster}, .notes = notes_of};

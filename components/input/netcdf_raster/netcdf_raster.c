@@ -108,6 +108,7 @@ static shoal_status prepare(shoal_instance *self, reader *from, const shoal_rast
         return SHOAL_OK;
     }
     from->notes.size = sizeof from->notes;
+    from->notes.interpolated = from->places[0] || from->places[1];
     from->notes.longitudes = from->mesh;
     from->notes.latitudes = from->mesh ? from->mesh + from->shown.x.cells * from->shown.y.cells : NULL;
     from->reader_rank = together ? shoal_ranks_reader(self, rank) : rank;
@@ -163,7 +164,7 @@ static shoal_status read_window(shoal_instance *self, shoal_raster *raster, int6
 {
     (void)self;
     reader *from = raster->reader;
-    return (from->places[0] || from->places[1] ? uneven_read : values_read)(from, frame, window, values);
+    return (from->notes.interpolated ? uneven_read : values_read)(from, frame, window, values);
 }
 
 static const shoal_raster_notes *notes_of(shoal_instance *self, const shoal_raster *raster)
@@ -173,4 +174,4 @@ static const shoal_raster_notes *notes_of(shoal_instance *self, const shoal_rast
 }
 
 SHOAL_EXPORT const shoal_raster_full_service netcdf_raster_service = {
-    {sizeof netcdf_raster_service, open_raster, read_window, close_raster}, notes_of, NULL};
+    {sizeof netcdf_raster_service, open_raster, read_window, close_raster}, .notes = notes_of};

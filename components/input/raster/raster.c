@@ -214,8 +214,7 @@ static shoal_status read_window(shoal_instance *self, shoal_raster *raster, int6
         return remesh_read(self, one->curved, source, frame, window, values);
     }
     SHOAL_TRY(source->to_file.projection ? warp_read(self, source, raster, frame, window, values)
-                                         : ((const shoal_raster_service *)source->format.table)
-                                               ->read(source->format.provider, source->raster, frame, window, values));
+                                         : warp_fetch(source, frame, window, values));
     for (int64_t k = 0; one->scale != 1 && k < window.nx * window.ny; k++) {
         values[k] *= one->scale;
     }
@@ -235,5 +234,11 @@ static shoal_status find_turns(shoal_instance *self, shoal_raster *raster, shoal
     return turns_find(self, &one->source, one->curved ? &one->curved->grid : NULL, along, x, y, angles);
 }
 
+static void translate(shoal_instance *self, shoal_raster *raster, shoal_raster_lookup lookup)
+{
+    (void)self;
+    ((opened *)raster->reader)->source.lookup = lookup;
+}
+
 SHOAL_EXPORT const shoal_raster_full_service raster_service = {
-    {sizeof raster_service, open_raster, read_window, close_raster}, notes_of, find_turns};
+    {sizeof raster_service, open_raster, read_window, close_raster}, notes_of, find_turns, translate};

@@ -189,14 +189,12 @@ static shoal_window points_under(const remesh *plan, shoal_window cells)
 static shoal_status read_patch(shoal_instance *self, const remesh *plan, const warp *source, int64_t frame,
                                shoal_window cells, double *values, int64_t stride)
 {
-    const shoal_raster_service *format = source->format.table;
     const shoal_window held = points_under(plan, cells);
     double *points = calloc((size_t)(held.nx * held.ny + 1), sizeof *points);
     if (!points) {
         return shoal_fail(self, "out of memory");
     }
-    const shoal_status status =
-        held.nx ? format->read(source->format.provider, source->raster, frame, held, points) : SHOAL_OK;
+    const shoal_status status = held.nx ? warp_fetch(source, frame, held, points) : SHOAL_OK;
     for (int64_t j = 0; j < cells.ny && status == SHOAL_OK; j++) {
         for (int64_t i = 0; i < cells.nx; i++) {
             const float *place = plan->places[(cells.j + j) * plan->x.cells + cells.i + i];

@@ -156,21 +156,28 @@ static shoal_window cells_under(const patch *part, shoal_window cells)
                               : (shoal_window){0};
 }
 
+shoal_status warp_fetch(const warp *source, int64_t frame, shoal_window window, double *values)
+{
+    const shoal_raster_service *format = source->format.table;
+    SHOAL_TRY(format->read(source->format.provider, source->raster, frame, window, values));
+    return source->lookup.apply ? source->lookup.apply(source->lookup.context, values, window.nx * window.ny)
+                                : SHOAL_OK;
+}
+
 static shoal_status fetch(const patch *part, int64_t frame)
 {
     const warp *source = part->source;
-    const shoal_raster_service *format = source->format.table;
     const shoal_window held = part->held;
     const int64_t period = source->period;
     if (!period || (held.i >= 0 && held.i + held.nx <= period)) {
-        return format->read(source->format.provider, source->raster, frame, held, part->values);
+        return warp_fetch(source, frame, held, part->values);
     }
     for (int64_t j = 0; j < held.ny; j++) {
         for (int64_t i = 0, count = 0; i < held.nx; i += count) {
             const int64_t column = (held.i + i + period) % period;
             count = held.nx - i < period - column ? held.nx - i : period - column;
-            SHOAL_TRY(format->read(source->format.provider, source->raster, frame,
-                                   (shoal_window){column, held.j + j, count, 1}, part->values + j * held.nx + i));
+            SHOAL_TRY(warp_fetch(source, frame, (shoal_window){column, held.j + j, count, 1},
+                                 part->values + j * held.nx + i));
         }
     }
     return SHOAL_OK;

@@ -49,6 +49,7 @@ shoal_status profile_to_grid(const shoal_text *file, point_list points, text_gri
                          : (shoal_axis){(int64_t)cells, first, length / cells};
     grid->shown.y = (shoal_axis){1, model->y.origin, shoal_axis_end(model->y) - model->y.origin};
     grid->shown.format = "a profile";
+    grid->notes.interpolated = !even;
     SHOAL_TRY(text_grid_allocate(shoal_text_owner(file), grid));
     for (size_t k = 0; even && k < points.count; k++) {
         grid->values[k] = (float)points.items[k].z;

@@ -17,6 +17,7 @@ typedef struct {
 
 typedef struct {
     shoal_raster shown;
+    shoal_raster_notes notes;
     float *values;      /* from malloc: by frame, and then by row from the south */
     line_list lines[2]; /* of `values`, along x and y, where they are unevenly spaced; else empty */
 } text_grid;

@@ -74,6 +74,8 @@ static shoal_status open_raster(shoal_instance *self, const shoal_raster_request
     }
     const char *system = read_system(self, path, &grid->shown);
     take_old_unit(self, request->plain ? "" : system, grid);
+    grid->notes.size = sizeof grid->notes;
+    grid->notes.interpolated |= grid->lines[0].at || grid->lines[1].at;
     *raster = &grid->shown;
     return SHOAL_OK;
 }
@@ -96,5 +98,11 @@ static shoal_status read_window(shoal_instance *self, shoal_raster *raster, int6
     return SHOAL_OK;
 }
 
-SHOAL_EXPORT const shoal_raster_service text_raster_service = {sizeof text_raster_service, open_raster, read_window,
-                                                               close_raster};
+static const shoal_raster_notes *notes_of(shoal_instance *self, const shoal_raster *raster)
+{
+    (void)self;
+    return &((const text_grid *)raster->reader)->notes;
+}
+
+SHOAL_EXPORT const shoal_raster_full_service text_raster_service = {
+    {sizeof text_raster_service, open_raster, read_window, close_raster}, .notes = notes_of};

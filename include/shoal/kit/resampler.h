@@ -35,6 +35,10 @@ SHOAL_EXPORT shoal_status shoal_resampler_begin(shoal_instance *self, const shoa
                                                 shoal_resampler **resampler);
 SHOAL_EXPORT shoal_status shoal_resampler_survey(shoal_resampler *resampler, const shoal_value *option, int64_t place);
 
+/* [main] Between those steps, for a raster of classes: has its values looked up before any is averaged or interpolated.
+ * It refuses a file that its reader interpolates. */
+SHOAL_EXPORT shoal_status shoal_resampler_translate(shoal_resampler *resampler, shoal_raster_lookup lookup);
+
 /* [main] As shoal_resampler_begin, for a component that is loaded on demand and so requires nothing. `reader` is the
  * service "raster", from shoal_service_demand. */
 SHOAL_EXPORT shoal_status shoal_resampler_begin_with(shoal_instance *self, shoal_service reader,
