@@ -1,5 +1,5 @@
-/* The service "gis": coordinate systems and GeoTIFF. Ask for it with shoal_service_demand, since it is slow to load.
- * A system is "EPSG:32654", a PROJ string, or WKT. x is always east, and y north. */
+/* The service "gis": coordinate systems, GeoTIFF and vector files. Ask for it with shoal_service_demand, since it is
+ * slow to load. A system is "EPSG:32654", a PROJ string, or WKT. x is always east, and y north. */
 #ifndef SHOAL_GIS_H
 #define SHOAL_GIS_H
 
@@ -33,6 +33,9 @@ typedef struct {
     void (*project)(shoal_instance *provider, shoal_projection *projection, int count, double *x, double *y);
     /* [main] Writes the draft of `path`, and publishes it. */
     shoal_status (*write_image)(shoal_instance *provider, const char *path, const shoal_image *image);
+    /* [main] Translates a vector file into GeoJSON, whose `crs` names the file's system. `layer` may be NULL. The
+     * caller frees the text, even after a failure. */
+    shoal_status (*translate)(shoal_instance *provider, const shoal_value *file, const shoal_value *layer, char **text);
 } shoal_gis_service;
 
 #endif

@@ -22,4 +22,5 @@ shoal_status gdal_destroy(shoal_instance *self)
 }
 
 SHOAL_EXPORT const shoal_gis_service gdal_gis_service = {sizeof gdal_gis_service, projection_describe,
-                                                         projection_connect, projection_apply, geotiff_write};
+                                                         projection_connect,      projection_apply,
+                                                         geotiff_write,           vectors_translate};

@@ -26,4 +26,8 @@ void projection_free_all(shoal_projection *first);
 
 shoal_status geotiff_write(shoal_instance *self, const char *path, const shoal_image *image);
 
+/* ---- vectors.c ---- */
+
+shoal_status vectors_translate(shoal_instance *self, const shoal_value *file, const shoal_value *layer, char **text);
+
 #endif

@@ -3,7 +3,6 @@
 #include <cpl_conv.h>
 #include <math.h>
 #include <ogr_srs_api.h>
-#include <stdlib.h>
 #include <string.h>
 
 enum { BATCH = 256 };
@@ -17,9 +16,8 @@ struct shoal_projection {
 static OGRErr import(shoal_instance *self, OGRSpatialReferenceH system, const char *text)
 {
     if (strncasecmp(text, "EPSG:", strlen("EPSG:")) == 0) {
-        char *rest = NULL;
-        const long code = strtol(text + strlen("EPSG:"), &rest, 10);
-        return *rest || code < 1 || code > INT32_MAX ? OGRERR_CORRUPT_DATA : OSRImportFromEPSG(system, (int)code);
+        const char *codes = text + strlen("EPSG:"); /* a second, after a +, is that of the heights */
+        return codes[strspn(codes, "0123456789+")] ? OGRERR_CORRUPT_DATA : OSRSetFromUserInput(system, text);
     }
     return *text == '+' ? OSRImportFromProj4(system, text)
                         : OSRImportFromWkt(system, &(char *){shoal_instance_format(self, "%s", text)});

@@ -22,15 +22,19 @@ typedef struct {
     int path_count;
     const shoal_path *paths;
     const char *label;            /* for messages, as in: feature 3 ("North dike") of levees.geojson */
-    const shoal_fact *properties; /* those that are not null; they end with a NULL key */
+    const shoal_fact *properties; /* end with a NULL key; none is null or empty. A text's number may be NaN */
 } shoal_feature;
 
 typedef struct {
     int64_t count;
     const shoal_feature *items;
+    /* The metres in the units of the file's system, or 0 where it names none. z has been converted already. */
+    double horizontal_unit, vertical_unit;
 } shoal_features;
 
-/* Reads the file of a path option. `layer` is an option that names one of several layers, or NULL. */
+/* Reads the file of a path option. `layer` is an option that names one of several layers, or NULL. It refuses a file
+ * without features, fingerprints what it reads, and tells of it in the run's "inputs". On a sphere, each path lies at
+ * the longitudes nearest to the grid's, and runs on without a jump across the date line. */
 SHOAL_EXPORT shoal_status shoal_features_read(shoal_instance *self, const shoal_value *file, const shoal_value *layer,
                                               shoal_features *features);
 
