@@ -68,7 +68,7 @@ static void add_implied_fields(shoal_instance *self, call *entry)
             ARENA_APPEND(memory, entry->reads.items, entry->reads.count, which);
         }
         field *detail = field_of(which->shown.detail);
-        if (detail && !entry->ghosts_only && !field_list_has(entry->reads, detail) &&
+        if (detail && !field_list_has(entry->reads, detail) &&
             (field_list_has(entry->reads, which) || field_list_has(entry->writes, which))) {
             ARENA_APPEND(memory, entry->reads.items, entry->reads.count, detail);
         }

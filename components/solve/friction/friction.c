@@ -73,6 +73,8 @@ SHOAL_CELL_KERNEL(slow_down, friction_law)
 
 #include "roughness.h"
 
+#include <shoal/subgrid.h>
+
 typedef struct {
     roughness map; /* first, for its callbacks */
     slow_down_kernel *slow_down;
@@ -101,14 +103,18 @@ shoal_status friction_create(shoal_instance *self)
 shoal_status friction_step(shoal_instance *self, const shoal_tile *tile, const shoal_step *step)
 {
     const friction *state = shoal_instance_state(self);
-    state->slow_down(&state->law, tile, step);
+    if (!shoal_subgrid_find(self, tile->grid).table) {
+        state->slow_down(&state->law, tile, step);
+    }
     return SHOAL_OK;
 }
 
 shoal_status friction_launch(shoal_instance *self, const shoal_tile *largest, const shoal_step *step)
 {
-    (void)largest;
     (void)step;
+    if (shoal_subgrid_find(self, largest->grid).table) {
+        return SHOAL_OK;
+    }
     return SHOAL_LAUNCH_CELLS(self, slow_down, ((const friction *)shoal_instance_state(self))->law);
 }
 

@@ -1,0 +1,341 @@
+/* The momentum equation, on the edges. docs/subgrid.md has the method. "Before" and "after" are along the axis that
+ * crosses an edge, and "beside" is along the edge. */
+#ifndef SUBGRID_MOMENTUM_H
+#define SUBGRID_MOMENTUM_H
+
+#include "subgrid_scheme.h"
+
+#define TINY 1e-12F     /* keeps a divisor from 0 */
+#define CRITICAL 0.544F /* (2/3)^(3/2): a broad-crested weir passes this times sqrt(g) head^(3/2) */
+
+/* A tile's planes, as the edges across one axis see them. */
+typedef struct {
+    water_planes water;
+    SHOAL_GLOBAL const float *section, *manning;
+    SHOAL_GLOBAL const float *u, *q, *centred;
+    SHOAL_GLOBAL const float *v, *p; /* on the other axis's edges; NULL in 1D */
+    ptrdiff_t after, beside, level;  /* steps between elements */
+    float per_across, per_beside;    /* 1/m */
+    float curvature;                 /* of the edge's latitude */
+    float dt, gravity, dry_depth;
+    bool shore_is_wall, along_y;
+} edge_planes;
+
+typedef struct {
+    vreal height, depth, wet;
+    vreal below; /* from its bed up to the higher of the two */
+} edge_side;
+
+/* A vector of edges. */
+typedef struct {
+    ptrdiff_t at;
+    edge_side before, after;
+    vreal sill, fall; /* of the surface across it */
+    vreal u, v;
+    vmask forward;
+    /* Under the upwind surface: */
+    vreal head;            /* above the sill */
+    vreal area, conveying; /* as in the table */
+    vreal breadth;         /* area / head: 1 if the section is flat */
+    vreal depth;           /* of the flow: the discharge over u */
+} edge_flow;
+
+SHOAL_INLINE vreal upwind(const edge_flow *edge, vreal before, vreal after)
+{
+    return vselect(edge->forward, before, after);
+}
+
+SHOAL_INLINE vreal head_of(edge_side side, vreal sill)
+{
+    return (side.height - side.below) - sill;
+}
+
+SHOAL_INLINE edge_side side_of(const edge_planes *on, ptrdiff_t at, water_column cell, vreal base)
+{
+    const shoal_holding held = shoal_storage_hold(on->water.storage, at, cell.height);
+    return (edge_side){cell.height, held.depth, held.wet, base - cell.bed};
+}
+
+/* Gives the edges that water stands over, and stops early if there are none. */
+SHOAL_INLINE vmask read_edges(const edge_planes *on, ptrdiff_t at, vmask lanes, edge_flow *edge)
+{
+    const water_column before = column_at(&on->water, at - on->after);
+    const water_column after = column_at(&on->water, at);
+    const vreal base = vmax(before.bed, after.bed);
+    edge->at = at;
+    edge->sill = vload(on->section + at);
+    edge->fall = (before.surface - after.surface) + (before.low - after.low);
+    const vreal highest = vmax(before.height - (base - before.bed), after.height - (base - after.bed));
+    lanes = vand(lanes, vless(vsplat(on->dry_depth), highest - edge->sill));
+    if (on->shore_is_wall) {
+        lanes = vand(lanes, vnot(vor(vless(vload(on->water.eta + at - on->after), before.bed),
+                                     vless(vload(on->water.eta + at), after.bed))));
+    }
+    if (vbits(lanes)) {
+        edge->before = side_of(on, at - on->after, before, base);
+        edge->after = side_of(on, at, after, base);
+        edge->u = vload(on->u + at);
+        edge->v = on->v ? 0.25F * ((vload(on->v + at - on->after) + vload(on->v + at)) +
+                                   (vload(on->v + at - on->after + on->beside) + vload(on->v + at + on->beside)))
+                        : vsplat(0);
+    }
+    return lanes;
+}
+
+/* What a cell's discharge has gained since the solver set it. */
+SHOAL_INLINE vreal push_on(const edge_planes *on, ptrdiff_t at)
+{
+    return vload(on->centred + at) - 0.5F * (vload(on->q + at) + vload(on->q + at + on->after));
+}
+
+/* Other components, such as the wind, push the discharges at the centres. Their momentum goes to the edges here, but
+ * no faster than a dam would break. */
+SHOAL_INLINE void take_pushes(const edge_planes *on, edge_flow *edge)
+{
+    const vreal push = push_on(on, edge->at - on->after) + push_on(on, edge->at);
+    if (!vbits(vnot(vequal(push, vsplat(0))))) {
+        return;
+    }
+    const vreal height = edge->before.height + edge->after.height;
+    const vreal carried = 2 * vabs(vload(on->q + edge->at)) / (vabs(edge->u) + TINY);
+    const vreal gain = push / (vmax(edge->before.depth + edge->after.depth, carried) + TINY);
+    const vreal most = vabs(push) / (height + TINY) + vsqrt(2 * on->gravity * height);
+    edge->u += vmax(-most, vmin(gain, most));
+}
+
+/* Looks up the section under the upwind surface. On a slope a cell's level surface is a false pool, which stands
+ * too deep at its lower edge and to one side of it; so the depth goes over to that of a sheet. */
+SHOAL_INLINE void look_up(const edge_planes *on, edge_flow *edge)
+{
+    const vreal zero = vsplat(0);
+    SHOAL_GLOBAL const float *table = on->section + edge->at;
+    edge->head =
+        vmax(upwind(edge, head_of(edge->before, edge->sill), head_of(edge->after, edge->sill)), vsplat(on->dry_depth));
+    vreal width = 1 + vload(table + AREA * on->level);
+    edge->area = width * edge->head;
+    edge->conveying = (1 + vload(table + CONVEYING * on->level)) * edge->head;
+    SHOAL_UNROLL
+    for (int k = 1; k < SHOAL_KNOTS; k++) {
+        const vreal above = vmax(edge->head - (vload(table + (KNOT + k) * on->level) - edge->sill), zero);
+        const vreal slope = vload(table + (AREA + k) * on->level);
+        width += vwhere(vless(zero, above), slope);
+        edge->area = vfma(slope, above, edge->area);
+        edge->conveying = vfma(vload(table + (CONVEYING + k) * on->level), above, edge->conveying);
+    }
+    edge->breadth = edge->area / edge->head;
+    const vreal fall = upwind(edge, edge->fall, -edge->fall);
+    const vreal dead =
+        upwind(edge, shoal_storage_hold(on->water.storage, edge->at - on->after, edge->before.below + edge->sill).depth,
+               shoal_storage_hold(on->water.storage, edge->at, edge->after.below + edge->sill).depth);
+    const vreal sheet = upwind(edge, edge->before.depth, edge->after.depth) - dead;
+    edge->depth = vmax(vmin(edge->area, vmax(edge->area - 0.5F * width * fall, sheet)), vsplat(TINY));
+    if (on->v) {
+        const vreal tilt = vabs(fall * edge->v) * on->per_across / (vabs(edge->u) * edge->head * on->per_beside + TINY);
+        edge->conveying += (edge->area - edge->conveying) * vmin(tilt, vsplat(1));
+    }
+}
+
+/* What flows in from the edge at an offset, in 1/s times m, and the same times the velocity that it brings. */
+SHOAL_INLINE void add_inflow(const edge_planes *on, const edge_flow *edge, ptrdiff_t offset, vreal inward, vreal *sums)
+{
+    const vreal other = vload(on->u + edge->at + offset);
+    const vreal rate = vwhere(vnot(vequal(other, vsplat(0))), vmax(inward, vsplat(0)));
+    sums[0] += rate;
+    sums[1] = vfma(rate, other - vload(on->u + edge->at), sums[1]);
+}
+
+/* The change over some seconds by upwind advection, in the form that conserves momentum (Stelling and Duinmeijer
+ * 2003). A narrow channel's bends are not its edges', so there it fades. */
+SHOAL_INLINE vreal advection(const edge_planes *on, const edge_flow *edge, vreal seconds)
+{
+    const ptrdiff_t at = edge->at;
+    vreal sums[] = {vsplat(0), vsplat(0)};
+    add_inflow(on, edge, -on->after, (vload(on->q + at - on->after) + vload(on->q + at)) * on->per_across, sums);
+    add_inflow(on, edge, on->after, (vload(on->q + at) + vload(on->q + at + on->after)) * -on->per_across, sums);
+    if (on->p) {
+        SHOAL_GLOBAL const float *far = on->p + at + on->beside;
+        add_inflow(on, edge, -on->beside, (vload(on->p + at - on->after) + vload(on->p + at)) * on->per_beside, sums);
+        add_inflow(on, edge, on->beside, (vload(far - on->after) + vload(far)) * -on->per_beside, sums);
+    }
+    const vreal span = seconds * edge->breadth * edge->breadth;
+    return span * sums[1] / (vmax(edge->before.depth + edge->after.depth, span * sums[0]) + TINY);
+}
+
+/* The step's part of the equation: a velocity before friction, and the seconds for which that acts. */
+typedef struct {
+    vreal u, seconds;
+} edge_kick;
+
+/* A small wet area would fill and empty faster than the step can follow. Its edges then take a shorter one, which gives
+ * them more inertia, and leaves steady flow as it is. */
+SHOAL_INLINE edge_kick kick_inside(const edge_planes *on, const edge_flow *edge)
+{
+    const float stiffness = on->gravity * on->dt * on->dt / MOST_SQUARED_COURANT *
+                            (on->per_across * on->per_across + on->per_beside * on->per_beside);
+    const vreal wet = vmin(edge->before.wet, edge->after.wet);
+    const vreal seconds = on->dt * (wet / vmax(wet, stiffness * edge->depth));
+    const vreal turning = on->curvature * edge->v * (on->along_y ? -edge->v : edge->u);
+    const vreal force = vfma(edge->fall, vsplat(on->gravity * on->per_across), turning);
+    return (edge_kick){vfma(seconds, force, edge->u) + advection(on, edge, seconds), seconds};
+}
+
+/* At a side of the grid, the ghost cell holds the boundary condition for a Riemann problem. */
+typedef struct {
+    vmask lanes, first; /* those at a side, and those of them whose ghost cell lies before them */
+    vreal celerity;
+    vreal inside, jump; /* the discharge in the cell, and what the Riemann problem adds to it */
+} grid_side;
+
+/* Returns the lanes whose ghost cell is a mirror image, as at a wall. */
+SHOAL_INLINE vmask read_side(const edge_planes *on, edge_flow *edge, grid_side *side)
+{
+    const vreal before = vload(on->centred + edge->at - on->after);
+    const vreal after = vload(on->centred + edge->at);
+    side->celerity = vsqrt(0.5F * on->gravity * (edge->before.height + edge->after.height));
+    side->inside = vselect(side->first, after, before);
+    side->jump = 0.5F * (vselect(side->first, before - after, after - before) + side->celerity * edge->fall);
+    edge->forward =
+        vor(vand(side->lanes, vless(vsplat(0), side->inside + side->jump)), vand(vnot(side->lanes), edge->forward));
+    return vand(side->lanes, vand(vequal(before, -after), vequal(edge->fall, vsplat(0))));
+}
+
+/* The boundary condition takes the cell as flat, so only the open share of the edge gets its jump. Friction acts for as
+ * long as the surface's fall has pushed. */
+SHOAL_INLINE edge_kick kick_at_side(const edge_planes *on, const edge_flow *edge, const grid_side *side)
+{
+    const vreal wet = vselect(side->first, edge->after.wet, edge->before.wet);
+    const vreal share = vmin(edge->breadth, wet / (side->celerity * (on->dt * on->per_across) + TINY));
+    const vreal inner = vselect(side->first, vload(on->u + edge->at + on->after), vload(on->u + edge->at - on->after));
+    const vreal seconds = share * side->celerity / (2 * on->gravity * on->per_across * edge->depth);
+    const vreal most = vabs(inner) + 3 * side->celerity + seconds * vabs(edge->fall) * (on->gravity * on->per_across);
+    return (edge_kick){vmax(-most, vmin(vfma(share, side->jump, side->inside) / edge->depth, most)), seconds};
+}
+
+/* Manning's law, taken at the new velocity, so that it balances a slope at any step. */
+SHOAL_INLINE vreal resist(const edge_planes *on, const edge_flow *edge, edge_kick kick)
+{
+    const vreal n = 0.5F * (vload(on->manning + edge->at - on->after) + vload(on->manning + edge->at));
+    const vreal root = vinverse_cube_root(edge->conveying * edge->depth * edge->area * edge->area);
+    const vreal cube = root * root * root * edge->area * edge->area; /* 1 / (conveying depth) */
+    const vreal ratio = edge->area * edge->depth * cube;             /* area / conveying */
+    const vreal drag = kick.seconds * on->gravity * n * n * ratio * ratio * (cube * edge->area) * (root * edge->area);
+    const vreal v = edge->v * vfma(drag, vsqrt(vfma(edge->u, edge->u, edge->v * edge->v)), vsplat(1));
+    return 2 * kick.u / (1 + vsqrt(vfma(4 * drag, vsqrt(vfma(kick.u, kick.u, v * v)), vsplat(1))));
+}
+
+/* Over a crest, and through a section much smaller than the cell behind it, the flow is at most critical. */
+SHOAL_INLINE vreal choke(const edge_planes *on, const edge_flow *edge, vreal u)
+{
+    const vreal zero = vsplat(0);
+    const vreal length = vload(on->section + edge->at + WEIR * on->level);
+    const vmask is_crest = vless(zero, length);
+    const vmask controls = vor(is_crest, vless(edge->area, 0.7F * upwind(edge, edge->before.depth, edge->after.depth)));
+    const vreal opening = CRITICAL * vselect(is_crest, length, vsplat(1)) * edge->breadth;
+    const vreal approach =
+        vmax(upwind(edge, vload(on->u + edge->at - on->after), -vload(on->u + edge->at + on->after)), zero);
+    const vreal energy = vfma(approach * approach, vsplat(0.5F / on->gravity), edge->head);
+    const vreal most_squared = on->gravity * energy * (opening * energy) * (opening * energy);
+    const vmask chokes = vand(controls, vless(most_squared, (u * edge->depth) * (u * edge->depth)));
+    if (!vbits(chokes)) {
+        return u;
+    }
+    const vreal most = vsqrt(most_squared) / edge->depth;
+    return vselect(chokes, vmax(-most, vmin(u, most)), u);
+}
+
+/* Whether the cell that a flow in this direction leaves has water over the sill. */
+SHOAL_INLINE vmask is_fed(const edge_planes *on, const edge_flow *edge, vmask forward)
+{
+    return vless(vsplat(on->dry_depth),
+                 vselect(forward, head_of(edge->before, edge->sill), head_of(edge->after, edge->sill)));
+}
+
+typedef struct {
+    vreal u, q;
+} edge_result;
+
+SHOAL_INLINE edge_result solve_edges(const edge_planes *on, ptrdiff_t at, vmask lanes, grid_side side)
+{
+    const vreal zero = vsplat(0);
+    edge_flow edge;
+    vmask open = read_edges(on, at, lanes, &edge);
+    if (!vbits(open)) {
+        return (edge_result){zero, zero};
+    }
+    take_pushes(on, &edge);
+    edge.forward = vless(zero, vselect(vequal(edge.u, zero), edge.fall, edge.u));
+    if (vbits(side.lanes)) {
+        open = vand(open, vnot(read_side(on, &edge, &side)));
+    }
+    open = vand(open, is_fed(on, &edge, edge.forward));
+    if (!vbits(open)) {
+        return (edge_result){zero, zero};
+    }
+    look_up(on, &edge);
+    edge_kick kick = kick_inside(on, &edge);
+    if (vbits(vand(side.lanes, open))) {
+        const edge_kick outer = kick_at_side(on, &edge, &side);
+        kick = (edge_kick){vselect(side.lanes, outer.u, kick.u), vselect(side.lanes, outer.seconds, kick.seconds)};
+    }
+    vreal u = choke(on, &edge, on->manning ? resist(on, &edge, kick) : kick.u);
+    u = vwhere(vand(open, is_fed(on, &edge, vless(zero, u))), u + 0);
+    return (edge_result){u, vwhere(open, u * edge.depth + 0)};
+}
+
+SHOAL_INLINE edge_planes edge_planes_of(const subgrid_scheme *scheme, const shoal_tile *tile, int axis, float dt)
+{
+    const bool is_plane = tile->grid->dimensions == 2;
+    const edge_planes planes = {.water = water_planes_of(scheme, tile),
+                                .section = shoal_tile_read(tile, scheme->section[axis]),
+                                .manning = scheme->manning ? shoal_tile_read(tile, scheme->manning) : NULL,
+                                .u = shoal_tile_read(tile, scheme->velocity[axis]),
+                                .q = shoal_tile_read(tile, scheme->discharge[axis]),
+                                .centred = shoal_tile_read(tile, axis ? scheme->water.hv : scheme->water.hu),
+                                .v = is_plane ? shoal_tile_read(tile, scheme->velocity[!axis]) : NULL,
+                                .p = is_plane ? shoal_tile_read(tile, scheme->discharge[!axis]) : NULL,
+                                .after = axis ? tile->stride : 1,
+                                .beside = axis ? 1 : tile->stride,
+                                .level = tile->level_stride,
+                                .dt = dt,
+                                .gravity = scheme->water.gravity,
+                                .dry_depth = scheme->water.dry_depth,
+                                .shore_is_wall = scheme->water.shore_is_wall,
+                                .along_y = axis};
+    return planes;
+}
+
+SHOAL_INLINE void measure_row(edge_planes *on, const shoal_grid *grid, int64_t row)
+{
+    if (on->along_y) {
+        on->per_across = grid->per_height;
+        on->per_beside = 0.5F * (grid->per_width[row - 1] + grid->per_width[row]);
+        on->curvature = 0.5F * (grid->curvature[row - 1] + grid->curvature[row]);
+    } else {
+        on->per_across = grid->per_width[row];
+        on->per_beside = on->v ? grid->per_height : 0;
+        on->curvature = grid->curvature[row];
+    }
+}
+
+SHOAL_INLINE void accelerate_edges(const subgrid_scheme *scheme, const shoal_tile *tile, int axis, float dt)
+{
+    edge_planes on = edge_planes_of(scheme, tile, axis, dt);
+    SHOAL_GLOBAL float *next_u = shoal_tile_write(tile, scheme->next_velocity[axis]);
+    SHOAL_GLOBAL float *next_q = shoal_tile_write(tile, scheme->next_discharge[axis]);
+    const int nx = axis ? tile->nx : shoal_tile_edges(tile, 0);
+    const int ny = axis ? shoal_tile_edges(tile, 1) : tile->ny;
+    for (int j = 0; j < ny; j++) {
+        measure_row(&on, tile->grid, tile->j + j);
+        for (int i = 0; i < nx; i += VLANES) {
+            const ptrdiff_t at = j * tile->stride + i;
+            const vmask first = lanes_at(tile, axis, i, j, 0);
+            const grid_side side = {.lanes = vor(first, lanes_at(tile, axis, i, j, cells_along(tile, axis))),
+                                    .first = first};
+            const edge_result solved = solve_edges(&on, at, vfirst(nx - i), side);
+            vstore_first(next_u + at, solved.u, nx - i);
+            vstore_first(next_q + at, solved.q, nx - i);
+        }
+    }
+}
+
+#endif
