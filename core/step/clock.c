@@ -5,10 +5,21 @@
 
 #include <math.h>
 #include <shoal/date.h>
+#include <shoal/pass.h>
 
 void shoal_clock_land_on(shoal_instance *self, double time)
 {
     self->landing = time;
+}
+
+void shoal_clock_keep_even(shoal_instance *self)
+{
+    self->model->stepper->keeps_even = true;
+}
+
+double shoal_clock_stable(const shoal_grid *shown)
+{
+    return grid_of(shown)->stable;
 }
 
 double shoal_clock_now(const shoal_instance *self)
@@ -63,6 +74,7 @@ shoal_status clock_limit(shoal_model *model, grid *mesh, step_limits *limits)
 {
     limits->stable = fmin(limits->stable, model->stepper->cfl * grid_limit(mesh));
     SHOAL_TRY(clock_agree(model, mesh, limits));
+    mesh->stable = limits->stable;
     model->stepper->cell_updates += mesh->awake_total.cells;
     SHOAL_TRY(pace_note(model, mesh, limits->stable));
     if (limits->stable < 1e-12 * model->stepper->end) {

@@ -23,6 +23,9 @@ shoal_status loop_open(shoal_model *model, double start, double until)
     model->stepper->step = (shoal_step){
         .index = model->stepper->step.index + 1, .start = start, .end = start, .grid = &model->domain.root.shown};
     SHOAL_TRY(loop_prepare(model, &model->domain.root, &limits));
+    if (model->stepper->keeps_even && limits.until < model->stepper->end && start + limits.stable < limits.until) {
+        limits.stable = (limits.until - start) / ceil((limits.until - start) / limits.stable);
+    }
     clock_set_step(model, start, clock_end_of_step(start, limits.stable, limits.until));
     model->stepper->lands = model->stepper->step.end >= limits.until;
     return SHOAL_OK;

@@ -16,8 +16,9 @@ typedef struct stepper {
 
     shoal_step step; /* the root's */
     double end, cfl;
-    bool lands;    /* this step ends at a time that was asked for */
-    bool stopping; /* this step is the last */
+    bool lands;      /* this step ends at a time that was asked for */
+    bool keeps_even; /* see shoal_clock_keep_even */
+    bool stopping;   /* this step is the last */
     int64_t cell_updates;
     const char *group_running; /* of the callback that runs once, now */
 

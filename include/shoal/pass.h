@@ -42,6 +42,13 @@ typedef void shoal_pass_kernel(const void *given, const shoal_tile *tile, const 
  * place, unless the launch names none. */
 SHOAL_EXPORT shoal_status shoal_pass_run(shoal_instance *self, shoal_pass_kernel *on_host, const shoal_launch *launch);
 
+/* [create] Has the root reach each frame in steps of one length, as a nest reaches its parent's time, and not in full
+ * steps and a short one. It is for a staggered scheme, which gains energy when its step changes. */
+SHOAL_EXPORT void shoal_clock_keep_even(shoal_instance *self);
+
+/* [in passes] The longest that the grid's present step could have been, by the limits of its tiles and time.cfl. */
+SHOAL_EXPORT double shoal_clock_stable(const shoal_grid *grid);
+
 /* [in passes] Whether they run on a device, which must then be sent the arrays that kernels are given. */
 SHOAL_EXPORT bool shoal_pass_is_on_device(const shoal_instance *self);
 

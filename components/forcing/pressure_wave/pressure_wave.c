@@ -64,6 +64,7 @@ shoal_status pressure_wave_create(shoal_instance *self)
     for (int g = 0; g < shoal_grid_count(self); g++) {
         state->pulses[g] = pulse_prepare(self, &state->given, shoal_grid_at(self, g));
         state->pulses[g].stress = air->stress;
+        state->pulses[g].detail = air->stress.water.bed->detail;
     }
     if (shoal_grid_count(self) == 1) {
         shoal_instance_skip(self, "limit", "pressure_wave_limit");

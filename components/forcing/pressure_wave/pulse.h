@@ -20,8 +20,9 @@ enum { CENTRES, EDGES, PLACES };
 
 typedef struct {
     shoal_stress_law stress;
-    shoal_array columns; /* floats, by place, term and column, with `pitch` for each term */
-    shoal_array rows;    /* floats, by row, place and term */
+    const shoal_field *detail; /* of the bed */
+    shoal_array columns;       /* floats, by place, term and column, with `pitch` for each term */
+    shoal_array rows;          /* floats, by row, place and term */
     int64_t pitch;
     float radius;     /* of the sphere; 0 on a plane */
     float spreads;    /* 1, or 0 in 1D */

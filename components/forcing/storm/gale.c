@@ -17,8 +17,9 @@ static shoal_array angles_of(shoal_instance *self, shoal_axis axis)
 
 gale gale_prepare(shoal_instance *self, const shoal_grid *grid, const shoal_air *air)
 {
-    return grid->spherical ? (gale){air->stress, angles_of(self, grid->x), .rows = angles_of(self, grid->y)}
-                           : (gale){.stress = air->stress};
+    return grid->spherical ? (gale){air->stress, angles_of(self, grid->x), .rows = angles_of(self, grid->y),
+                                    .detail = air->stress.water.bed->detail}
+                           : (gale){.stress = air->stress, .detail = air->stress.water.bed->detail};
 }
 
 profile gale_profile(const vortex *now, const vortex_rules *rules, double strength)

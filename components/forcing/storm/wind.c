@@ -111,6 +111,6 @@ SHOAL_CELL_KERNEL(push_water, gale)
 {
     shoal_air_block block;
     SHOAL_KERNEL(blow)(given, tile, shoal_tile_cells(tile), &block);
-    shoal_stress_apply(&given->stress, tile, shoal_tile_cells(tile), &block, (float)step->dt);
+    shoal_stress_apply_over(&given->stress, given->detail, tile, shoal_tile_cells(tile), &block, (float)step->dt);
 }
 #endif

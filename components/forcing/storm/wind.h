@@ -23,6 +23,7 @@ typedef struct {
     double x, y;               /* of the centre */
     half_angle longitude, latitude;
     profile shape;
+    const shoal_field *detail; /* of the bed */
 } gale;
 
 /* `on` is any tile of the grid. */

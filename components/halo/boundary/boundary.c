@@ -141,6 +141,7 @@ static side_rules rules_of(const boundary *state, double start)
     const shoal_water_service *water = state->service.table;
     side_rules rules = {.water = *state->water,
                         .low = state->water->eta->remainder,
+                        .detail = state->water->bed->detail,
                         .manning = water->roughness(state->service.provider)};
     for (int side = 0; side < SHOAL_SIDES; side++) {
         rules.kinds[side] = state->kinds[side];

@@ -9,8 +9,9 @@ typedef struct {
     const shoal_water *water;
     int64_t count;
     double *bed, *eta;
-    double *width;      /* of the edge on the side, m */
+    double *width;      /* m: of the edge on the side, or of a flat channel as deep that holds as much as the cell */
     double *smoothness; /* 1 / n of Manning, or 1 for all */
+    float *tables;      /* of shoal/storage.h, or NULL */
 } cross_section;
 
 /* The level at which a discharge is critical in the section's main channel. NaN if no cell can take water. */

@@ -45,7 +45,10 @@ static void create_side(shoal_instance *self, boundary *state, int side)
     double *room = shoal_instance_allocate(self, 6 * count, sizeof *room);
     state->discharges[side] = (discharge_side){
         .constant = shoal_value_number(state->options[side], "discharge"),
-        .section = {state->water, (int64_t)count, room, room + count, room + 2 * count, room + 3 * count},
+        .section = {state->water, (int64_t)count, room, room + count, room + 2 * count, room + 3 * count,
+                    state->water->bed->detail
+                        ? shoal_instance_allocate(self, SHOAL_STORAGE_LEVELS * count, sizeof(float))
+                        : NULL},
         .shares = room + 4 * count,
         .rises = {room + 5 * count, count * sizeof *room, 0}};
     state->currents[side].size = count * sizeof(outer_current);
@@ -88,6 +91,39 @@ static double edge_length(const shoal_grid *grid, int side, int64_t k)
                               : grid->area[0] * grid->per_area[0] * grid->south_edge[side % 2 * grid->y.cells];
 }
 
+static double mean_depth(const cross_section *section, int64_t k)
+{
+    return shoal_storage_depth((shoal_storage){section->tables, section->count}, k,
+                               fmax(section->eta[k] - section->bed[k], 0));
+}
+
+static shoal_status gather_levels(shoal_instance *self, const boundary *state, int side)
+{
+    const shoal_grid *grid = shoal_grid_at(self, 0);
+    const cross_section *section = &state->discharges[side].section;
+    SHOAL_TRY(shoal_ranks_gather(self, grid, state->water->eta, 0, cells_along(grid, side), section->eta));
+    for (int64_t k = 0; section->tables && k < section->count; k++) {
+        const double height = section->eta[k] - section->bed[k];
+        section->width[k] =
+            edge_length(grid, side, k) * (height > 0 ? mean_depth(section, k) / height : 1 + section->tables[k]);
+    }
+    return SHOAL_OK;
+}
+
+static shoal_status gather_tables(shoal_instance *self, const boundary *state, int side)
+{
+    const shoal_grid *grid = shoal_grid_at(self, 0);
+    const cross_section *section = &state->discharges[side].section;
+    for (int level = 0; section->tables && level < SHOAL_STORAGE_LEVELS; level++) {
+        SHOAL_TRY(
+            shoal_ranks_gather(self, grid, state->water->bed->detail, level, cells_along(grid, side), section->eta));
+        for (int64_t k = 0; k < section->count; k++) {
+            section->tables[level * section->count + k] = (float)section->eta[k];
+        }
+    }
+    return SHOAL_OK;
+}
+
 /* The metric cannot be read in `create`. Where any cell has no friction, n is left out. */
 static shoal_status measure_section(shoal_instance *self, const boundary *state, int side)
 {
@@ -106,7 +142,8 @@ static shoal_status measure_section(shoal_instance *self, const boundary *state,
         section->smoothness[k] = is_rough ? 1 / section->smoothness[k] : 1;
     }
     SHOAL_TRY(shoal_ranks_gather(self, grid, state->water->bed, 0, cells_along(grid, side), section->bed));
-    return shoal_ranks_gather(self, grid, state->water->eta, 0, cells_along(grid, side), section->eta);
+    SHOAL_TRY(gather_tables(self, state, side));
+    return gather_levels(self, state, side);
 }
 
 static shoal_status refresh_section(shoal_instance *self, const boundary *state, int side)
@@ -116,7 +153,7 @@ static shoal_status refresh_section(shoal_instance *self, const boundary *state,
     if (shoal_field_changes(state->water->bed) || shoal_ranks_count(self) == 1) {
         SHOAL_TRY(shoal_ranks_gather(self, grid, state->water->bed, 0, cells_along(grid, side), section->bed));
     }
-    return shoal_ranks_gather(self, grid, state->water->eta, 0, cells_along(grid, side), section->eta);
+    return gather_levels(self, state, side);
 }
 
 shoal_status discharge_verify(shoal_instance *self, const boundary *state, int side)
@@ -176,7 +213,7 @@ static double volume_over(const boundary *state, int side, const shoal_step *ste
 }
 
 /* The watch is told of the highest level at which water comes in. */
-static void spread(const boundary *state, int side, double discharge)
+static void spread(const shoal_grid *grid, const boundary *state, int side, double discharge)
 {
     const discharge_side *river = &state->discharges[side];
     const cross_section *section = &river->section;
@@ -184,7 +221,7 @@ static void spread(const boundary *state, int side, double discharge)
     double highest = state->highest[side];
     conveyance_share(section, discharge, river->shares);
     for (int64_t k = 0; k < section->count; k++) {
-        currents[k].outward = river->shares[k] > 0 ? -discharge * river->shares[k] / section->width[k] : 0;
+        currents[k].outward = river->shares[k] > 0 ? -discharge * river->shares[k] / edge_length(grid, side, k) : 0;
         highest = currents[k].outward < 0 ? fmax(highest, section->eta[k]) : highest;
     }
     water_calls(state)->note_inflow_level(state->service.provider, highest);
@@ -196,7 +233,7 @@ shoal_status boundary_spread_discharge(shoal_instance *self, const shoal_step *s
     for (int side = 0; side < SHOAL_SIDES; side++) {
         if (state->discharges[side].shares) {
             SHOAL_TRY(refresh_section(self, state, side));
-            spread(state, side, discharge_at(state, side, step->start));
+            spread(shoal_grid_at(self, 0), state, side, discharge_at(state, side, step->start));
         }
     }
     return SHOAL_OK;
@@ -240,8 +277,7 @@ static void settle(shoal_instance *self, boundary *state, int side, double defic
     for (int64_t k = 0; k < river->section.count; k++) {
         const int64_t i = row.i + k % row.nx;
         const int64_t j = row.j + k / row.nx;
-        const double depth = fmax(river->section.eta[k] - river->section.bed[k], 0);
-        rises[k] = fmax(deficit * river->shares[k] / grid->area[j], -depth / 2);
+        rises[k] = fmax(deficit * river->shares[k] / grid->area[j], -mean_depth(&river->section, k) / 2);
         const double total = passed[k] + rises[k] * grid->area[j];
         river->counted += total;
         if (shoal_grid_tile_at(grid, i, j)->rank == shoal_ranks_own(self)) {
@@ -265,7 +301,7 @@ shoal_status boundary_audit_discharge(shoal_instance *self, const shoal_step *st
 
 static topping topping_of(const boundary *state)
 {
-    topping given = {.water = *state->water, .low = state->water->eta->remainder};
+    topping given = {.water = *state->water, .low = state->water->eta->remainder, .detail = state->water->bed->detail};
     for (int side = 0; side < SHOAL_SIDES; side++) {
         given.rises[side] = state->discharges[side].rises;
     }

@@ -19,6 +19,7 @@
 #include "sides.h"
 
 #include <math.h>
+#include <shoal/storage.h>
 
 /* The C library's are calls, which would take half of the time here. */
 SHOAL_INLINE double greater(double a, double b)
@@ -223,24 +224,42 @@ SHOAL_INLINE double pass_discharge(const side_rules *rules, const tile_side *sid
     return fabs(ghost.u) + ghost.c;
 }
 
+/* The lowest of the three cells inward of one: a channel may meet the side at an angle. */
+SHOAL_INLINE ptrdiff_t feeder_of(const tile_side *side, int k)
+{
+    const shoal_grid *grid = side->tile->grid;
+    const int64_t place = (side->along == 1 ? side->tile->i : side->tile->j) + k;
+    const int64_t cells = (side->along == 1 ? grid->x : grid->y).cells;
+    const ptrdiff_t inner = side->corner + k * side->along - side->outward;
+    const ptrdiff_t left = place > 0 && side->bed[inner - side->along] < side->bed[inner] ? inner - side->along : inner;
+    return place + 1 < cells && side->bed[inner + side->along] < side->bed[left] ? inner + side->along : left;
+}
+
 /* How far the water falls from the cell inside to the next beyond an outflow side: as the bed does, which gives the
- * normal depth, and on a flat or rising bed by friction's head. Slow water falls little, so that a lake stays. */
-SHOAL_INLINE double outfall(const side_rules *rules, const tile_side *side, ptrdiff_t at, double width,
-                            outer_ground ground)
+ * normal depth, and on a flat or rising bed by friction's head. Slow water falls little, so that a lake stays. In a
+ * cell that is partly wet, the discharge crowds into that part. */
+SHOAL_INLINE double outfall(const side_rules *rules, const tile_side *side, int k, double width, outer_ground ground)
 {
     const double most_heads = 16;
     const double least_slope = 5e-6;
+    const ptrdiff_t at = side->corner + k * side->along;
     const double level = level_at(side, at);
     const double h = level - side->bed[at];
-    const double q = side->sign * side->q[at];
-    if (!rules->manning || side->depth < 2 || !(h > rules->water.dry_depth && q > 0)) {
+    if (!rules->manning || side->depth < 2 || !(h > rules->water.dry_depth)) {
         return 0;
     }
-    const double n = ((SHOAL_GLOBAL const float *)shoal_tile_read(side->tile, rules->manning))[at];
-    const double head =
-        width * n * n * q * sqrt(q * q + (double)side->p[at] * side->p[at]) * inverse_cube_root(h) / (h * h * h);
-    const double surface = level_at(side, at - side->outward) - level;
-    const double bed = greater((double)side->bed[at - side->outward] - side->bed[at], ground.fall);
+    const double crowding = h / shoal_storage_depth(shoal_storage_of(rules->detail, side->tile), at, h);
+    const bool is_channel = crowding > 1.25 && k >= 0 && k < side->length;
+    const double q = side->sign * side->q[at];
+    const double flow = sqrt(q * q + (double)side->p[at] * side->p[at]);
+    if (is_channel ? q < 0 : !(q > 0)) {
+        return 0;
+    }
+    const double n = crowding * ((SHOAL_GLOBAL const float *)shoal_tile_read(side->tile, rules->manning))[at];
+    const double head = width * n * n * (is_channel ? flow : q) * flow * inverse_cube_root(h) / (h * h * h);
+    const ptrdiff_t feeder = is_channel ? feeder_of(side, k) : at - side->outward;
+    const double surface = level_at(side, feeder) - level;
+    const double bed = greater((double)side->bed[feeder] - side->bed[at], is_channel ? 0 : ground.fall);
     const double by_friction = lesser(head, 2 * surface);
     const double by_bed = lesser(bed, most_heads * head);
     if (bed < least_slope * width) {
@@ -315,7 +334,7 @@ SHOAL_INLINE void fill_beside(const side_rules *rules, const shoal_tile *tile, c
         side->q[near] = -side->q[near];
         side->q[far] = -side->q[far];
     } else if (rules->kinds[which] == OUTFLOW) {
-        const double fall = outfall(rules, side, inside, 1 / per_width, ground);
+        const double fall = outfall(rules, side, k, 1 / per_width, ground);
         copy_cell(side, far, near);
         if (fall > 0) {
             lower_cell(side, near, fall);

@@ -4,12 +4,14 @@
 
 #include <shoal/launch.h>
 #include <shoal/remainder.h>
+#include <shoal/storage.h>
 #include <shoal/water.h>
 
 typedef struct {
     shoal_water water;
     shoal_remainder low;            /* of eta */
-    shoal_array rises[SHOAL_SIDES]; /* by cell, in metres; empty on a side of another type */
+    const shoal_field *detail;      /* of the bed */
+    shoal_array rises[SHOAL_SIDES]; /* of the mean depth, by cell; empty on a side of another type */
     int side;                       /* on a device: the one that a launch tops up */
 } topping;
 
@@ -27,9 +29,11 @@ SHOAL_INLINE void top_up_cell(const topping *given, const shoal_tile *tile, int 
     SHOAL_GLOBAL float *eta = (SHOAL_GLOBAL float *)shoal_tile_write(tile, given->water.eta) + at;
     const double bed = ((SHOAL_GLOBAL const float *)shoal_tile_read(tile, given->water.bed))[at];
     const double level = shoal_remainder_join(given->low, tile, at, *eta);
-    shoal_remainder_split(given->low, tile, at, eta, (level > bed ? level : bed) + rise);
+    const double surface = level > bed ? level : bed;
+    const shoal_storage storage = shoal_storage_of(given->detail, tile);
+    shoal_remainder_split(given->low, tile, at, eta, surface + shoal_storage_rise(storage, at, surface - bed, rise));
     if (rise < 0) {
-        const float kept = (float)(1 + rise / (level - bed));
+        const float kept = (float)(1 + rise / shoal_storage_depth(storage, at, level - bed));
         ((SHOAL_GLOBAL float *)shoal_tile_write(tile, given->water.hu))[at] *= kept;
         ((SHOAL_GLOBAL float *)shoal_tile_write(tile, given->water.hv))[at] *= kept;
     }

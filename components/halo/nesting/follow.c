@@ -6,6 +6,7 @@
 
 #include <math.h>
 #include <shoal/ranks.h>
+#include <shoal/storage.h>
 #include <stdlib.h>
 
 SHOAL_EXPORT shoal_hook nesting_destroy;
@@ -111,6 +112,7 @@ static int64_t follow_run(const nesting *state, const shoal_tile *tile, int j, i
     float *hu = shoal_tile_write(tile, water->hu);
     float *hv = shoal_tile_write(tile, water->hv);
     const int64_t first = bracket_of(tile->i + *i, tile->grid->ratio).first;
+    const shoal_storage storage = shoal_storage_of(water->bed->detail, tile);
     int64_t gained = 0;
     for (bracket along; *i < tile->nx && (along = bracket_of(tile->i + *i, tile->grid->ratio)).first == first; ++*i) {
         const ptrdiff_t at = j * tile->stride + *i;
@@ -123,12 +125,13 @@ static int64_t follow_run(const nesting *state, const shoal_tile *tile, int j, i
         const double shares[] = {(1 - along.share) / weight, along.share / weight};
         const double level = water->sea_level + shares[0] * ends[0][HEIGHT] + shares[1] * ends[1][HEIGHT];
         const double least = fmin(bed[at] + 2.0 * water->dry_depth, water->sea_level);
-        const double depth = (level > least ? level : least) - bed[at];
+        const double depth = shoal_storage_depth(storage, at, (level > least ? level : least) - bed[at]);
         shoal_remainder_split(water->eta->remainder, tile, at, eta + at, level > least ? level : least);
         hu[at] = (float)(depth * (shares[0] * ends[0][EASTWARD] + shares[1] * ends[1][EASTWARD]));
         hv[at] = (float)(depth * (shares[0] * ends[0][NORTHWARD] + shares[1] * ends[1][NORTHWARD]));
         if (!tile->grid->nest_count || !shoal_grid_nest_at(tile->grid, tile->i + *i, tile->j + j)) {
-            const double after = shoal_remainder_join(water->eta->remainder, tile, at, eta[at]);
+            const double rise = shoal_remainder_join(water->eta->remainder, tile, at, eta[at]) - before;
+            const double after = before + shoal_storage_gain(storage, at, before - bed[at], rise);
             gained += (int64_t)(after / SHOAL_DEPTH_UNIT) - (int64_t)(before / SHOAL_DEPTH_UNIT);
         }
     }

@@ -6,6 +6,7 @@
 
 #include <shoal/nesting.h>
 #include <shoal/ranks.h>
+#include <shoal/subgrid.h>
 #include <stdio.h>
 
 SHOAL_EXPORT shoal_hook nesting_create;
@@ -78,11 +79,14 @@ shoal_status nesting_create(shoal_instance *self)
     return SHOAL_OK;
 }
 
+/* The bed of a grid that `subgrid` solves is no mean. */
 shoal_status nesting_restrict_initial(shoal_instance *self, const shoal_tile *tile, const shoal_step *step)
 {
     (void)step;
     for (int k = 0; k < tile->grid->nest_count; k++) {
-        restrict_bed(shoal_instance_state(self), tile->grid->nests[k], tile);
+        if (!shoal_subgrid_find(self, tile->grid).table && !shoal_subgrid_find(self, tile->grid->nests[k]).table) {
+            restrict_bed(shoal_instance_state(self), tile->grid->nests[k], tile);
+        }
         restrict_evolving(shoal_instance_state(self), tile->grid->nests[k], tile);
     }
     return SHOAL_OK;

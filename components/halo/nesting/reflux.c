@@ -8,6 +8,7 @@
 #include "cells.h"
 
 #include <math.h>
+#include <shoal/storage.h>
 
 SHOAL_EXPORT shoal_tile_callback nesting_reflux_fine;
 
@@ -23,15 +24,17 @@ static double withdraw(const shoal_water *water, const shoal_tile *tile, shoal_w
     if (volume == 0 || (before == 0 && (volume > 0 || water->shore_is_wall))) {
         return volume;
     }
-    const double after = before - volume / area;
-    const float kept = after <= water->dry_depth ? 0 : after < before ? (float)(after / before) : 1;
-    shoal_remainder_split(water->eta->remainder, tile, at, eta,
-                          after > 0 ? (before > 0 ? level : bed) - volume / area : bed);
+    const shoal_storage storage = shoal_storage_of(water->bed->detail, tile);
+    const double held = shoal_storage_depth(storage, at, before);
+    const double rise = shoal_storage_rise(storage, at, before, -volume / area);
+    const double after = before + rise;
+    const float kept = after <= water->dry_depth ? 0 : after < before ? (float)((held - volume / area) / held) : 1;
+    shoal_remainder_split(water->eta->remainder, tile, at, eta, after > 0 ? (before > 0 ? level : bed) + rise : bed);
     for (int k = 0; k < 2; k++) {
         float *discharge = (float *)shoal_tile_write(tile, k ? water->hv : water->hu) + at;
         *discharge = kept > 0 ? kept * *discharge : 0;
     }
-    return after > 0 ? 0 : volume - before * area;
+    return after > 0 ? 0 : volume - held * area;
 }
 
 /* The flux registers and the mismatch of one coarse edge of a nest. */

@@ -60,7 +60,8 @@ static void fetch(const block *part, const shoal_field *field, shoal_window want
             columns = run_at(part->grid, 0, part->cells.i + i, wanted.i + wanted.nx - i);
             const shoal_window piece = {columns.first, rows.first, columns.count, rows.count};
             if (rows.inside && columns.inside) {
-                shoal_field_get(part->grid, field, 0, piece, values);
+                (field->kind == SHOAL_DERIVED ? shoal_field_view : shoal_field_get)(part->grid, field, 0, piece,
+                                                                                    values);
             } else {
                 for (int64_t k = 0; k < piece.nx * piece.ny; k++) {
                     values[k] = NAN;
@@ -142,9 +143,9 @@ static void find_velocities(block *part, int margin)
     const shoal_window cells = with_margin(part, margin);
     const shoal_window read = with_margin(part, margin + is_staggered);
     double eta[ROOM];
-    double bed[ROOM];
+    double depth[ROOM];
     fetch(part, water->eta, read, eta);
-    fetch(part, water->bed, cells, bed);
+    fetch(part, shoal_field_find(part->self, "h"), cells, depth);
     fetch(part, water->hu, read, part->velocity[U]);
     fetch(part, water->hv, read, part->velocity[V]);
     if (is_staggered) {
@@ -156,7 +157,7 @@ static void find_velocities(block *part, int margin)
     }
     for (int64_t j = cells.j; j < cells.j + cells.ny; j++) {
         for (ptrdiff_t at = index_of(cells.i, j); at < index_of(cells.i + cells.nx, j); at++) {
-            const double per_depth = water_per_depth(eta[at] - bed[at], water->dry_depth);
+            const double per_depth = water_per_depth(depth[at], water->dry_depth);
             part->velocity[U][at] *= per_depth;
             part->velocity[V][at] *= per_depth;
         }

@@ -2,7 +2,7 @@
 
 #include <float.h>
 #include <shoal/remainder.h>
-#include <shoal/vector.h>
+#include <shoal/storage.h>
 
 static const float FILM = 50; /* dry depths: thinner water has no speed to speak of */
 
@@ -65,6 +65,7 @@ void SHOAL_KERNEL(glance)(const shoal_water *water, const shoal_tile *tile, surv
     const float *hu = shoal_tile_read(tile, water->hu);
     const float *hv = shoal_tile_read(tile, water->hv);
     const float *lows = shoal_remainder_read(water->eta->remainder, tile);
+    const shoal_storage storage = shoal_storage_of(water->bed->detail, tile);
     const vreal zero = vsplat(0);
     const vreal sea = vsplat(water->sea_level);
     const vreal dry_depth = vsplat(water->dry_depth);
@@ -86,7 +87,12 @@ void SHOAL_KERNEL(glance)(const shoal_water *water, const shoal_tile *tile, surv
             const vreal first_bed = vselect(vand(counts, vequal(noted, noted)), noted, bed);
             const vmask sunken = vand(counts, vless(first_bed, sea));
             const vreal surface = vselect(vless(zero, h), (eta - sea) + low, bed - sea);
-            const vreal gained = vselect(sunken, surface + (first_bed - bed), h);
+            vreal gained = vselect(sunken, surface + (first_bed - bed), h);
+            if (storage.table) {
+                const vreal at_rest = vwhere(sunken, shoal_storage_hold(storage, at, sea - first_bed).depth);
+                gained = vwhere(counts, shoal_storage_hold(storage, at, h).depth - at_rest);
+                row.beds += 2 * at_rest;
+            }
             const vmask moved = vand(counts, vnot(vequal(first_bed, bed)));
             row.depths += gained;
             row.beds += vselect(moved, vabs(first_bed), zero);

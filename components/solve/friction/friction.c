@@ -79,6 +79,7 @@ typedef struct {
     roughness map; /* first, for its callbacks */
     slow_down_kernel *slow_down;
     friction_law law;
+    bool *acts_on; /* by grid: `subgrid` applies friction itself */
 } friction;
 
 SHOAL_EXPORT shoal_hook friction_create;
@@ -90,6 +91,10 @@ shoal_status friction_create(shoal_instance *self)
     const shoal_service water = shoal_service_find(self, "water");
     friction *state = shoal_instance_new_state(self, sizeof *state);
     roughness_create(self, &state->map, isnan(manning));
+    state->acts_on = shoal_instance_allocate(self, (size_t)shoal_grid_count(self), sizeof(bool));
+    for (int g = 0; g < shoal_grid_count(self); g++) {
+        state->acts_on[g] = !shoal_subgrid_find(self, shoal_grid_at(self, g)).table;
+    }
     state->slow_down = SHOAL_PICK_KERNEL(self, slow_down);
     state->law =
         (friction_law){.water = *state->map.water,
@@ -103,7 +108,7 @@ shoal_status friction_create(shoal_instance *self)
 shoal_status friction_step(shoal_instance *self, const shoal_tile *tile, const shoal_step *step)
 {
     const friction *state = shoal_instance_state(self);
-    if (!shoal_subgrid_find(self, tile->grid).table) {
+    if (state->acts_on[tile->grid->index]) {
         state->slow_down(&state->law, tile, step);
     }
     return SHOAL_OK;
@@ -112,10 +117,8 @@ shoal_status friction_step(shoal_instance *self, const shoal_tile *tile, const s
 shoal_status friction_launch(shoal_instance *self, const shoal_tile *largest, const shoal_step *step)
 {
     (void)step;
-    if (shoal_subgrid_find(self, largest->grid).table) {
-        return SHOAL_OK;
-    }
-    return SHOAL_LAUNCH_CELLS(self, slow_down, ((const friction *)shoal_instance_state(self))->law);
+    const friction *state = shoal_instance_state(self);
+    return state->acts_on[largest->grid->index] ? SHOAL_LAUNCH_CELLS(self, slow_down, state->law) : SHOAL_OK;
 }
 
 #endif

@@ -1,5 +1,13 @@
-/* A step: the momentum equation on the edges, and then the continuity equation in the cells. */
+/* A step: the momentum equation on the edges, and then the continuity equation in the cells.
+ *
+ * Such a scheme conserves an energy that depends on its step, so steps that alternate, as at frames, would feed its
+ * short waves. A step that is shorter than those before is therefore a part of a full one: the state goes that share of
+ * the way, which can only lose energy. The full step follows the model's slowly. */
 #include "subgrid.h"
+
+#include <math.h>
+
+static const double FOLLOWING = 0.1;
 
 SHOAL_EXPORT shoal_once_callback subgrid_accelerate;
 SHOAL_EXPORT shoal_tile_callback subgrid_transport, subgrid_launch_transport, subgrid_limit, subgrid_launch_limit;
@@ -8,12 +16,16 @@ SHOAL_EXPORT shoal_tile_callback subgrid_transport, subgrid_launch_transport, su
 static subgrid_scheme scheme_of(const shoal_instance *self, const shoal_grid *grid)
 {
     subgrid_scheme scheme = state_of(self)->schemes[grid->index];
+    scheme.full_step = (float)state_of(self)->full_steps[grid->index];
     scheme.low = scheme.water.eta->remainder;
     return scheme;
 }
 
 shoal_status subgrid_accelerate(shoal_instance *self, const shoal_step *step)
 {
+    double *full = &state_of(self)->full_steps[step->grid->index];
+    const double before = fmax(fmin(*full, shoal_clock_stable(step->grid)), step->dt);
+    *full = before - FOLLOWING * step->dt / before * (before - step->dt);
     const subgrid_scheme scheme = scheme_of(self, step->grid);
     const shoal_field *const outflows[] = {scheme.available, scheme.next_discharge[0], scheme.next_discharge[1]};
     SHOAL_TRY(SHOAL_PASS_PICKED(self, accelerate, scheme));

@@ -42,10 +42,14 @@ shoal_status subgrid_create(shoal_instance *self)
     const size_t grids = (size_t)shoal_grid_count(self);
     subgrid *state = shoal_instance_new_state(self, sizeof *state);
     *state = (subgrid){shoal_instance_allocate(self, grids, sizeof(subgrid_scheme)),
+                       shoal_instance_allocate(self, grids, sizeof(double)),
                        shoal_instance_allocate(self, grids, sizeof(double)), shoal_service_find(self, "water")};
     const shoal_water_service *water = state->water.table;
     const subgrid_scheme scheme = find_fields(self);
     water->add_sills(state->water.provider, scheme.section[0], scheme.section[1]);
+    if (shoal_instance_runs_on(self, shoal_grid_at(self, 0))) {
+        shoal_clock_keep_even(self);
+    }
     if (scheme.manning) {
         shoal_field_declare_read(self, scheme.manning);
         water->use_roughness(state->water.provider, scheme.manning);
@@ -140,12 +144,14 @@ shoal_status subgrid_start(shoal_instance *self)
 
 shoal_status subgrid_save(shoal_instance *self, shoal_record *record)
 {
+    shoal_record_put(record, "full_steps", state_of(self)->full_steps, shoal_grid_count(self));
     shoal_record_put(record, "pixels", state_of(self)->pixels, shoal_grid_count(self));
     return SHOAL_OK;
 }
 
 shoal_status subgrid_restore(shoal_instance *self, shoal_record *record)
 {
+    SHOAL_TRY(shoal_record_get(record, "full_steps", state_of(self)->full_steps, shoal_grid_count(self)));
     return shoal_record_get(record, "pixels", state_of(self)->pixels, shoal_grid_count(self));
 }
 

@@ -6,8 +6,8 @@
 #include <shoal/subgrid.h>
 
 typedef struct {
-    subgrid_scheme *schemes; /* by grid */
-    double *pixels;          /* likewise */
+    subgrid_scheme *schemes;     /* by grid */
+    double *pixels, *full_steps; /* likewise */
     shoal_service water;
 } subgrid;
 

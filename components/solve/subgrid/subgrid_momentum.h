@@ -17,7 +17,9 @@ typedef struct {
     ptrdiff_t after, beside, level;  /* steps between elements */
     float per_across, per_beside;    /* 1/m */
     float curvature;                 /* of the edge's latitude */
-    float dt, gravity, dry_depth;
+    float dt;                        /* the full step */
+    float untaken;                   /* the share of it that the model's step leaves out */
+    float gravity, dry_depth;
     bool shore_is_wall, along_y;
 } edge_planes;
 
@@ -104,7 +106,8 @@ SHOAL_INLINE void take_pushes(const edge_planes *on, edge_flow *edge)
 }
 
 /* Looks up the section under the upwind surface. On a slope a cell's level surface is a false pool, which stands
- * too deep at its lower edge and to one side of it; so the depth goes over to that of a sheet. */
+ * too deep at its lower edge and to one side of it; so the depth goes over to that of a sheet. The pool behind a
+ * crest is a true one, and passes over it no thinner than is critical. */
 SHOAL_INLINE void look_up(const edge_planes *on, edge_flow *edge)
 {
     const vreal zero = vsplat(0);
@@ -128,7 +131,8 @@ SHOAL_INLINE void look_up(const edge_planes *on, edge_flow *edge)
         upwind(edge, shoal_storage_hold(on->water.storage, edge->at - on->after, edge->before.below + edge->sill).depth,
                shoal_storage_hold(on->water.storage, edge->at, edge->after.below + edge->sill).depth);
     const vreal sheet = upwind(edge, edge->before.depth, edge->after.depth) - dead;
-    edge->depth = vmax(vmin(edge->area, vmax(edge->area - 0.5F * width * fall, sheet)), vsplat(TINY));
+    const vreal least = vwhere(vless(zero, vload(table + WEIR * on->level)), 2.0F / 3 * edge->area);
+    edge->depth = vmax(vmin(edge->area, vmax(edge->area - 0.5F * width * fall, sheet)), vmax(least, vsplat(TINY)));
     if (on->v) {
         const vreal tilt = vabs(fall * edge->v) * on->per_across / (vabs(edge->u) * edge->head * on->per_beside + TINY);
         edge->conveying += (edge->area - edge->conveying) * vmin(tilt, vsplat(1));
@@ -277,9 +281,9 @@ SHOAL_INLINE edge_result solve_edges(const edge_planes *on, ptrdiff_t at, vmask 
         const edge_kick outer = kick_at_side(on, &edge, &side);
         kick = (edge_kick){vselect(side.lanes, outer.u, kick.u), vselect(side.lanes, outer.seconds, kick.seconds)};
     }
-    vreal u = choke(on, &edge, on->manning ? resist(on, &edge, kick) : kick.u);
-    u = vwhere(vand(open, is_fed(on, &edge, vless(zero, u))), u + 0);
-    return (edge_result){u, vwhere(open, u * edge.depth + 0)};
+    const vreal u = choke(on, &edge, on->manning ? resist(on, &edge, kick) : kick.u);
+    open = vand(open, is_fed(on, &edge, vless(zero, u)));
+    return (edge_result){vwhere(open, vfma(vsplat(on->untaken), edge.u - u, u) + 0), vwhere(open, u * edge.depth + 0)};
 }
 
 SHOAL_INLINE edge_planes edge_planes_of(const subgrid_scheme *scheme, const shoal_tile *tile, int axis, float dt)
@@ -296,7 +300,8 @@ SHOAL_INLINE edge_planes edge_planes_of(const subgrid_scheme *scheme, const shoa
                                 .after = axis ? tile->stride : 1,
                                 .beside = axis ? 1 : tile->stride,
                                 .level = tile->level_stride,
-                                .dt = dt,
+                                .dt = scheme->full_step,
+                                .untaken = 1 - dt / scheme->full_step,
                                 .gravity = scheme->water.gravity,
                                 .dry_depth = scheme->water.dry_depth,
                                 .shore_is_wall = scheme->water.shore_is_wall,

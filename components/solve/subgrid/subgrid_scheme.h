@@ -29,6 +29,7 @@ typedef struct {
     /* Scratch: those two after the momentum equation, and the mean depth that the discharges may draw on. */
     const shoal_field *next_velocity[2], *next_discharge[2], *available;
     shoal_array registers;
+    float full_step; /* of the momentum equation: see step.c */
 } subgrid_scheme;
 
 #ifndef SHOAL_DEVICE
