@@ -11,6 +11,7 @@ typedef struct {
     double *x, *y, *z;
     shoal_shape shape;
     const char *label;
+    shoal_path *shown;
 } feature_path;
 
 typedef struct {

@@ -88,7 +88,7 @@ static shoal_status read_path(feature_file *file, const json_t *positions, const
 {
     const size_t count = feature->shape == SHOAL_POINT ? 1 : json_array_size(positions);
     double *room = shoal_instance_allocate(file->self, 3 * (count + 1), sizeof *room);
-    feature_path path = {0, room, room + count + 1, room + 2 * (count + 1), feature->shape, feature->label};
+    feature_path path = {0, room, room + count + 1, room + 2 * (count + 1), feature->shape, feature->label, NULL};
     for (size_t k = 0; k < count; k++) {
         SHOAL_TRY(read_position(file, path.shape == SHOAL_POINT ? positions : json_array_get(positions, k), &path));
     }
@@ -129,8 +129,9 @@ static shoal_status read_paths(feature_file *file, const json_t *list, int depth
 static shoal_status add_feature(feature_file *file, shoal_feature feature, int64_t first)
 {
     shoal_path *paths = shoal_instance_allocate(file->self, (size_t)(file->path_count - first), sizeof *paths);
-    for (const feature_path *path = file->paths + first; path < file->paths + file->path_count; path++) {
-        paths[feature.path_count++] = (shoal_path){path->count, path->x, path->y, path->z};
+    for (feature_path *path = file->paths + first; path < file->paths + file->path_count; path++) {
+        path->shown = &paths[feature.path_count++];
+        *path->shown = (shoal_path){path->count, path->x, path->y, path->z, NAN};
     }
     feature.paths = paths;
     shoal_feature *items = shoal_array_grow(file->items, (size_t)file->count, sizeof *items);

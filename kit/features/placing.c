@@ -127,6 +127,7 @@ static shoal_status place_path(const feature_file *file, const feature_path *pat
         }
         path->z[k] *= height != 0 ? height : 1;
     }
+    path->shown->first_x = path->x[0];
     if (grid->spherical) {
         bring_near(grid, path);
     }

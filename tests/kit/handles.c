@@ -69,6 +69,36 @@ Test(handles, a_text_is_read_line_by_line)
     assert_holds(read_with(2, "census", "of = \"cards\";", "dip = 1\nname = \"a\n"), "in.txt:2: this row has a quote");
 }
 
+/* JSON with ' for ". */
+static const char *shapes_in(int status, const char *json)
+{
+    char *text = format("%s", json);
+    for (char *quote = text; (quote = strchr(quote, '\''));) {
+        *quote = '"';
+    }
+    return read_with(status, "census", "of = \"shapes\";", text);
+}
+
+Test(handles, features_have_parts_holes_and_properties)
+{
+    build_user("census", "shoal-kit");
+    const char *said = shapes_in(
+        0,
+        "\xEF\xBB\xBF{'features': ["
+        "{'properties': {'Name': 'Polder', 'HEIGHT': '2,5'}, 'geometry': {'type': 'MultiPolygon', 'coordinates':"
+        " [[[[0, -1], [4, -1], [4, 1], [0, -1]], [[2, -0.5], [3, -0.5], [3, 0]]]]}}, {'geometry': null},"
+        "{'properties': {'height': null}, 'geometry': {'type': 'GeometryCollection', 'geometries': ["
+        " {'type': 'Point', 'coordinates': [1, 0, 7]}, {'type': 'LineString', 'coordinates': [[5, 0], [6, 0]]}]}}]}");
+    assert_holds(said, "feature 1 (\"Polder\") of in.txt: shape 2, 2 paths, 4 vertices from 2 -0.5 nan, height 2.5");
+    assert_holds(said, "feature 2 of in.txt has no geometry");
+    assert_holds(said, "feature 3 of in.txt: shape 0, 1 paths, 1 vertices from 1 0 7, height -1");
+    assert_holds(said, "feature 3 of in.txt: shape 1, 1 paths, 2 vertices from 5 0 nan");
+    assert_holds(shapes_in(2, "{'type': 'Point',\n'coordinates': [1, 0],}"), "in.txt:2: ");
+    assert_holds(shapes_in(2, "{'type': 'LineString', 'coordinates': [[1, 0], ['2', 0]]}"), "vertex 2 of feature 1");
+    assert_holds(shapes_in(2, "{'type': 'Point', 'coordinates': [12.7, 45.5]}"), "if those are degrees, set grid.crs");
+    assert_holds(shapes_in(2, "{'features': []}"), "has no point, line or polygon");
+}
+
 /* The speed rises to 1 m/s in a minute, and to 2 m/s in two more, across a gap. */
 Test(handles, a_series_may_be_of_any_quantity_and_offer_few_keys)
 {
@@ -185,8 +215,12 @@ Test(handles, readers_of_text_load_no_netcdf)
 /* tsort fails on a circle. */
 Test(handles, no_files_call_each_other_in_a_circle)
 {
-    static const char *const parts[] = {"kit/*", "components/command/report", "components/input/text_raster",
-                                        "components/setup/okada", "components/stations/stations"};
+    static const char *const parts[] = {"kit/*",
+                                        "components/command/report",
+                                        "components/input/text_raster",
+                                        "components/setup/okada",
+                                        "components/setup/structures",
+                                        "components/stations/stations"};
     for (size_t k = 0; k < COUNT(parts); k++) {
         const char *order =
             shell(0,

@@ -3,6 +3,7 @@
 
 #include <jansson.h>
 #include <math.h>
+#include <shoal/kit/features.h>
 #include <string.h>
 
 /* The lab's groups each chose their own keys. The first of the list that the object has, in any letter case. */
@@ -43,32 +44,34 @@ static shoal_status read_entry(const shoal_text *file, json_t *entry, station_li
                             json_string_value(json_object_get(entry, "observed")));
 }
 
-static shoal_status read_feature(const shoal_text *file, json_t *feature, station_list *list)
+static const char *feature_name(shoal_instance *self, const shoal_feature *feature)
 {
-    json_t *properties = json_object_get(feature, "properties");
-    const json_t *named = any_of(properties, (const char *[]){"name", "station", "id", "title", NULL});
-    const char *name = name_of(shoal_text_owner(file), named ? named : json_object_get(feature, "id"));
-    double x = 0;
-    double y = 0;
-    if (!name || json_unpack(feature, "{s{s[FF]}}", "geometry", "coordinates", &x, &y) != 0) {
-        return shoal_text_refuse_file(file, ": feature %d is no Point, or has no name; give each the property \"name\"",
-                                      list->count + 1);
+    const shoal_fact *name = NULL;
+    for (const char *const *key = (const char *[]){"name", "station", "id", "title", NULL}; *key && !name; key++) {
+        name = shoal_feature_property(feature, *key);
     }
-    return station_list_add(list, file, name, x, y,
-                            json_string_value(any_of(properties, (const char *[]){"observed", NULL})));
+    return !name ? NULL : name->text ? name->text : shoal_instance_format(self, "%.16g", name->number);
 }
 
-/* GeoJSON is in degrees, unless a GIS has named another system, as in "urn:ogc:def:crs:EPSG::32654". On a plane that
- * has no system, it can only be in the grid's coordinates. */
-static void read_system(const shoal_text *file, json_t *root, station_list *list)
+/* station_list_add takes the fingerprint, so the kit's goes to a copy of the option. */
+static shoal_status read_features(const shoal_text *file, station_list *list)
 {
-    const char *system = "";
-    json_unpack(root, "{s{s{ss}}}", "crs", "properties", "name", &system);
-    if (strstr(system, "EPSG:") && !strstr(system, ":4326")) {
-        list->crs = shoal_instance_format(shoal_text_owner(file), "EPSG%s", strrchr(system, ':'));
-    } else {
-        list->degrees = *system || shoal_grid_at(shoal_text_owner(file), 0)->crs;
+    shoal_instance *self = shoal_text_owner(file);
+    shoal_features features;
+    SHOAL_TRY(shoal_features_read(self, shoal_input_variant(self, shoal_text_option(file), shoal_text_path(file)), NULL,
+                                  &features));
+    for (const shoal_feature *one = features.items; one < features.items + features.count; one++) {
+        const char *name = feature_name(self, one);
+        const shoal_fact *observed = shoal_feature_property(one, "observed");
+        if (!name || one->shape != SHOAL_POINT || one->path_count != 1) {
+            return shoal_text_refuse_file(
+                file, ": feature %d is no Point, or has no name; give each the property \"name\"", list->count + 1);
+        }
+        SHOAL_TRY(station_list_add(list, file, name, one->paths->first_x, one->paths->y[0],
+                                   observed ? observed->text : NULL));
     }
+    list->is_reported = true;
+    return SHOAL_OK;
 }
 
 static shoal_status read_document(const shoal_text *file, json_t *root, station_list *list)
@@ -90,10 +93,10 @@ static shoal_status read_document(const shoal_text *file, json_t *root, station_
         }
     }
     if (features) {
-        read_system(file, root, list);
+        return read_features(file, list);
     }
     for (size_t k = 0; k < json_array_size(entries); k++) {
-        SHOAL_TRY((features ? read_feature : read_entry)(file, json_array_get(entries, k), list));
+        SHOAL_TRY(read_entry(file, json_array_get(entries, k), list));
     }
     return SHOAL_OK;
 }

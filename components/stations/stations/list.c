@@ -19,16 +19,15 @@ static shoal_status read_file(shoal_instance *self, const shoal_value *option, s
     }
     shoal_text_close(file);
     shoal_projector way = {0};
-    SHOAL_TRY(status);
+    if (status != SHOAL_OK || list->is_reported) {
+        return status;
+    }
     SHOAL_TRY(list->degrees ? shoal_projector_from_degrees(self, option, &way) : SHOAL_OK);
-    const char *target = NULL;
-    SHOAL_TRY(list->crs ? shoal_crs_of_grid(self, &target) : SHOAL_OK);
-    SHOAL_TRY(target ? shoal_projector_new(self, option, list->crs, target, &way) : SHOAL_OK);
     for (station_place *place = list->places; place < list->places + list->count; place++) {
         shoal_projector_apply(way, 1, &place->x, &place->y);
     }
     const char *path = shoal_value_text(option, NULL);
-    const char *system = list->crs ? list->crs : list->degrees ? "degrees" : "the grid's coordinates";
+    const char *system = list->degrees ? "degrees" : "the grid's coordinates";
     shoal_summary_add(self, "inputs",
                       shoal_instance_format(self, "%s: %d station%s%s%s", path, list->count,
                                             list->count == 1 ? "" : "s", list->told ? "" : ", in ",

@@ -18,7 +18,7 @@ typedef struct {
     int count;
     double every;     /* NaN if nothing says */
     bool degrees;     /* the file gives longitudes and latitudes */
-    const char *crs;  /* or places in this system */
+    bool is_reported; /* among the run's inputs */
     const char *told; /* words on how a table was understood, or NULL */
 } station_list;
 

@@ -14,6 +14,7 @@ typedef struct {
     int64_t count;
     const double *x, *y;
     const double *z; /* NaN where a vertex has none */
+    double first_x;  /* x[0] before any turn of 360 degrees, to show to the user */
 } shoal_path;
 
 typedef struct {

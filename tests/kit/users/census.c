@@ -1,4 +1,5 @@
 /* A user's reader of tables and text. It says what it finds. */
+#include <shoal/kit/features.h>
 #include <shoal/kit/table.h>
 
 SHOAL_EXPORT shoal_hook census_open;
@@ -73,6 +74,19 @@ static shoal_status read_cards(shoal_instance *self, const shoal_value *file)
     return status;
 }
 
+static shoal_status read_shapes(shoal_instance *self, const shoal_value *file)
+{
+    shoal_features features;
+    SHOAL_TRY(shoal_features_read(self, file, NULL, &features));
+    for (const shoal_feature *one = features.items; one < features.items + features.count; one++) {
+        const shoal_path *last = &one->paths[one->path_count - 1];
+        const shoal_fact *height = shoal_feature_property(one, "height");
+        shoal_say(self, "%s: shape %d, %d paths, %d vertices from %g %g %g, height %g", one->label, (int)one->shape,
+                  one->path_count, (int)last->count, last->x[0], last->y[0], last->z[0], height ? height->number : -1);
+    }
+    return SHOAL_OK;
+}
+
 shoal_status census_open(shoal_instance *self)
 {
     const shoal_value *options = shoal_instance_options(self);
@@ -84,6 +98,9 @@ shoal_status census_open(shoal_instance *self)
                                                              : SHOAL_TABLE_OF_NUMBERS};
     if (shoal_value_is(options, "of", "cards")) {
         return read_cards(self, request.option);
+    }
+    if (shoal_value_is(options, "of", "shapes")) {
+        return read_shapes(self, request.option);
     }
     shoal_table *table = NULL;
     shoal_status status = shoal_table_open(self, &request, &table);
