@@ -21,6 +21,7 @@ static const struct {
     {"track\n", "storm", SPHERE "storm = { vortex = \"asymmetric\"; track = ", "; };"},
     {"tide\n", "boundary", LINE "boundary = { west = { type = \"tide\"; file = ", "; }; };"},
     {"river\n", "inflow", LINE "inflow = { rivers = { x = 1; file = ", "; }; };"},
+    {"structures\n", "structures", SPHERE "structures = { file = ", "; };"},
     {"settings\n", "friction", NULL, NULL},
 };
 

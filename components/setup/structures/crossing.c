@@ -84,7 +84,7 @@ static void cross_segment(void *context, const vertex *segment)
     }
     const metric scale = metric_at(job->root, (segment[0].y + segment[1].y) / 2);
     const double extent[] = {fabs(segment[1].x - segment[0].x) * scale.x, fabs(segment[1].y - segment[0].y) * scale.y};
-    for (int axis = 0; axis < job->dimensions; axis++) {
+    for (int axis = 0; axis < 2 && axis < job->dimensions && job->sides[axis]; axis++) {
         const double cosine = job->dimensions == 1 ? 1 : extent[1 - axis] / hypot(extent[0], extent[1]);
         cross_along(job, axis, segment, ends, fmaxf((float)cosine, LEAST_SHARE));
     }
@@ -122,6 +122,41 @@ bool crossing_find(const shoal_instance *self, shoal_lattice lattice, shoal_wind
         }
     }
     return job.found;
+}
+
+typedef struct {
+    shoal_lattice lattice;
+    int64_t eye[2], centre[2];
+    bool hidden;
+} sight;
+
+/* Whether a point lies to the left of the way between two others, if it is a little east and far less north. */
+static bool is_left(const int64_t from[2], const int64_t to[2], const int64_t point[2])
+{
+    const wide area = (wide)(to[0] - from[0]) * (point[1] - from[1]) - (wide)(to[1] - from[1]) * (point[0] - from[0]);
+    return area != 0 ? area > 0 : to[1] != from[1] ? to[1] < from[1] : to[0] > from[0];
+}
+
+static void try_hiding(void *context, const vertex *segment)
+{
+    sight *job = context;
+    const int64_t from[] = {odd_coordinate(job->lattice.x, segment[0].x), odd_coordinate(job->lattice.y, segment[0].y)};
+    const int64_t to[] = {odd_coordinate(job->lattice.x, segment[1].x), odd_coordinate(job->lattice.y, segment[1].y)};
+    job->hidden |= is_left(from, to, job->eye) != is_left(from, to, job->centre) &&
+                   is_left(job->eye, job->centre, from) != is_left(job->eye, job->centre, to);
+}
+
+bool crossing_hides(const shoal_instance *self, shoal_lattice lattice, vertex eye, int64_t i, int64_t j)
+{
+    const structures *state = shoal_instance_state(self);
+    const double x = shoal_axis_centre(lattice.x, i);
+    const double y = shoal_axis_centre(lattice.y, j);
+    const box region = {fmin(x, eye.x) - lattice.x.spacing, fmax(x, eye.x) + lattice.x.spacing,
+                        fmin(y, eye.y) - lattice.y.spacing, fmax(y, eye.y) + lattice.y.spacing};
+    sight job = {
+        lattice, {odd_coordinate(lattice.x, eye.x), odd_coordinate(lattice.y, eye.y)}, {i * CELL, j * CELL}, false};
+    lines_visit(&state->lines, region, try_hiding, &job);
+    return job.hidden;
 }
 
 SHOAL_EXPORT const shoal_barriers_service structures_barriers = {sizeof structures_barriers, crossing_find};

@@ -86,6 +86,13 @@ static void note_open(mending *job, const line_origin *origin, vertex end, doubl
     }
 }
 
+double gaps_snap(const shoal_instance *self, vertex end)
+{
+    const double cell = cell_size_at(shoal_grid_at(self, 0), end);
+    const double given = shoal_value_number(shoal_instance_options(self), "snap");
+    return fmax(isnan(given) ? fmin(1, cell / 10) : given, OVERSHOOT * cell);
+}
+
 static shoal_status mend_end(mending *job, const line_origin *origin, int64_t index)
 {
     const vertex end = job->lines->vertices[index];
@@ -94,8 +101,7 @@ static shoal_status mend_end(mending *job, const line_origin *origin, int64_t in
         return SHOAL_OK;
     }
     const double cell = cell_size_at(job->root, end);
-    const double given = shoal_value_number(shoal_instance_options(job->self), "snap");
-    const double snap = fmax(isnan(given) ? fmin(1, cell / 10) : given, OVERSHOOT * cell);
+    const double snap = gaps_snap(job->self, end);
     const foot near = find_neighbour(job, origin, index, fmax(cell, snap * (1 + OVERSHOOT)));
     const bool joins = near.segment && near.distance <= snap;
     if (joins) {

@@ -138,9 +138,7 @@ foot lines_nearest(const line_set *lines, const shoal_grid *grid, vertex place, 
 {
     search job = {
         place, metric_at(grid, place.y), {lines->vertices + skip[0], lines->vertices + skip[1]}, {.distance = reach}};
-    const double dx = reach / job.scale.x;
-    const double dy = reach / job.scale.y;
-    lines_visit(lines, (box){place.x - dx, place.x + dx, place.y - dy, place.y + dy}, try_segment, &job);
+    lines_visit(lines, box_around(grid, place, reach), try_segment, &job);
     return job.best;
 }
 
@@ -166,35 +164,4 @@ void lines_free(line_set *lines)
     free(lines->vertices);
     free(lines->segments);
     free(lines->boxes);
-}
-
-metric metric_at(const shoal_grid *grid, double y)
-{
-    const double degree = grid->radius * M_PI / 180;
-    return grid->spherical ? (metric){degree * fmax(cos(y * M_PI / 180), 1e-6), degree} : (metric){1, 1};
-}
-
-double metres_between(const shoal_grid *grid, vertex one, vertex other)
-{
-    const metric scale = metric_at(grid, (one.y + other.y) / 2);
-    return hypot((other.x - one.x) * scale.x, (other.y - one.y) * scale.y);
-}
-
-vertex vertex_between(vertex from, vertex to, double along)
-{
-    return along == 1 ? to
-                      : (vertex){from.x + along * (to.x - from.x), from.y + along * (to.y - from.y),
-                                 from.crest + along * (to.crest - from.crest)};
-}
-
-double cell_size_at(const shoal_grid *root, vertex place)
-{
-    const metric scale = metric_at(root, place.y);
-    double size = 0;
-    for (const shoal_grid *grid = root; grid;) {
-        size = fmin(grid->x.spacing * scale.x, grid->dimensions == 2 ? grid->y.spacing * scale.y : INFINITY);
-        grid = shoal_grid_nest_at(grid, (int64_t)floor((place.x - grid->x.origin) / grid->x.spacing),
-                                  (int64_t)floor((place.y - grid->y.origin) / grid->y.spacing));
-    }
-    return size;
 }

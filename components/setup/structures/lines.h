@@ -2,15 +2,9 @@
 #ifndef STRUCTURES_LINES_H
 #define STRUCTURES_LINES_H
 
+#include "geometry.h"
+
 #include <shoal/barriers.h>
-
-typedef struct {
-    double x, y, crest;
-} vertex;
-
-typedef struct {
-    double west, east, south, north;
-} box;
 
 typedef struct {
     vertex *vertices; /* one of NaN follows each line */
@@ -20,11 +14,6 @@ typedef struct {
     box *boxes;
     int64_t leaves;
 } line_set;
-
-/* The metres in a unit of x and of y, near a place. */
-typedef struct {
-    double x, y;
-} metric;
 
 /* The point of a segment that is nearest to a place. */
 typedef struct {
@@ -50,12 +39,5 @@ foot lines_nearest(const line_set *lines, const shoal_grid *grid, vertex place, 
 void lines_save(const line_set *lines, shoal_record *record);
 shoal_status lines_restore(const shoal_instance *self, line_set *lines, shoal_record *record);
 void lines_free(line_set *lines);
-
-metric metric_at(const shoal_grid *grid, double y);
-double metres_between(const shoal_grid *grid, vertex one, vertex other);
-vertex vertex_between(vertex from, vertex to, double along);
-
-/* The shorter side, in metres, of the finest cell at a place. */
-double cell_size_at(const shoal_grid *root, vertex place);
 
 #endif

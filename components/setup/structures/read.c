@@ -1,4 +1,4 @@
-/* The lines of vector files, and those typed in the run file. */
+/* The structures of vector files, and those typed in the run file. */
 #include "structures.h"
 
 #include <shoal/kit/array.h>
@@ -6,15 +6,13 @@
 #include <shoal/kit/features.h>
 #include <shoal/kit/text.h>
 
-static const double LOWEST = -11000, HIGHEST = 9000; /* m: of any crest but a wall's */
-
 typedef struct {
     shoal_instance *self;
     line_set *lines;
+    link_set *links;
     origin_list *origins;
     const shoal_value *options; /* of the file or line at hand */
-    double scale;               /* the metres in a level among the file's properties */
-    double z_scale;             /* and in a third coordinate as the kit gives it */
+    file_units units;
 } reading;
 
 /* By Liang and Barsky's clipping. */
@@ -58,26 +56,6 @@ static shoal_status end_line(const reading *job, int64_t first, const char *labe
     return lines_end(job->self, job->lines);
 }
 
-static const char *outside(const reading *job, const char *label, double x, double y)
-{
-    const shoal_grid *grid = shoal_grid_at(job->self, 0);
-    return shoal_instance_format(job->self,
-                                 "%s starts at (%.10g, %.10g) and stays outside the grid, which has x = %.10g to %.10g "
-                                 "and y = %.10g to %.10g",
-                                 label, x, y, grid->x.origin, shoal_axis_end(grid->x), grid->y.origin,
-                                 shoal_axis_end(grid->y));
-}
-
-/* Programs write 0 as the third coordinate of a line that was drawn flat. */
-static bool has_heights(const shoal_path *path)
-{
-    bool found = false;
-    for (int64_t k = 0; k < path->count; k++) {
-        found |= fabs(path->z[k]) > 0;
-    }
-    return found;
-}
-
 static const char *crest_key(const reading *job)
 {
     const char *key = shoal_value_text(job->options, "property");
@@ -87,9 +65,9 @@ static const char *crest_key(const reading *job)
 /* NaN if nothing gives it. */
 static double crest_at(const reading *job, const shoal_fact *property, double z, bool is_wall)
 {
-    const double level = property ? property->number * job->scale : z * job->z_scale;
+    const double level = property ? property->number * job->units.scale : z * job->units.z_scale;
     const double otherwise = shoal_value_number(job->options, "crest");
-    return property || !isnan(level)     ? level + shoal_value_number(job->options, "offset")
+    return property || !isnan(level)     ? level + job->units.offset
            : is_wall && isnan(otherwise) ? SHOAL_WALL_CREST
                                          : otherwise;
 }
@@ -105,7 +83,7 @@ static shoal_status check_crests(const reading *job, const shoal_feature *featur
                                 "`structure = \"wall\"` if nothing overtops it",
                                 feature->label, (long long)(k - first) + 1, crest_key(job));
         }
-        if (crest != SHOAL_WALL_CREST && (crest < LOWEST || crest > HIGHEST || crest == -9999 || crest == -999)) {
+        if (crest != SHOAL_WALL_CREST && is_missing_level(crest)) {
             return shoal_refuse(job->self, job->options,
                                 "%s has a crest of %g m at its vertex %lld, which marks a missing value or is in "
                                 "another unit; correct it, or set `unit`",
@@ -136,12 +114,17 @@ static shoal_status read_feature(const reading *job, const shoal_feature *featur
     const shoal_fact *named = shoal_feature_property(feature, "structure");
     const char *kind = !named ? shoal_value_text(job->options, "structure") : named->text ? named->text : "";
     const int64_t before = job->origins->count;
+    if (link_kind_named(kind) != LINK_KINDS) {
+        return links_read_feature(job->self, job->links, link_kind_named(kind), feature, &job->units, inside);
+    }
     if (!shoal_word_is_among(kind, "levee wall")) {
-        return shoal_refuse(job->self, job->options, "%s is the structure \"%s\"; make that levee or wall",
+        return shoal_refuse(job->self, job->options,
+                            "%s is the structure \"%s\"; make that levee, wall, breach, culvert, gate or pump",
                             feature->label, kind);
     }
     if (feature->shape == SHOAL_POINT) {
-        return shoal_refuse(job->self, job->options, "%s is a point, and so no %s; draw a line, or remove it",
+        return shoal_refuse(job->self, job->options,
+                            "%s is a point, and so no %s; draw a line, or make its property \"structure\" breach",
                             feature->label, kind);
     }
     SHOAL_TRY(read_line(job, feature, shoal_word_is_among(kind, "wall")));
@@ -153,11 +136,11 @@ static shoal_status find_scales(reading *job, const shoal_features *features)
 {
     const shoal_value *unit = shoal_value_member(job->options, "unit");
     const double own = features->vertical_unit != 0 ? features->vertical_unit : 1;
-    job->scale = unit ? 1 : own;
-    if (unit && !shoal_unit_convert(job->self, shoal_value_text(unit, NULL), "m", &job->scale)) {
+    job->units = (file_units){job->options, unit ? 1 : own, 1, shoal_value_number(job->options, "offset")};
+    if (unit && !shoal_unit_convert(job->self, shoal_value_text(unit, NULL), "m", &job->units.scale)) {
         return shoal_refuse(job->self, unit, "this is no unit of length; give one such as \"m\" or \"ft\"");
     }
-    job->z_scale = unit ? job->scale / fabs(own) : 1;
+    job->units.z_scale = unit ? job->units.scale / fabs(own) : 1;
     if (!unit && features->vertical_unit == 0 && features->horizontal_unit != 0 && features->horizontal_unit != 1) {
         return shoal_refuse(job->self, job->options,
                             "%s is not in metres, and does not say what its levels are in; set `unit` beside the file, "
@@ -196,7 +179,10 @@ static shoal_status read_file(reading *job)
         bool inside = false;
         SHOAL_TRY(read_feature(job, one, &inside));
         if (!inside && strays++ == 0) {
-            fault = outside(job, one->label, one->paths[0].x[0], one->paths[0].y[0]);
+            const vertex start = vertex_of(one->paths, 0);
+            fault = describe_outside(
+                job->self, one->label,
+                is_within(shoal_grid_at(job->self, 0), start) ? vertex_of(one->paths, one->paths->count - 1) : start);
         }
     }
     if (strays == features.count) {
@@ -237,9 +223,10 @@ static shoal_status read_typed(const reading *job)
         SHOAL_TRY(lines_add(job->self, job->lines, next));
     }
     SHOAL_TRY(end_line(job, first, "this line"));
-    return job->lines->count > first ? SHOAL_OK
-                                     : shoal_refuse(job->self, job->options, "%s; move it",
-                                                    outside(job, "this line", item(x, 0), y ? item(y, 0) : 0));
+    return job->lines->count > first
+               ? SHOAL_OK
+               : shoal_refuse(job->self, job->options, "%s; move it",
+                              describe_outside(job->self, "this line", (vertex){item(x, 0), y ? item(y, 0) : 0, 0}));
 }
 
 shoal_status structures_read(shoal_instance *self, origin_list *origins)
@@ -247,7 +234,7 @@ shoal_status structures_read(shoal_instance *self, origin_list *origins)
     structures *state = shoal_instance_state(self);
     const shoal_value *files = shoal_value_member(shoal_instance_options(self), "file");
     const shoal_value *typed = shoal_value_member(shoal_instance_options(self), "levees");
-    reading job = {.self = self, .lines = &state->lines, .origins = origins};
+    reading job = {.self = self, .lines = &state->lines, .links = &state->links, .origins = origins};
     for (int k = 0; k < shoal_value_count(files); k++) {
         job.options = shoal_value_item(files, k);
         SHOAL_TRY(read_file(&job));
@@ -256,5 +243,5 @@ shoal_status structures_read(shoal_instance *self, origin_list *origins)
         job.options = shoal_value_item(typed, k);
         SHOAL_TRY(read_typed(&job));
     }
-    return SHOAL_OK;
+    return links_read_typed(self, &state->links);
 }

@@ -2,10 +2,12 @@
 #ifndef STRUCTURES_H
 #define STRUCTURES_H
 
-#include "lines.h"
+#include "links.h"
 
 typedef struct {
     line_set lines;
+    int64_t first_joint; /* the vertices from this one on close gaps */
+    link_set links;
 } structures;
 
 /* Where a line came from, for messages. */
@@ -22,13 +24,15 @@ typedef struct {
 
 /* ---- read.c ---- */
 
-/* Adds the lines of the files and of the run file. The caller frees the list. */
+/* Adds the lines and the links of the files and of the run file. The caller frees the list. */
 shoal_status structures_read(shoal_instance *self, origin_list *origins);
 
 /* ---- gaps.c ---- */
 
-/* Joins the ends of lines to what they nearly meet, and warns of wider gaps. The lines must be indexed, and are again.
- */
+/* The metres within which the end of a line is joined. */
+double gaps_snap(const shoal_instance *self, vertex end);
+
+/* Joins the ends of indexed lines to what they nearly meet, and warns of wider gaps. */
 shoal_status gaps_close(shoal_instance *self, line_set *lines, const origin_list *origins);
 
 /* ---- crossing.c ---- */
@@ -36,5 +40,8 @@ shoal_status gaps_close(shoal_instance *self, line_set *lines, const origin_list
 /* As `cross` of shoal/barriers.h. */
 bool crossing_find(const shoal_instance *self, shoal_lattice lattice, shoal_window cells, shoal_crest *west,
                    shoal_crest *south);
+
+/* Whether a line passes between a place and a cell's centre. It puts each centre on the same side as `cross` does. */
+bool crossing_hides(const shoal_instance *self, shoal_lattice lattice, vertex eye, int64_t i, int64_t j);
 
 #endif
