@@ -49,6 +49,7 @@ typedef enum {
     CHUNK_PACK,    /* pack.c */
     CHUNK_SCATTER, /* read.c: for a rank that reads files for others. The file's path follows the request */
     CHUNK_UNPACK,  /* read.c: the chunk follows the request */
+    CHUNK_PIXELS,  /* writer/pixels.c: packs the chunk of every field */
 } chunk_task;
 
 typedef struct {
@@ -85,6 +86,9 @@ typedef struct {
 } chunk_cost;
 
 chunk_cost chunks_sample(grid_file *file, const shoal_field *field);
+
+/* The `k`th of such a sample of so many. */
+int64_t chunks_sampled(const chunk_plan *plan, int k, int count);
 
 /* A chunk's entry in the cache. With no cache, no entry is `known`. */
 struct chunk_entry chunks_cached(const chunk_cache *cache, int64_t index);

@@ -15,6 +15,7 @@ typedef struct {
     const shoal_grid *grid;
     shoal_window window;  /* of its cells or the source's; all of them if it is empty. It may cross a globe's seam */
     shoal_service source; /* the service "frames", or none for the grid's own cells */
+    int pixels;           /* unless 0, it holds so many along a side of each of the window's cells */
     bool raw;             /* values as stored, with what is at rest left unwritten */
     int compression;      /* deflate's level, or 0 */
     const char *crs;      /* WKT, or NULL */
@@ -83,6 +84,8 @@ shoal_status grid_file_publish(grid_file *file);
 
 /* Of all the cells that the window lies in: 0 is x, and 1 is y. */
 shoal_axis grid_file_axis(const grid_file *file, int axis);
+
+shoal_window grid_file_pixels_of(const grid_file *file, shoal_window cells);
 
 /* The file's cells, and the shape of a chunk. */
 shoal_window grid_file_cells(const grid_file *file);

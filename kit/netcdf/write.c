@@ -146,13 +146,18 @@ void grid_file_write(grid_file *file, const shoal_field *field, int64_t frame, c
     grid_file_check_data(file, H5Dclose(variable));
 }
 
+/* A stratified sample. Offsets by the golden ratio do not alias with any length of row. */
+int64_t chunks_sampled(const chunk_plan *plan, int k, int count)
+{
+    return (int64_t)((k + fmod(k * 0.6180339887498949, 1)) * (double)plan->count / count);
+}
+
 chunk_cost chunks_sample(grid_file *file, const shoal_field *field)
 {
     writing work = {.plan = chunks_plan(file, field), .frame = -1};
     const int count = work.plan.count < SAMPLED ? (int)work.plan.count : SAMPLED;
     for (int k = 0; k < count; k++) {
-        /* A stratified sample. Offsets by the golden ratio do not alias with any length of row. */
-        prepare(&work, k, (int64_t)((k + fmod(k * 0.6180339887498949, 1)) * (double)work.plan.count / count));
+        prepare(&work, k, chunks_sampled(&work.plan, k, count));
     }
     const double start = shoal_clock_wall();
     shoal_errands_run(file->self, work.errands, count);

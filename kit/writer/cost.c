@@ -19,6 +19,7 @@ shoal_status shoal_writer_estimate(shoal_writer *writer)
         add_costs(writer, out->file, writer->content.constants, 0);
         grid_file_add_fixed_cost(out->file);
     }
+    pixels_estimate(writer);
     return SHOAL_OK;
 }
 
@@ -35,5 +36,6 @@ shoal_status shoal_writer_reserve(shoal_writer *writer)
             shoal_clock_reserve(writer->self, (double)grid_file_size(out->file) / GRID_FILE_SLOW_DISK);
         }
     }
+    pixels_reserve(writer);
     return SHOAL_OK;
 }

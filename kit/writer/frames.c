@@ -168,7 +168,7 @@ shoal_status shoal_writer_finish(shoal_writer *writer)
         stream_create(&writer->streams[k]);
         SHOAL_TRY(grid_file_publish(writer->streams[k].file));
     }
-    return SHOAL_OK;
+    return writer_is_on_lead(writer) ? pixels_write(writer) : SHOAL_OK;
 }
 
 shoal_status shoal_writer_destroy(shoal_writer *writer)

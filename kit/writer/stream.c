@@ -10,7 +10,7 @@ static void define_field(const stream *out, const shoal_field *field, bool in_ti
     }
 }
 
-void stream_create(stream *out)
+void stream_lay_out(stream *out)
 {
     grid_file *file = out->file;
     grid_file_create(file, out->path, out->content->title);
@@ -26,9 +26,14 @@ void stream_create(stream *out)
     for (int k = 0; out->content->constants[k]; k++) {
         define_field(out, out->content->constants[k], false);
     }
-    grid_file_begin_data(file);
+}
+
+void stream_create(stream *out)
+{
+    stream_lay_out(out);
+    grid_file_begin_data(out->file);
     for (int k = 0; out->content->constants[k]; k++) {
-        grid_file_write(file, out->content->constants[k], -1, NULL, NULL);
+        grid_file_write(out->file, out->content->constants[k], -1, NULL, NULL);
     }
 }
 

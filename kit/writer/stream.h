@@ -37,7 +37,10 @@ typedef struct {
     double copy_seconds; /* how long the last draft took to copy */
 } stream;
 
-/* Begins a draft with the constants, and with no frame. Here and below, errors show in the file's status. */
+/* Begins a draft, and defines its variables. Here and below, errors show in the file's status. */
+void stream_lay_out(stream *out);
+
+/* That, and writes the constants. */
 void stream_create(stream *out);
 
 /* Begins a draft if there is none, and gives it this many frames. */

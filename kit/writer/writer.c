@@ -177,7 +177,8 @@ shoal_status shoal_writer_errand(const shoal_writer *writer, shoal_errand *erran
                           "the writer %d got an errand of the writer %d; choose by shoal_writer_serial_of",
                           writer->serial, grid_file_serial_of(errand));
     }
-    return grid_file_errand(writer->self, writer->source, errand);
+    return pixels_have_sent(errand) ? pixels_errand(writer, errand)
+                                    : grid_file_errand(writer->self, writer->source, errand);
 }
 
 int shoal_writer_serial_of(const shoal_errand *errand)

@@ -2,6 +2,7 @@
 #ifndef KIT_WRITER_H
 #define KIT_WRITER_H
 
+#include "writer/pixels.h"
 #include "writer/stream.h"
 
 #include <shoal/kit/writer.h>
@@ -14,6 +15,7 @@ struct shoal_writer {
     const shoal_field *const *nearly_empty;
     region taken;
     stream *streams; /* one for each part of the region */
+    pixel_files fine;
 
     bool on_demand;
     double every;

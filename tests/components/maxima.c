@@ -48,8 +48,10 @@ Test(maxima, keeps_the_extremes_and_their_times)
 Test(maxima, keeps_the_fields_that_are_not_kept_unasked)
 {
     for (int isa = 0; use_isa(isa); isa++) {
-        shoal_rig *rig =
-            after_a_wave("fields = [\"momentum_flux_max\", \"eta_min\", \"wet_duration\", \"flood_depth\"];");
+        shoal_rig *rig = after_a_wave("fields = [\"momentum_flux_max\", \"eta_min\", \"wet_duration\", \"flood_depth\","
+                                      "\"depth_speed_max\"];");
+        assert_near(written(rig, "depth_speed_max", SEA), 60, 1e-5);
+        cr_assert(isnan(written(rig, "depth_speed_max", HILL)));
         assert_near(written(rig, "momentum_flux_max", SEA), 12 * 25, 1e-4);
         assert_near(written(rig, "eta_min", SEA), 1, 0);
         assert_near(written(rig, "eta_min", BEACH), 2.96875, 0);
@@ -60,6 +62,21 @@ Test(maxima, keeps_the_fields_that_are_not_kept_unasked)
         cr_assert(isnan(written(rig, "flood_depth", SEA)) && isnan(written(rig, "flood_depth", HILL)));
         shoal_rig_close(rig);
     }
+}
+
+Test(maxima, the_time_under_water_loses_no_short_step_to_rounding)
+{
+    shoal_rig *rig = rig_of("maxima", "grid = { x = [0, 1]; cells = [1]; }; maxima = { fields = \"wet_duration\"; };");
+    shoal_rig_fill(rig, "bed", 1);
+    call(rig, "output", 0);
+    shoal_rig_fill(rig, "eta", 2);
+    call(rig, "output", 1e6);
+    for (int k = 0; k < 1000; k++) {
+        call(rig, "output", 0.02);
+    }
+    call(rig, "finish", 0);
+    assert_near(written(rig, "wet_duration", 0), 1e6 + 20, 0.1);
+    shoal_rig_close(rig);
 }
 
 Test(maxima, the_thresholds_can_be_set)

@@ -1,5 +1,6 @@
 /* The extremes of a run, taken at every step and written at its end or at a stop. */
 
+#include "fine.h"
 #include "track.h"
 #include <shoal/arrival.h>
 
@@ -19,6 +20,7 @@ typedef struct {
     shoal_service air;
     bool *tracked; /* by grid */
     bool threshold_lent;
+    bool is_opened;
 } maxima;
 
 SHOAL_EXPORT shoal_hook maxima_create, maxima_open, maxima_estimate, maxima_reserve, maxima_finish;
@@ -82,6 +84,8 @@ shoal_status maxima_create(shoal_instance *self)
                   .arrival_time = keep_if_chosen(self, chosen, "arrival_time"),
                   .flux_max = keep_if_chosen(self, chosen, "momentum_flux_max"),
                   .eta_min = keep_if_chosen(self, chosen, "eta_min"),
+                  .discharge_max = keep_if_chosen(self, chosen, "depth_speed_max"),
+                  .storage = water->bed->detail,
                   .wet_duration = keep_if_chosen(self, chosen, "wet_duration"),
                   .wind_max = shoal_fields_include(chosen, wind_max) ? wind_max : NULL,
                   .eta_start = shoal_field_find(self, "eta_start"),
@@ -134,8 +138,11 @@ static void drop_needless_depth(shoal_instance *self)
 /* Stations ask for the threshold as they are created, on the lead. */
 shoal_status maxima_open(shoal_instance *self)
 {
-    const maxima *state = shoal_instance_state(self);
+    maxima *state = shoal_instance_state(self);
     drop_needless_depth(self);
+    state->is_opened = true;
+    SHOAL_TRY(fine_add(self, state->writer));
+    SHOAL_TRY(fine_open(self, state->writer));
     return state->kept.arrival_time || state->threshold_lent || shoal_ranks_own(self) != 0
                ? SHOAL_OK
                : shoal_refuse_idle(self, shoal_value_member(shoal_instance_options(self), "arrival_threshold"),
@@ -145,8 +152,9 @@ shoal_status maxima_open(shoal_instance *self)
 shoal_status maxima_restore(shoal_instance *self, shoal_record *record)
 {
     (void)record;
+    const maxima *state = shoal_instance_state(self);
     drop_needless_depth(self);
-    return SHOAL_OK;
+    return state->is_opened ? SHOAL_OK : fine_add(self, state->writer);
 }
 
 /* Starts the records from the water as it is. */

@@ -1,5 +1,6 @@
 #include "track.h"
 
+#include <shoal/storage.h>
 #include <shoal/vector.h>
 
 SHOAL_INLINE SHOAL_GLOBAL float *plane_or_null(const shoal_tile *tile, const shoal_field *field)
@@ -21,6 +22,8 @@ typedef struct {
     SHOAL_GLOBAL const float *eta, *bed, *hu, *hv, *eta_start;
     SHOAL_GLOBAL const float *bed_initial; /* NULL unless the bed moves */
     SHOAL_GLOBAL float *eta_max, *time_of_max, *speed_max, *arrival_time, *flux_max, *eta_min, *wet_duration;
+    SHOAL_GLOBAL float *discharge_max;
+    shoal_storage storage;
     vreal now, dt, dry_depth, min_depth, threshold;
 } planes;
 
@@ -35,11 +38,19 @@ SHOAL_INLINE vreal load_record(SHOAL_GLOBAL const float *cells)
     return vload(cells);
 }
 
-SHOAL_INLINE void track_flow(const planes *on, ptrdiff_t at, vreal h)
+SHOAL_INLINE vreal discharge_squared(const planes *on, ptrdiff_t at)
 {
     const vreal hu = vload(on->hu + at);
     const vreal hv = vload(on->hv + at);
-    const vreal square = vselect(vless(on->min_depth, h), (hu * hu + hv * hv) / (h * h), vsplat(0));
+    return hu * hu + hv * hv;
+}
+
+/* min_depth is for the cell's wet part, so that the current in a narrow channel counts. */
+SHOAL_INLINE void track_flow(const planes *on, ptrdiff_t at, vreal height)
+{
+    const shoal_holding held = shoal_storage_hold(on->storage, at, height);
+    const vreal h = held.depth;
+    const vreal square = vselect(vless(on->min_depth * held.wet, h), discharge_squared(on, at) / (h * h), vsplat(0));
     if (on->speed_max) {
         vstore(on->speed_max + at, vmax(square, load_record(on->speed_max + at)));
     }
@@ -98,6 +109,10 @@ SHOAL_INLINE void track_cells(const planes *on, ptrdiff_t at)
     if (on->speed_max || on->flux_max) {
         track_flow(on, at, level - bed);
     }
+    if (on->discharge_max) {
+        vstore(on->discharge_max + at,
+               vmax(vwhere(wet, discharge_squared(on, at)), load_record(on->discharge_max + at)));
+    }
     if (on->arrival_time) {
         track_arrival(on, at, level, bed, wet);
     }
@@ -127,13 +142,14 @@ SHOAL_INLINE void track_rows(const planes *on, const shoal_tile *tile)
 /* Most runs keep none of the rarer records, and get a loop that does not ask for them. */
 SHOAL_INLINE void track_tile(const planes *on, const shoal_tile *tile)
 {
-    if (on->bed_initial || on->flux_max || on->eta_min || on->wet_duration) {
+    if (on->bed_initial || on->flux_max || on->eta_min || on->wet_duration || on->discharge_max || on->storage.table) {
         track_rows(on, tile);
         return;
     }
     planes usual = *on;
     usual.bed_initial = NULL;
-    usual.flux_max = usual.eta_min = usual.wet_duration = NULL;
+    usual.flux_max = usual.eta_min = usual.wet_duration = usual.discharge_max = NULL;
+    usual.storage.table = NULL;
     track_rows(&usual, tile);
 }
 
@@ -163,8 +179,10 @@ SHOAL_CELL_KERNEL(track, records)
                        .flux_max = plane_or_null(tile, kept->flux_max),
                        .eta_min = plane_or_null(tile, kept->eta_min),
                        .wet_duration = plane_or_null(tile, kept->wet_duration),
+                       .discharge_max = plane_or_null(tile, kept->discharge_max),
+                       .storage = shoal_storage_of(kept->storage, tile),
                        .now = vsplat((float)step->end),
-                       .dt = vsplat((float)step->dt),
+                       .dt = vsplat((float)step->end - (float)step->start), /* these add up with no rounding */
                        .dry_depth = vsplat(water->dry_depth),
                        .min_depth = vsplat(kept->min_depth),
                        .threshold = vsplat(kept->arrival_threshold)};

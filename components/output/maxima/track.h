@@ -12,6 +12,8 @@ typedef struct {
     const shoal_field *speed_max;          /* holds the square; NULL if not wanted */
     const shoal_field *arrival_time;       /* infinite until then; NULL if not wanted */
     const shoal_field *flux_max, *eta_min; /* NULL if not wanted */
+    const shoal_field *discharge_max;      /* holds the square; NULL if not wanted */
+    const shoal_field *storage;            /* the bed's detail, or NULL */
     const shoal_field *wet_duration;       /* holds the time spent otherwise than at the start; NULL if not wanted */
     const shoal_field *wind_max;           /* holds the square; NULL if not wanted */
     const shoal_field *eta_start;          /* less the bed's rise until then, if the bed moves during the run */
@@ -23,6 +25,13 @@ typedef struct {
 
 /* How far a cell's bed has risen since before any earthquake. */
 float records_rise(const records *kept, const shoal_tile *tile, ptrdiff_t at);
+
+/* The greatest height of the water above a bed that moves, from a cell's records: see track_depth. */
+typedef struct {
+    float eta_max, time_of_max, eta_start, depth_max, bed, bed_initial;
+} cell_records;
+
+double records_height(cell_records cell);
 
 /* Steps count whole if they end between `from` and `until`. */
 SHOAL_DECLARE_CELL_KERNEL(track, records);

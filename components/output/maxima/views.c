@@ -1,11 +1,13 @@
 /* What the records mean to a writer. */
 #include "track.h"
+#include <shoal/storage.h>
 #include <shoal/walls.h>
 
 #include <math.h>
 
 SHOAL_EXPORT shoal_view maxima_view_eta, maxima_view_h, maxima_view_speed, maxima_view_time, maxima_view_arrival,
-    maxima_view_flux, maxima_view_lowest, maxima_view_duration, maxima_view_flood, maxima_view_wind;
+    maxima_view_flux, maxima_view_lowest, maxima_view_duration, maxima_view_flood, maxima_view_wind,
+    maxima_view_discharge;
 
 static const float *row_of(const shoal_tile *tile, const shoal_field *field, int i, int j)
 {
@@ -18,8 +20,15 @@ float records_rise(const records *kept, const shoal_tile *tile, ptrdiff_t at)
     return isnan(rise) ? 0 : rise;
 }
 
-/* Fills a row with the greatest depths. */
-static void view_depth(const records *kept, const shoal_tile *tile, int i, int j, int count, double *values)
+double records_height(cell_records cell)
+{
+    const float at_start = cell.eta_start - (isnan(cell.bed_initial) ? cell.bed : cell.bed_initial);
+    const float at_highest = cell.time_of_max > 0 && cell.eta_max > cell.bed ? cell.eta_max - cell.bed : 0;
+    return cell.depth_max < 0 ? fmaxf(at_start, at_highest) : cell.depth_max;
+}
+
+/* Fills a row with the water's greatest heights above the bed. */
+static void view_height(const records *kept, const shoal_tile *tile, int i, int j, int count, double *values)
 {
     const float *eta_max = row_of(tile, kept->eta_max, i, j);
     const float *bed = row_of(tile, kept->water.bed, i, j);
@@ -34,9 +43,17 @@ static void view_depth(const records *kept, const shoal_tile *tile, int i, int j
     const float *time_of_max = row_of(tile, kept->time_of_max, i, j);
     const float *bed_initial = row_of(tile, kept->water.bed_initial, i, j);
     for (int k = 0; k < count; k++) {
-        const float at_start = start[k] - (isnan(bed_initial[k]) ? bed[k] : bed_initial[k]);
-        const double implied = fmax(at_start, time_of_max[k] > 0 ? values[k] : 0);
-        values[k] = stored[k] < 0 ? implied : stored[k];
+        values[k] =
+            records_height((cell_records){eta_max[k], time_of_max[k], start[k], stored[k], bed[k], bed_initial[k]});
+    }
+}
+
+/* Turns a row of heights into mean depths. */
+static void take_depths(const records *kept, const shoal_tile *tile, int i, int j, int count, double *values)
+{
+    const shoal_storage storage = shoal_storage_of(kept->storage, tile);
+    for (int k = 0; storage.table && k < count; k++) {
+        values[k] = isnan(values[k]) ? NAN : shoal_storage_depth(storage, j * tile->stride + i + k, values[k]);
     }
 }
 
@@ -45,7 +62,7 @@ static void view_where_wet(const records *kept, const shoal_field *field, const 
                            int count, double *values)
 {
     const float *stored = field ? row_of(tile, field, i, j) : NULL;
-    view_depth(kept, tile, i, j, count, values);
+    view_height(kept, tile, i, j, count, values);
     for (int k = 0; k < count; k++) {
         values[k] = stored && values[k] > kept->water.dry_depth ? stored[k] : NAN;
     }
@@ -60,10 +77,10 @@ static void blank_walls(const shoal_instance *self, const shoal_tile *tile, int 
         return;
     }
     const float *still = row_of(tile, walls->field, i, j);
-    double depths[SHOAL_WIDEST_TILE];
-    view_depth(kept, tile, i, j, count, depths);
+    double heights[SHOAL_WIDEST_TILE];
+    view_height(kept, tile, i, j, count, heights);
     for (int k = 0; k < count; k++) {
-        values[k] = still[k] <= walls->depth && depths[k] > kept->water.dry_depth ? NAN : values[k];
+        values[k] = still[k] <= walls->depth && heights[k] > kept->water.dry_depth ? NAN : values[k];
     }
 }
 
@@ -108,7 +125,8 @@ void maxima_view_flux(const shoal_instance *self, const shoal_tile *tile, int i,
 void maxima_view_h(const shoal_instance *self, const shoal_tile *tile, int i, int j, int count, double *values)
 {
     const records *kept = shoal_instance_state(self);
-    view_depth(kept, tile, i, j, count, values);
+    view_height(kept, tile, i, j, count, values);
+    take_depths(kept, tile, i, j, count, values);
     blank_walls(self, tile, i, j, count, values);
 }
 
@@ -117,10 +135,11 @@ void maxima_view_flood(const shoal_instance *self, const shoal_tile *tile, int i
     const records *kept = shoal_instance_state(self);
     double is_sea[SHOAL_WIDEST_TILE];
     view_sea(kept, tile, i, j, count, is_sea);
-    view_depth(kept, tile, i, j, count, values);
+    view_height(kept, tile, i, j, count, values);
     for (int k = 0; k < count; k++) {
         values[k] = is_sea[k] == 0 && values[k] > kept->water.dry_depth ? values[k] : NAN;
     }
+    take_depths(kept, tile, i, j, count, values);
 }
 
 static void take_roots(int count, double *values)
@@ -134,6 +153,13 @@ void maxima_view_speed(const shoal_instance *self, const shoal_tile *tile, int i
 {
     const records *kept = shoal_instance_state(self);
     view_computed(self, kept->speed_max, tile, i, j, count, values);
+    take_roots(count, values);
+}
+
+void maxima_view_discharge(const shoal_instance *self, const shoal_tile *tile, int i, int j, int count, double *values)
+{
+    const records *kept = shoal_instance_state(self);
+    view_computed(self, kept->discharge_max, tile, i, j, count, values);
     take_roots(count, values);
 }
 

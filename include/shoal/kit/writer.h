@@ -62,6 +62,23 @@ SHOAL_EXPORT bool shoal_fields_include(const shoal_field *const *fields, const s
 SHOAL_EXPORT shoal_status shoal_writer_new(shoal_instance *self, const shoal_writer_request *request,
                                            shoal_writer **writer);
 
+/* Fields on the pixels within the cells, as shoal_lattice_of has them. The functions get the writer's instance. */
+typedef struct {
+    size_t size;
+    const char *title;
+    const shoal_field *const *fields; /* whose names and units the variables take; at most 7, of floats */
+    /* [in this call] The name of a grid's file, or NULL for none. */
+    const char *(*file)(shoal_instance *self, const shoal_grid *grid);
+    /* [any, from `estimate` or `start` on] The pixels along a cell's side. */
+    int (*pixels)(const shoal_instance *self, const shoal_grid *grid);
+    /* [an errand] Fills the pixels of a window of cells for each field, row by row, with NaN where it has no value. */
+    shoal_status (*view)(shoal_instance *self, const shoal_grid *grid, shoal_window cells, float *const *values);
+} shoal_pixel_request;
+
+/* [open or restore, once] Gives a writer without frames a second file for the grids and windows that it takes. The file
+ * has the writer's attributes, and the attribute `pixels`. */
+SHOAL_EXPORT shoal_status shoal_writer_add_pixels(shoal_writer *writer, const shoal_pixel_request *request);
+
 /* [any] Whether a grid gets a file. */
 SHOAL_EXPORT bool shoal_writer_takes(const shoal_writer *writer, const shoal_grid *grid);
 
