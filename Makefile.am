@@ -24,6 +24,7 @@ pkginclude_HEADERS = \
 pkginclude_HEADERS += \
   include/shoal/barriers.h include/shoal/relief.h include/shoal/roughness.h include/shoal/storage.h \
   include/shoal/subgrid.h
+pkginclude_HEADERS += include/shoal/meters.h
 
 # The sweep's workings, which a solver compiles in.
 detaildir = $(pkgincludedir)/detail

@@ -57,6 +57,9 @@ typedef struct {
 
     /* ---- From ABI 2 on ---- */
 
+    /* [any] A grid's meters, as in meters.h. */
+    struct shoal_meters *(*meters)(shoal_instance *provider, const shoal_grid *grid);
+
     /* [create] A solver says that it holds up friction's head, by this field of Manning's n. [any] `roughness` then
      * gives the field, and otherwise NULL. */
     void (*use_roughness)(shoal_instance *provider, const shoal_field *manning);

@@ -1,5 +1,5 @@
 /* The accuracy of stations: on a staggered root, and in the digits of a row. */
-#include "stations/stations/digits.h"
+#include "stations/lib/digits.h"
 #include "support.h"
 
 #include <stdio.h>

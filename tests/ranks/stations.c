@@ -1,4 +1,4 @@
-/* Many stations, in one file, on several ranks. */
+/* Many stations in one file, cross-sections, and maxima on pixels, on several ranks. */
 #include "support.h"
 
 TestSuite(stations, .init = enter_with_leaks, .fini = leave_scratch, .timeout = 300);
@@ -17,4 +17,17 @@ Test(stations, ranks_change_no_byte_of_the_file)
         on_ranks(3, 0, ISLAND "%s --out three --threads 1 --set grid.tile=16", cases[k]);
         shell(0, "cmp one/stations.nc three/stations.nc");
     }
+}
+
+#define CROSSED_ISLAND                                                                                                 \
+    "'" SOURCE_DIR "/tests/runs/island.cfg' --set time.end=60 --set groups.solve=subgrid --set subgrid.pixels=3 "      \
+    "--set 'groups.stations=[\"stations\", \"sections\"]' "                                                            \
+    "--set 'sections={ every = 7; lines = { name = \"a\"; x = [500, 3100]; y = [4000, 100]; }; }' "
+
+Test(stations, ranks_change_no_bit_of_sections_or_pixels)
+{
+    shoal(0, "run " CROSSED_ISLAND "--out one");
+    on_ranks(2, 0, "run " CROSSED_ISLAND "--out two --threads 1 --set grid.tile=8");
+    cr_assert(exists("two/maxima_fine.nc") && summary_number("two", "sections.0.volume") != 0);
+    assert_same_results("one", "two");
 }

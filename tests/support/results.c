@@ -157,4 +157,7 @@ void assert_same_results(const char *folder, const char *other)
               other);
         assert_same_peaks(folder, other);
     }
+    if (exists(format("%s/sections", folder))) {
+        shell(0, "diff -r %s/sections %s/sections", folder, other);
+    }
 }

@@ -105,7 +105,8 @@ size_t place_of_largest(values all);
 /* A number from a run's run.json, by a path such as "volume.error" or "blocks.0.slices". */
 double summary_number(const char *folder, const char *path);
 
-/* Every netCDF variable, station file and station's peak of the first run is in the second, bit for bit. */
+/* Every netCDF variable, file of a station or a section, and station's peak of the first run is in the second, bit for
+ * bit. */
 void assert_same_results(const char *folder, const char *other);
 
 /* ---- relief_file.c ---- */

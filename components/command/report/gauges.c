@@ -1,4 +1,4 @@
-/* The stations, each against its record. */
+/* The stations, each against its record, and the cross-sections. */
 #include "chart.h"
 #include "report.h"
 
@@ -348,4 +348,48 @@ shoal_status report_gauges(const report *sheet)
     const shoal_status status = put_all(sheet, &held);
     shelf_clear(&held);
     return status;
+}
+
+static void list_sections(const report *sheet, const json_t *sections)
+{
+    fprintf(sheet->out,
+            "<h2>Cross-sections</h2>\n<table><tr><th>Section</th><th>Peak (m³/s)</th><th>at (%s)</th>"
+            "<th>Volume (m³)</th></tr>\n",
+            isnan(sheet->origin) ? "s" : "UTC");
+    for (size_t k = 0; k < json_array_size(sections) && k < MOST_LISTED; k++) {
+        const json_t *entry = json_array_get(sections, k);
+        fputs("<tr><td>", sheet->out);
+        page_text(sheet->out, text_in(entry, "name"));
+        fputs("</td>", sheet->out);
+        put_cell(sheet->out, number_in(entry, "peak"), 5);
+        put_time(sheet, number_in(entry, "peak_time"));
+        put_cell(sheet->out, number_in(entry, "volume"), 5);
+        fputs("</tr>\n", sheet->out);
+    }
+    fputs("</table><p class='note'>A discharge is positive to the left of its line, as seen from the line's start, "
+          "which has the name on the maps. The peak is the greatest in either direction.",
+          sheet->out);
+    if (json_array_size(sections) > MOST_PLOTS) {
+        fprintf(sheet->out, " The first %d are drawn.", MOST_PLOTS);
+    }
+    fputs("</p>\n", sheet->out);
+}
+
+shoal_status report_sections(const report *sheet)
+{
+    const json_t *sections = json_object_get(sheet->run, "sections");
+    if (json_array_size(sections) > 0) {
+        list_sections(sheet, sections);
+    }
+    for (size_t k = 0; k < json_array_size(sections) && k < MOST_PLOTS; k++) {
+        gauge one = {.entry = json_array_get(sections, k)};
+        const bool room = read_series(report_path(sheet, text_in(one.entry, "file")), &one.model);
+        if (room && one.model.count) {
+            one.end = one.model.rows[one.model.count - 1].time;
+            put_plot(sheet, &one);
+        }
+        free(one.model.rows);
+        SHOAL_TRY(room ? SHOAL_OK : shoal_fail(sheet->self, "out of memory"));
+    }
+    return SHOAL_OK;
 }

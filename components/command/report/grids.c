@@ -18,7 +18,7 @@ static shoal_result **place_of(report *sheet, const char *name, shoal_result **f
         return file;
     }
     if (strncmp(name, "maxima", strlen("maxima")) == 0 && layout->frames == 0) {
-        return &sheet->maxima;
+        return shoal_result_attribute(*file, NULL, "pixels") ? &sheet->fine : &sheet->maxima;
     }
     const bool shows = shoal_result_has(*file, "eta") || !sheet->has_water;
     return layout->frames > shoal_result_describe(sheet->frames)->frames && shows ? &sheet->frames : file;
@@ -56,16 +56,24 @@ static shoal_status open_results(report *sheet)
     return SHOAL_OK;
 }
 
+static double maps_bytes(const report *sheet)
+{
+    return MAPS * (1 + 0.25 * (shoal_result_has(sheet->maxima, "depth_speed_max") +
+                               shoal_result_has(sheet->maxima, "wet_duration")));
+}
+
 /* It may take its part of the room that is left for so many grids. */
 static shoal_status show_grid(report sheet, const char *nest, size_t grids_left)
 {
     sheet.nest = nest;
     shoal_status status = open_results(&sheet);
     const double room = (ROOM - (double)ftell(sheet.out)) / (double)grids_left;
-    sheet.share = fmax(fmin(room / (MAPS + (shoal_result_describe(sheet.frames)->frames ? ANIMATION : 0)), 1), 0.002);
+    sheet.share = fmax(
+        fmin(room / (maps_bytes(&sheet) + (shoal_result_describe(sheet.frames)->frames ? ANIMATION : 0)), 1), 0.002);
     status = status == SHOAL_OK && sheet.has_water ? report_maxima(&sheet) : status;
     status = status == SHOAL_OK ? report_animation(&sheet) : status;
     shoal_result_close(sheet.maxima);
+    shoal_result_close(sheet.fine);
     shoal_result_close(sheet.frames);
     return status;
 }

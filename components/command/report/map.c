@@ -240,6 +240,7 @@ shoal_status map_end(const map *figure)
     outline_nests(figure);
     if (!figure->flat) {
         map_draw_tracks(figure);
+        map_draw_sections(figure);
     }
     draw_stations(figure);
     SHOAL_TRY(figure->flat ? SHOAL_OK : draw_bar(figure));

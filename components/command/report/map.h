@@ -32,8 +32,9 @@ shoal_status map_draw(const map *figure, const thumbnail *picture);
 
 /* In tracks.c. */
 void map_draw_tracks(const map *figure);
+void map_draw_sections(const map *figure);
 
-/* Adds the coast, the nests, the storms' tracks, the stations and the colour bar. */
+/* Adds the coast, the nests, the storms' tracks, the sections, the stations and the colour bar. */
 shoal_status map_end(const map *figure);
 
 #endif

@@ -1,4 +1,5 @@
-/* The maps of the highest water, the arrival time, the wind and the flooding. */
+/* The maps of the highest water, the arrival time, the wind and the flooding. Those that a run has on the pixels
+ * within its cells come from there. */
 #include "../lib/complete.h"
 #include "map.h"
 
@@ -9,6 +10,7 @@ enum { MOST_PIXELS = 800, LEAST_MARGIN = 8 };
 
 typedef struct {
     const report *sheet;
+    const shoal_result *file;
     cutout part;
     thumbnail bed, field;
 } view;
@@ -17,13 +19,25 @@ static shoal_status look_at(view *seen, shoal_window cells)
 {
     free(seen->bed.values);
     seen->part = cutout_within(cells, (int)(MOST_PIXELS * sqrt(seen->sheet->share)));
-    return thumbnail_read(seen->sheet->self, seen->sheet->maxima, "bed_initial", 0, seen->part, KEEP_MEAN, &seen->bed);
+    return thumbnail_read(seen->sheet->self, seen->file, seen->file == seen->sheet->fine ? "bed" : "bed_initial", 0,
+                          seen->part, KEEP_MEAN, &seen->bed);
+}
+
+static shoal_status look_at_all(view *seen)
+{
+    const shoal_result_layout *layout = shoal_result_describe(seen->file);
+    return look_at(seen, (shoal_window){0, 0, layout->x.cells, layout->y.cells});
+}
+
+static const char *name_cells(const view *seen)
+{
+    return seen->file == seen->sheet->fine ? "points of the relief" : "cells";
 }
 
 static shoal_status load(view *seen, const char *field, reduction keep)
 {
     free(seen->field.values);
-    return thumbnail_read(seen->sheet->self, seen->sheet->maxima, field, 0, seen->part, keep, &seen->field);
+    return thumbnail_read(seen->sheet->self, seen->file, field, 0, seen->part, keep, &seen->field);
 }
 
 /* Leaves the caption open. */
@@ -31,7 +45,7 @@ static shoal_status draw(const view *seen, const char *title, value_range range,
 {
     map figure = {.sheet = seen->sheet, .bed = &seen->bed, .shades = shades, .is_level = shades.colours == RAMP_HEIGHT};
     fputs("<figure>", seen->sheet->out);
-    map_begin(&figure, seen->sheet->maxima, &seen->field, range, title);
+    map_begin(&figure, seen->file, &seen->field, range, title);
     SHOAL_TRY(map_draw(&figure, &seen->field));
     SHOAL_TRY(map_end(&figure));
     fputs("<figcaption>", seen->sheet->out);
@@ -57,8 +71,8 @@ static void tell_greatest(const view *seen, int64_t at)
         fprintf(seen->sheet->out, ", y = %.7g", shoal_axis_centre(field->y, at / field->x.cells));
     }
     if (seen->part.across * seen->part.up > 1) {
-        fprintf(seen->sheet->out, "; each pixel shows the greatest of %lld cells",
-                (long long)seen->part.across * seen->part.up);
+        fprintf(seen->sheet->out, "; each pixel shows the greatest of %lld %s",
+                (long long)seen->part.across * seen->part.up, name_cells(seen));
     }
     fputs(".</figcaption></figure>\n", seen->sheet->out);
 }
@@ -132,17 +146,36 @@ static shoal_status show_arrival(view *seen)
     return SHOAL_OK;
 }
 
-static shoal_status show_wind(view *seen)
+typedef struct {
+    const char *field, *title, *label, *caption, *unit;
+} quantity;
+
+static const quantity WIND = {"wind_max", "Highest wind", "highest wind", "The ten-minute wind at 10 m.", "m/s"};
+static const quantity HAZARD = {"depth_speed_max", "Depth times speed", "depth times speed",
+                                "The greatest product of a cell's mean depth and its speed.", "m²/s"};
+static const quantity DURATION = {"wet_duration", "Time under water", "time under water",
+                                  "How long each cell held water. It is blank where one never did.", NULL};
+
+/* One without a unit is a time. */
+static shoal_status show_quantity(view *seen, quantity shown)
 {
-    SHOAL_TRY(load(seen, "wind_max", KEEP_GREATEST));
+    if (!shoal_result_has(seen->file, shown.field)) {
+        return SHOAL_OK;
+    }
+    SHOAL_TRY(load(seen, shown.field, KEEP_GREATEST));
+    for (size_t k = 0; !shown.unit && k < thumbnail_size(&seen->field); k++) {
+        seen->field.values[k] = seen->field.values[k] > 0 ? seen->field.values[k] : NAN;
+    }
     const value_range range = range_of(&seen->field, 1, NAN);
     if (!(range.greatest > 0)) {
         return SHOAL_OK;
     }
-    report_heading(seen->sheet, "Highest wind");
-    SHOAL_TRY(draw(seen, "Highest wind", range, colouring_of(RAMP_DEPTH, range, "highest wind (m/s)", 1)));
-    fprintf(seen->sheet->out, "The ten-minute wind at 10 m. The greatest is %.3g m/s.</figcaption></figure>\n",
-            range.greatest);
+    const time_unit unit = shown.unit ? (time_unit){shown.unit, 1} : time_unit_for(range.greatest);
+    const char *label = shoal_instance_format(seen->sheet->self, "%s (%s)", shown.label, unit.name);
+    report_heading(seen->sheet, shown.title);
+    SHOAL_TRY(draw(seen, shown.title, range, colouring_of(RAMP_DEPTH, range, label, unit.seconds)));
+    fprintf(seen->sheet->out, "%s The greatest is %.3g %s.</figcaption></figure>\n", shown.caption,
+            range.greatest / unit.seconds, unit.name);
     return SHOAL_OK;
 }
 
@@ -194,6 +227,15 @@ static bool enlarge_specks(thumbnail *field)
     return true;
 }
 
+static void tell_area(const view *seen)
+{
+    const double area = seen->field.covered;
+    const bool is_line = shoal_result_describe(seen->file)->dimensions == 1;
+    const double kilo = is_line ? 1e3 : 1e6;
+    fprintf(seen->sheet->out, "<p>The %s that were flooded cover %.5g %sm%s.</p>\n", name_cells(seen),
+            area < kilo / 10 ? area : area / kilo, area < kilo / 10 ? "" : "k", is_line ? "" : "²");
+}
+
 static shoal_status show_flooding(view *seen)
 {
     SHOAL_TRY(load(seen, "flood_depth", KEEP_GREATEST));
@@ -201,13 +243,17 @@ static shoal_status show_flooding(view *seen)
     if (isnan(range_of(&seen->field, 1, NAN).greatest)) {
         return tell_of_none(seen, "No land was flooded");
     }
-    SHOAL_TRY(look_at(seen, surroundings(seen)));
-    SHOAL_TRY(load(seen, "flood_depth", KEEP_GREATEST));
+    const shoal_window near = surroundings(seen);
+    if (near.nx < seen->part.cells.nx || near.ny < seen->part.cells.ny) {
+        SHOAL_TRY(look_at(seen, near));
+        SHOAL_TRY(load(seen, "flood_depth", KEEP_GREATEST));
+    }
     value_range range = range_of(&seen->field, 1, NAN);
     const int64_t deepest = place_of(&seen->field, range.greatest);
     const bool enlarged = enlarge_specks(&seen->field);
+    tell_area(seen);
     range.least = range.low = 0;
-    const shoal_result *file = seen->sheet->maxima;
+    const shoal_result *file = seen->file;
     const bool blank_is_dry = shoal_result_describe(file)->dimensions == 1 && isnan(complete_time(file));
     for (size_t k = 0; blank_is_dry && k < thumbnail_size(&seen->field); k++) {
         seen->field.values[k] = fmaxf(seen->field.values[k], 0); /* a lone cell would make no line */
@@ -220,19 +266,22 @@ static shoal_status show_flooding(view *seen)
     return SHOAL_OK;
 }
 
-static shoal_status show_all(view *seen)
+/* `finest` is the same view as `coarse`, unless the run has pixels. */
+static shoal_status show_all(view *coarse, view *finest)
 {
-    const shoal_result *file = seen->sheet->maxima;
-    const shoal_result_layout *layout = shoal_result_describe(file);
-    SHOAL_TRY(look_at(seen, (shoal_window){0, 0, layout->x.cells, layout->y.cells}));
-    SHOAL_TRY(isnan(complete_time(file)) ? SHOAL_OK : show_completeness(seen));
-    SHOAL_TRY(shoal_result_has(file, "eta_max") ? show_highest(seen) : SHOAL_OK);
-    SHOAL_TRY(shoal_result_has(file, "arrival_time") ? show_arrival(seen) : SHOAL_OK);
-    SHOAL_TRY(shoal_result_has(file, "wind_max") && !seen->sheet->nest ? show_wind(seen) : SHOAL_OK);
-    if (!shoal_result_has(file, "eta_max")) {
-        fputs("<p class='note'>The map of the highest water needs eta_max in maxima.fields.</p>\n", seen->sheet->out);
+    const report *sheet = coarse->sheet;
+    SHOAL_TRY(look_at_all(coarse));
+    SHOAL_TRY(finest == coarse ? SHOAL_OK : look_at_all(finest));
+    SHOAL_TRY(isnan(complete_time(coarse->file)) ? SHOAL_OK : show_completeness(coarse));
+    SHOAL_TRY(shoal_result_has(finest->file, "eta_max") ? show_highest(finest) : SHOAL_OK);
+    SHOAL_TRY(shoal_result_has(coarse->file, "arrival_time") ? show_arrival(coarse) : SHOAL_OK);
+    SHOAL_TRY(sheet->nest ? SHOAL_OK : show_quantity(coarse, WIND));
+    SHOAL_TRY(show_quantity(coarse, HAZARD));
+    SHOAL_TRY(show_quantity(coarse, DURATION));
+    if (!shoal_result_has(finest->file, "eta_max")) {
+        fputs("<p class='note'>The map of the highest water needs eta_max in maxima.fields.</p>\n", sheet->out);
     }
-    return shoal_result_has(file, "flood_depth") ? show_flooding(seen) : SHOAL_OK;
+    return shoal_result_has(finest->file, "flood_depth") ? show_flooding(finest) : SHOAL_OK;
 }
 
 shoal_status report_maxima(const report *sheet)
@@ -250,9 +299,11 @@ shoal_status report_maxima(const report *sheet)
         page_text(sheet->out, span);
         fputs(".</p>\n", sheet->out);
     }
-    view seen = {.sheet = sheet};
-    const shoal_status status = show_all(&seen);
-    free(seen.bed.values);
-    free(seen.field.values);
+    view seen[] = {{.sheet = sheet, .file = sheet->maxima}, {.sheet = sheet, .file = sheet->fine}};
+    const shoal_status status = show_all(seen, seen + (sheet->fine != NULL));
+    for (int k = 0; k < 2; k++) {
+        free(seen[k].bed.values);
+        free(seen[k].field.values);
+    }
     return status;
 }

@@ -23,6 +23,7 @@ typedef struct {
     const char *nest;              /* NULL for the root */
     double share;                  /* of the bytes that its figures would take at most */
     shoal_result *maxima, *frames; /* or NULL */
+    shoal_result *fine;            /* the maxima on pixels, or NULL */
 } report;
 
 /* NaN if there is none. */
@@ -51,6 +52,7 @@ shoal_status report_grids(const report *sheet);
 shoal_status report_maxima(const report *sheet);
 shoal_status report_animation(const report *sheet);
 shoal_status report_gauges(const report *sheet);
+shoal_status report_sections(const report *sheet);
 void report_blocks(const report *sheet);
 void report_ranks(const report *sheet);
 void report_facts(const report *sheet);

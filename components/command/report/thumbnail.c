@@ -22,7 +22,20 @@ typedef struct {
     reduction keep;
     int64_t width;
     double *kept, *counts; /* by pixel */
+    const shoal_result_layout *layout;
+    double *covered;
 } reducer;
+
+static double cell_area(const shoal_result_layout *layout, int64_t row)
+{
+    static const double radius = 6371000; /* m: the Earth's mean */
+    static const double radian = M_PI / 180;
+    if (!layout->spherical) {
+        return layout->x.spacing * layout->y.spacing;
+    }
+    return radius * radius * radian * layout->x.spacing * 2 * sin(radian * layout->y.spacing / 2) *
+           cos(radian * shoal_axis_centre(layout->y, row));
+}
 
 /* The block counts from the cutout's corner. */
 static void add_block(const reducer *work, shoal_window block, const float *values)
@@ -30,16 +43,19 @@ static void add_block(const reducer *work, shoal_window block, const float *valu
     for (int64_t j = 0; j < block.ny; j++) {
         int64_t pixel = (block.j + j) / work->part.up * work->width + block.i / work->part.across;
         int64_t left = work->part.across - block.i % work->part.across;
+        int64_t present = 0;
         for (int64_t i = 0; i < block.nx; i++) {
             const double value = values[j * block.nx + i];
             double *kept = work->kept + pixel;
             if (!isnan(value)) {
                 const bool beyond = work->counts[pixel]++ == 0 || (work->keep == KEEP_LEAST) == (value < *kept);
+                present++;
                 *kept = work->keep == KEEP_MEAN ? *kept + value : beyond ? value : *kept;
             }
             pixel += --left == 0;
             left = left ? left : work->part.across;
         }
+        *work->covered += (double)present * cell_area(work->layout, work->part.cells.j + block.j + j);
     }
 }
 
@@ -69,15 +85,15 @@ shoal_status thumbnail_read(shoal_instance *self, const shoal_result *file, cons
 {
     const shoal_result_layout *layout = shoal_result_describe(file);
     *picture = (thumbnail){reduced(layout->x, part.cells.i, part.cells.nx, part.across),
-                           reduced(layout->y, part.cells.j, part.cells.ny, part.up), NULL};
+                           reduced(layout->y, part.cells.j, part.cells.ny, part.up), NULL, 0};
     const size_t pixels = (size_t)(picture->x.cells * picture->y.cells);
     double *sums = calloc(2 * pixels, sizeof *sums);
     float *values = malloc(sizeof *values * BLOCK_ROWS * BLOCK_COLUMNS);
     picture->values = calloc(pixels, sizeof *picture->values);
     const bool room = sums && values && picture->values;
+    const reducer work = {part, keep, picture->x.cells, sums, room ? sums + pixels : NULL, layout, &picture->covered};
     const shoal_status status =
-        room ? reduce(self, file, field, frame, &(reducer){part, keep, picture->x.cells, sums, sums + pixels}, values)
-             : shoal_fail(self, "out of memory");
+        room ? reduce(self, file, field, frame, &work, values) : shoal_fail(self, "out of memory");
     for (size_t k = 0; room && k < pixels; k++) {
         const double count = sums[pixels + k];
         picture->values[k] = count == 0 ? NAN : (float)(keep == KEEP_MEAN ? sums[k] / count : sums[k]);

@@ -14,7 +14,8 @@ typedef struct {
 
 typedef struct {
     shoal_axis x, y;
-    float *values; /* from malloc; NaN where no cell has one */
+    float *values;  /* from malloc; NaN where no cell has one */
+    double covered; /* m2 of the cells that have a value; m in 1D */
 } thumbnail;
 
 cutout cutout_within(shoal_window cells, int most_pixels_a_side);

@@ -1,15 +1,16 @@
-/* The storms' tracks on a map, with a mark at each midnight. */
+/* The storms' tracks on a map, with a mark at each midnight; and the cross-sections. */
 #include "map.h"
 
 #include <stdlib.h>
 
-enum { MOST_TRACKS = 10, MOST_POINTS = 500 };
+enum { MOST_TRACKS = 10, MOST_SECTIONS = 40, MOST_POINTS = 500 };
 
 typedef struct {
     double time, x, y; /* in the run, and on the page */
 } point;
 
-/* From "time,x,y time,x,y ...". Longitudes move as a whole to lie nearest the map. */
+/* From "time,x,y time,x,y ...", or with a part's number for the time. Longitudes move as a whole to lie nearest the
+ * map. */
 static int read_points(const map *figure, const char *text, point *points)
 {
     const chart *plot = &figure->plot;
@@ -49,6 +50,32 @@ static void draw_track(const map *figure, const point *points, int count)
         }
     }
     fputs("</svg>\n", out);
+}
+
+static void draw_section(const map *figure, const char *name, const point *points, int count)
+{
+    FILE *out = figure->plot.out;
+    fprintf(out, "<svg width='%.0f' height='%.0f'><path class='section' d='", figure->plot.width, figure->plot.height);
+    for (int k = 0; k < count; k++) {
+        fprintf(out, "%c%.1f %.1f", k && points[k].time == points[k - 1].time ? 'L' : 'M', points[k].x, points[k].y);
+    }
+    fprintf(out, "'/><text class='name' x='%.1f' y='%.1f'>", points->x + 4,
+            points->y < 0 ? points->y - 4 : fmax(points->y - 4, 12));
+    page_text(out, name);
+    fputs("</text></svg>\n", out);
+}
+
+void map_draw_sections(const map *figure)
+{
+    const json_t *sections = json_object_get(figure->sheet->run, "sections");
+    point points[MOST_POINTS];
+    for (size_t k = 0; k < json_array_size(sections) && k < MOST_SECTIONS; k++) {
+        const char *text = text_in(json_array_get(sections, k), "line");
+        const int count = text ? read_points(figure, text, points) : 0;
+        if (count) {
+            draw_section(figure, text_in(json_array_get(sections, k), "name"), points, count);
+        }
+    }
 }
 
 void map_draw_tracks(const map *figure)

@@ -2,6 +2,7 @@
 
 #include <math.h>
 #include <shoal/driver.h>
+#include <shoal/meters.h>
 #include <shoal/ranks.h>
 #include <shoal/stop.h>
 #include <stdio.h>
@@ -75,6 +76,7 @@ void balance_create(shoal_instance *self, balance *volume)
     for (int g = 0; g < shoal_grid_count(self); g++) {
         const shoal_grid *grid = shoal_grid_at(self, g);
         ledger *book = &volume->grids[g];
+        book->meters = shoal_instance_allocate(self, 1, sizeof *book->meters);
         book->poured = shoal_tally_new(self, grid, grid->y.cells);
         book->interpolated = shoal_tally_new(self, grid, grid->y.cells);
         book->rows = shoal_instance_allocate(self, (size_t)grid->y.cells, sizeof *book->rows);

@@ -11,6 +11,7 @@ typedef struct {
     /* By row: depths, in whole units so that they add up alike in any order. */
     int64_t *poured, *interpolated;
     double *rows; /* room for a number a row */
+    struct shoal_meters *meters;
 } ledger;
 
 /* Tallies of the flux mismatch at the interfaces of nests: m3 that refluxing has yet to take back. */

@@ -187,6 +187,11 @@ static int64_t *interpolated(shoal_instance *self, const shoal_grid *grid)
     return state_of(self)->volume.grids[grid->index].interpolated;
 }
 
+static struct shoal_meters *meters(shoal_instance *self, const shoal_grid *grid)
+{
+    return state_of(self)->volume.grids[grid->index].meters;
+}
+
 static void note_rise(shoal_instance *self, const shoal_tile *tile, const float *rise, ptrdiff_t stride)
 {
     advice_add_rise(&state_of(self)->scales, describe(self), tile, rise, stride, 0);
@@ -213,6 +218,7 @@ SHOAL_EXPORT const shoal_water_service water_service = {.size = sizeof water_ser
                                                         .pour_row = water_pour_row,
                                                         .move_row = water_move_row,
                                                         .rim_flows = rim_flows,
+                                                        .meters = meters,
                                                         .use_roughness = use_roughness,
                                                         .roughness = roughness,
                                                         .add_inlet = add_inlet,

@@ -41,6 +41,7 @@ shoal_status longwave_create(shoal_instance *self)
         .min_depth = fmaxf((float)shoal_value_number(shoal_instance_options(self), "min_depth"), water->dry_depth)};
     state->shore.walls.field = state->scheme.depth;
     state->shore.closed = state->scheme.closed.host;
+    shoal_meters_of(self, root)->are_served = true;
     return refuse_nests(self);
 }
 

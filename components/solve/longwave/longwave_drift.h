@@ -193,6 +193,21 @@ SHOAL_INLINE void register_fluxes(const longwave_scheme *scheme, const shoal_til
     }
 }
 
+/* Enters what passes the meters on a row's west edges, or on its south ones. */
+SHOAL_INLINE void meter_fluxes(const longwave_scheme *scheme, const shoal_tile *tile, int j, int axis,
+                               const float *fluxes)
+{
+    const shoal_grid *grid = tile->grid;
+    const int64_t row = tile->j + j;
+    const double scale = scheme->drift * grid->area[row] * (axis ? grid->per_area : grid->per_width)[row];
+    const shoal_window cells = {tile->i, row, tile->nx, 1};
+    SHOAL_GLOBAL const shoal_meter *places = shoal_array_at(tile, scheme->meters.places);
+    SHOAL_GLOBAL double *volumes = shoal_array_at(tile, scheme->meters.volumes);
+    for (int k = -1; (k = shoal_meter_next(&scheme->meters, tile, axis, cells, k)) >= 0;) {
+        volumes[k] += scale * fluxes[places[k].i - tile->i];
+    }
+}
+
 /* With the Coriolis force it goes along one axis at a time. */
 SHOAL_INLINE void drift_tile(const longwave_scheme *scheme, const shoal_tile *tile, bool along_x, bool along_y,
                              bool high)
@@ -234,6 +249,12 @@ SHOAL_INLINE void drift_tile(const longwave_scheme *scheme, const shoal_tile *ti
         }
         raise_row(scheme, tile, &frame, j, fluxes, along_x, along_y, high);
         register_fluxes(scheme, tile, j, fluxes);
+        if (scheme->meters.places.size && along_x) {
+            meter_fluxes(scheme, tile, j, 0, fluxes.east - 1);
+        }
+        if (scheme->meters.places.size && along_y) {
+            meter_fluxes(scheme, tile, j, 1, fluxes.south);
+        }
     }
 }
 

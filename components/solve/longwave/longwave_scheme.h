@@ -20,6 +20,7 @@
 #ifndef LONGWAVE_SCHEME_H
 #define LONGWAVE_SCHEME_H
 
+#include <shoal/meters.h>
 #include <shoal/pass.h>
 #include <shoal/remainder.h>
 #include <shoal/vector.h>
@@ -51,6 +52,7 @@ typedef struct {
     shoal_array rates;     /* f, by row; or none */
     shoal_array registers; /* as in shoal/flux_register.h */
     shoal_array closed;    /* a tally by bin of depth: not 0 once waves have closed such a cell */
+    shoal_meters meters;
 } longwave_scheme;
 
 #ifdef SHOAL_DEVICE

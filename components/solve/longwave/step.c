@@ -106,6 +106,9 @@ shoal_status longwave_begin(shoal_instance *self, const shoal_step *step)
         SHOAL_TRY(shallows_advance(self, (int64_t)clock->count + 1, &state->shore));
     }
     update_scheme(self, state);
+    shoal_meters *meters = shoal_meters_of(self, step->grid);
+    SHOAL_TRY(shoal_pass_is_on_device(self) ? shoal_meters_send(self, meters) : SHOAL_OK);
+    scheme->meters = *meters;
     SHOAL_TRY(shoal_pass_is_on_device(self) ? send_arrays(self, scheme) : SHOAL_OK);
     if (!scheme->starts_step) {
         SHOAL_TRY(undo_drift(self, state));

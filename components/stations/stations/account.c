@@ -41,6 +41,17 @@ static const char *describe_dry(shoal_instance *self, nearest_cell wet)
     return shoal_instance_format(self, "starts dry, and its eta is empty until it floods; %s", water);
 }
 
+static const char *describe_depth(shoal_instance *self, const station *one, double level)
+{
+    if (one->ground > level) {
+        return shoal_instance_format(self,
+                                     "is on ground at %.4g m, and reads the water of its cell, which stands at %.4g m; "
+                                     "the place itself is dry while eta is below that ground",
+                                     one->ground, level);
+    }
+    return shoal_instance_format(self, "is in %.4g m of water", isnan(one->ground) ? one->depth : level - one->ground);
+}
+
 static void drop_nulls(shoal_fact *facts)
 {
     shoal_fact *kept = facts;
@@ -72,7 +83,7 @@ void account_introduce(shoal_instance *self, station *one)
     if (trouble) {
         shoal_warn(self, place->option, "the station \"%s\" %s", place->name, trouble);
     }
-    const char *usual = columns->of_water ? shoal_instance_format(self, "is in %.4g m of water", values[COLUMN_H])
+    const char *usual = columns->of_water ? describe_depth(self, one, values[COLUMN_ETA])
                                           : shoal_instance_format(self, "records %s", columns->fields[0]->name);
     const stations *state = shoal_instance_state(self);
     shoal_fact facts[] = {{"name", 0, place->name},
@@ -87,6 +98,7 @@ void account_introduce(shoal_instance *self, station *one)
                           {"file", 0, account_rows_file(self, one)},
                           {"observed", NAN, one->copy ? account_file(self, "observed", one) : NULL},
                           {"compare_from", place->compare_from, NULL},
+                          {isnan(one->ground) ? NULL : "ground", one->ground, NULL},
                           {0}};
     if (state->together) {
         drop_nulls(facts);

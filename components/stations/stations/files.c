@@ -8,8 +8,14 @@ enum { ALL_BUFFERS = 32 << 20 }; /* bytes, unless the least size of each makes m
 
 static shoal_status claim_csv(shoal_instance *self, stations *state)
 {
+    series_columns *columns = shoal_instance_allocate(self, 1, sizeof *columns);
+    for (; columns->count < state->columns.count; columns->count++) {
+        const shoal_field *field = state->columns.fields[columns->count];
+        columns->names[columns->count] = field->name;
+        columns->is_double[columns->count] = field->element_size != sizeof(float);
+    }
     for (station *one = state->items; one < state->items + state->list.count; one++) {
-        one->file.columns = &state->columns;
+        one->file.columns = columns;
         SHOAL_TRY(shoal_output_claim(self, one->place->option, account_rows_file(self, one), &one->file.path));
     }
     return SHOAL_OK;
@@ -56,7 +62,6 @@ void files_advise(shoal_instance *self, const stations *state)
 
 void files_estimate(shoal_instance *self, const stations *state)
 {
-    static const double file_seconds = 3e-4; /* to make and sync it */
     const double rows = state->list.count * (1 + shoal_clock_end(self) / state->list.every);
     double row_bytes = 0;
     for (int k = 0; k < state->columns.count; k++) {
@@ -65,7 +70,7 @@ void files_estimate(shoal_instance *self, const stations *state)
     if (state->together) {
         shoal_cost_add(self, rows * (row_bytes + 8.0 / state->list.count), 0, rows * 1e-7);
     } else {
-        shoal_cost_add(self, rows * 55, 0, rows * 4e-7 + state->list.count * file_seconds);
+        series_estimate(self, state->list.count, state->list.every);
     }
 }
 

@@ -1,6 +1,7 @@
 #include "gather.h"
 
 #include <shoal/remainder.h>
+#include <shoal/storage.h>
 
 enum { ETA, HU, HV, BED, STILL, PLANES, H = STILL }; /* of planes, and kinds of columns */
 enum { NO_TILE = -1 };
@@ -13,6 +14,7 @@ struct gather_tile {
     const shoal_tile *tile;
     const float *planes[PLANES]; /* NULL if it is another rank's */
     const float *low;            /* the level's remainder, or NULL */
+    shoal_storage storage;
 };
 
 /* A gauge with fewer cells repeats them. */
@@ -108,6 +110,7 @@ static void refresh_tile(const gather *all, struct gather_tile *one)
     if (any->walls) {
         one->planes[STILL] = shoal_tile_read(one->tile, any->walls->field);
     }
+    one->storage = shoal_storage_of(water->bed->detail, one->tile);
     one->low = water->eta->remainder.field ? shoal_remainder_read(water->eta->remainder, one->tile) : NULL;
 }
 
@@ -208,7 +211,7 @@ bool gather_read(const gather *all, int index, gauge_sample *sample)
         const double level = level_at(from, at);
         const double depth = level - from->planes[BED][at];
         views[ETA][k] = (float)depth > dry_depth ? level : NAN;
-        views[H][k] = depth > 0 ? depth : 0;
+        views[H][k] = shoal_storage_depth(from->storage, at, depth > 0 ? depth : 0);
         views[HU][k] = from->planes[HU][at];
         views[HV][k] = from->planes[HV][at];
         views[BED][k] = from->planes[BED][at];

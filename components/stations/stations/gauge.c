@@ -93,6 +93,13 @@ shoal_status gauge_place(shoal_instance *self, const column_set *columns, const 
     return SHOAL_OK;
 }
 
+void gauge_confine(gauge *at, shoal_window cell)
+{
+    at->cells = cell;
+    at->around = (stencil){.weights = {1}, .count = 1};
+    at->wide = (wide_stencil){0};
+}
+
 static shoal_window cell_of(const shoal_grid *grid, shoal_window cells, int index)
 {
     return (shoal_window){(cells.i + index % cells.nx) % grid->x.cells, (cells.j + index / cells.nx) % grid->y.cells, 1,

@@ -5,13 +5,13 @@
 #define STATIONS_GAUGE_H
 
 #include "list.h"
+#include "stations/lib/series.h"
 #include "watch.h"
 #include <shoal/walls.h>
 #include <shoal/water.h>
 
 #include <shoal/ranks.h>
 
-enum { COLUMNS = 8 };           /* in a file, at most */
 enum { SAMPLED = COLUMNS + 2 }; /* with the level and the bed, which the arrival needs */
 enum { COLUMN_ETA, COLUMN_H };  /* of water */
 
@@ -68,6 +68,9 @@ typedef struct {
 
 /* Refuses a place outside the grid. */
 shoal_status gauge_place(shoal_instance *self, const column_set *columns, const station_place *place, gauge *out);
+
+/* Has it read one cell alone. */
+void gauge_confine(gauge *at, shoal_window cell);
 
 /* The indices in its grid of one of the gauge's cells. */
 shoal_window gauge_cell(const gauge *at, int index);

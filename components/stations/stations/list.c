@@ -1,10 +1,9 @@
 #include "list.h"
+#include "stations/lib/series.h"
 
 #include <math.h>
 #include <shoal/kit/crs.h>
 #include <string.h>
-
-enum { MOST_ROWS = 100000000 };
 
 static shoal_status read_file(shoal_instance *self, const shoal_value *option, station_list *list)
 {
@@ -69,11 +68,7 @@ shoal_status station_list_read(shoal_instance *self, station_list *list)
     }
     *list = (station_list){.every = shoal_value_number(options, "every")};
     SHOAL_TRY(file ? read_file(self, file, list) : read_points(self, points, list));
-    if (shoal_clock_end(self) / list->every > MOST_ROWS) {
-        return shoal_refuse(self, shoal_value_member(options, "every"),
-                            "a row each %g s makes more than %d until time.end, which is the limit; lengthen it",
-                            list->every, MOST_ROWS);
-    }
+    SHOAL_TRY(series_check_every(self, list->every));
     return isnan(list->every) ? shoal_refuse(self, NULL, "every is missing; set it to the time between rows")
                               : SHOAL_OK;
 }

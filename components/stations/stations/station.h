@@ -5,7 +5,6 @@
 #include "history.h"
 #include "nearest.h"
 #include "sampler.h"
-#include "series.h"
 #include "stations/lib/series_writer.h"
 
 static const watch NOTHING_SEEN = {.start_level = NAN, .peak = NAN, .peak_time = NAN, .arrival = NAN};
@@ -18,6 +17,7 @@ typedef struct {
     history *past; /* NULL unless its gauge is of high order */
     const station_place *place;
     double depth;       /* at the start */
+    double ground;      /* of its pixel, on a grid that `subgrid` solves; NaN elsewhere, and once the run has resumed */
     gauge own;          /* the one at its place, which `sensor` is unless it has been moved */
     bool is_walled;     /* its place is behind the solver's wall */
     nearest_cell moved; /* where it then reads */
@@ -61,6 +61,14 @@ shoal_status stations_place(shoal_instance *self, stations *state);
 
 /* Moves a station whose cell is one of the solver's walls to the nearest that is none. Says whether it was. */
 bool station_leave_wall(station *one);
+
+/* ---- pixel.c ---- */
+
+/* [open, restore] Drops the survey of a run that needs none. */
+void pixels_prepare(shoal_instance *self, const stations *state);
+
+void pixels_save(shoal_instance *self, const stations *state, shoal_record *record);
+shoal_status pixels_restore(shoal_instance *self, stations *state, shoal_record *record);
 
 /* ---- step.c ---- */
 

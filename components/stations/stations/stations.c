@@ -73,7 +73,7 @@ shoal_status stations_place(shoal_instance *self, stations *state)
         station *one = &state->items[k];
         one->place = place;
         one->seen = NOTHING_SEEN;
-        one->depth = NAN;
+        one->depth = one->ground = NAN;
         SHOAL_TRY(gauge_place(self, &state->columns, place, &one->own));
         one->sensor = one->own;
         shoal_focus_on(self, place->name, one->own.grid, one->own.cells);
@@ -82,6 +82,7 @@ shoal_status stations_place(shoal_instance *self, stations *state)
             SHOAL_TRY(shoal_output_claim(self, place->option, account_file(self, "observed", one), &one->copy));
         }
     }
+    pixels_prepare(self, state);
     return files_claim(self, state);
 }
 
@@ -111,9 +112,7 @@ bool station_leave_wall(station *one)
     }
     one->is_walled = true;
     one->moved = nearest_open(&one->own, one->place);
-    one->sensor.cells = one->moved.cell;
-    one->sensor.around = (stencil){.weights = {1}, .count = 1};
-    one->sensor.wide = (wide_stencil){0};
+    gauge_confine(&one->sensor, one->moved.cell);
     if (one->past) {
         one->past->form = 0;
     }

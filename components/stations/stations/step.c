@@ -5,7 +5,6 @@
 #include <stdlib.h>
 #include <string.h>
 
-static const double FLUSH_SECONDS = 2; /* how far the files may lag behind the run */
 enum { BATCH = 16 };
 
 SHOAL_EXPORT shoal_once_callback stations_sample;
@@ -247,7 +246,7 @@ shoal_status stations_sample(shoal_instance *self, const shoal_step *step)
         SHOAL_TRY(sample_on_hosts(self, all, step));
     }
     SHOAL_TRY(files_end_step(self, state));
-    return shoal_clock_wall() - state->flushed_at > FLUSH_SECONDS ? files_flush(self, state, false) : SHOAL_OK;
+    return shoal_clock_wall() - state->flushed_at > SERIES_LAG ? files_flush(self, state, false) : SHOAL_OK;
 }
 
 shoal_status stations_settle(shoal_instance *self, stations *state)

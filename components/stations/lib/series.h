@@ -2,15 +2,23 @@
 #ifndef STATIONS_SERIES_H
 #define STATIONS_SERIES_H
 
-#include "gauge.h"
-
+#include <shoal/component.h>
 #include <stdio.h>
 
+enum { COLUMNS = 8 };          /* in a file, at most */
 enum { SERIES_BUFFER = 4096 }; /* bytes, at least */
+enum { SERIES_LAG = 2 };       /* seconds by which the files may lag behind the run */
+
+/* Those after the time. */
+typedef struct {
+    int count;
+    const char *names[COLUMNS];
+    bool is_double[COLUMNS]; /* or else it has a float's digits */
+} series_columns;
 
 typedef struct {
     const char *path;
-    const column_set *columns;
+    const series_columns *columns;
     double bytes; /* in the file */
     uint32_t crc; /* of those */
     bool is_synced;
@@ -25,6 +33,12 @@ typedef struct {
 } series_stamp;
 
 void series_stamp_set(const shoal_instance *self, series_stamp *stamp, double time);
+
+/* Refuses the option `every` if it makes too many rows. */
+shoal_status series_check_every(const shoal_instance *self, double every);
+
+/* [estimate] Of a file for each of so many. */
+void series_estimate(shoal_instance *self, int count, double every);
 
 /* NAME.csv, with what a file's name cannot hold written as %XX. */
 const char *series_name(shoal_instance *self, const char *name);

@@ -11,7 +11,23 @@
 #include <string.h>
 #include <unistd.h>
 
-enum { LONGEST_ROW = 64 * (COLUMNS + 2) };
+enum { LONGEST_ROW = 64 * (COLUMNS + 2), MOST_ROWS = 100000000 };
+
+shoal_status series_check_every(const shoal_instance *self, double every)
+{
+    return shoal_clock_end(self) / every > MOST_ROWS
+               ? shoal_refuse(self, shoal_value_member(shoal_instance_options(self), "every"),
+                              "a row each %g s makes more than %d until time.end, which is the limit; lengthen it",
+                              every, MOST_ROWS)
+               : SHOAL_OK;
+}
+
+void series_estimate(shoal_instance *self, int count, double every)
+{
+    static const double file_seconds = 3e-4; /* to make and sync it */
+    const double rows = count * (1 + shoal_clock_end(self) / every);
+    shoal_cost_add(self, rows * 55, 0, rows * 4e-7 + count * file_seconds);
+}
 
 const char *series_name(shoal_instance *self, const char *name)
 {
@@ -92,7 +108,7 @@ shoal_status series_begin(shoal_instance *self, series *file, size_t room)
     }
     append(file, "time");
     for (int k = 0; k < file->columns->count; k++) {
-        append(file, ",%s", file->columns->fields[k]->name);
+        append(file, ",%s", file->columns->names[k]);
     }
     append(file, "%s\n", shoal_clock_date(self) ? ",date" : "");
     return series_flush(self, file);
@@ -116,9 +132,8 @@ shoal_status series_add(shoal_instance *self, series *file, const series_stamp *
     for (int k = 0; k < file->columns->count; k++) {
         *out++ = ',';
         if (!isnan(values[k])) {
-            out = file->columns->fields[k]->element_size == sizeof(float)
-                      ? digits_nine(out, values[k])
-                      : out + snprintf(out, LONGEST_NUMBER, "%.15g", values[k]);
+            out = file->columns->is_double[k] ? out + snprintf(out, LONGEST_NUMBER, "%.15g", values[k])
+                                              : digits_nine(out, values[k]);
         }
     }
     file->pending = (size_t)(stpcpy(out, stamp->end) - file->buffer);

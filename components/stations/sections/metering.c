@@ -1,0 +1,19 @@
+#include "metering.h"
+
+SHOAL_CELL_KERNEL(fill_meters, metering)
+{
+    const shoal_grid *grid = tile->grid;
+    SHOAL_GLOBAL const shoal_meter *places = shoal_array_at(tile, given->meters.places);
+    SHOAL_GLOBAL double *volumes = shoal_array_at(tile, given->meters.volumes);
+    for (int axis = 0; axis < grid->dimensions; axis++) {
+        for (int k = -1; (k = shoal_meter_next(&given->meters, tile, axis, shoal_meter_window(tile, axis), k)) >= 0;) {
+            const int64_t j = places[k].j;
+            SHOAL_GLOBAL const float *q = (SHOAL_GLOBAL const float *)shoal_tile_read(tile, given->discharges[axis]) +
+                                          (j - tile->j) * tile->stride + (places[k].i - tile->i);
+            const double discharge = given->are_on_edges ? *q : 0.5 * ((double)*q + q[axis ? -tile->stride : -1]);
+            const double length =
+                axis ? grid->area[0] * grid->per_area[0] * grid->south_edge[j] : grid->area[j] * grid->per_width[j];
+            volumes[k] += step->dt * length * discharge;
+        }
+    }
+}
