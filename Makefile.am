@@ -22,6 +22,7 @@ pkginclude_HEADERS = \
   include/shoal/test.h include/shoal/transport.h include/shoal/value.h include/shoal/vector.h include/shoal/walls.h \
   include/shoal/water.h include/shoal/dispersion.h
 pkginclude_HEADERS += \
+  include/shoal/crests.h \
   include/shoal/barriers.h include/shoal/relief.h include/shoal/roughness.h include/shoal/storage.h \
   include/shoal/subgrid.h
 pkginclude_HEADERS += include/shoal/meters.h
@@ -33,7 +34,7 @@ detail_HEADERS = \
   include/shoal/detail/flux_register.h include/shoal/detail/friction_slope.h include/shoal/detail/line.h \
   include/shoal/detail/line_sweep.h include/shoal/detail/scheme.h include/shoal/detail/segments.h \
   include/shoal/detail/shore.h include/shoal/detail/solver_module.h include/shoal/detail/sweep.h \
-  include/shoal/detail/time_step.h
+  include/shoal/detail/time_step.h include/shoal/detail/weir.h
 
 include core/core.am
 include kit/kit.am

@@ -1,5 +1,5 @@
-/* Finds the bodies of water: the sets of cells that are joined through their edges. With nests, each place counts on
- * its finest grid, and bodies join across the rims.
+/* Finds the bodies of water: the sets of cells that are joined through their edges, over any sills. With nests, each
+ * place counts on its finest grid, and bodies join across the rims.
  *
  * Each tile is labelled on its own, by the rank that holds it. The lead then joins the tiles' pieces where their
  * borders meet, so memory and messages go with the number of pieces and not with the area. */
@@ -23,12 +23,20 @@ enum { BODY_AT_SIDE = 1 << 8 };
  * is a task of shoal_parallel_for. */
 typedef void body_sounder(const void *job, const shoal_tile *tile, int j, float *depths, uint8_t *marks);
 
+/* A list of fields on the x and the y edges, as for add_sills of shoal/water.h. Water joins over a sill that both its
+ * cells are deeper than. */
+typedef struct sill_fields {
+    const shoal_field *along[2];
+    const struct sill_fields *next;
+} sill_fields;
+
 typedef struct {
     /* The caller sets these. */
     shoal_instance *self;
     body_sounder *sound;
     const void *job;
-    bool root_only; /* as if there were no nests */
+    const sill_fields *sills; /* or NULL */
+    bool root_only;           /* as if there were no nests */
 
     struct {
         int64_t count;

@@ -13,7 +13,86 @@ typedef struct {
     int64_t *pieces; /* of each run */
     int64_t count;
     int64_t piece_count;
+    const shoal_tile *tile;
+    uint8_t *shut; /* by cell, a bit for each side whose sill is not under its water; NULL without sills */
 } labels;
+
+static bool is_shut(const labels *found, int64_t i, int64_t j, int side)
+{
+    return found->shut && found->shut[(j - found->tile->j) * found->tile->nx + i - found->tile->i] >> side & 1;
+}
+
+/* The sills on one side of a row's cells. */
+static void read_sills(const shoal_grid *grid, const shoal_field *field, shoal_window row, int side, float *sills)
+{
+    row.i += side == SHOAL_EAST;
+    row.j += side == SHOAL_NORTH;
+    row.j = grid->periodic[1] && row.j == grid->y.cells ? 0 : row.j;
+    if (grid->periodic[0] && row.i + row.nx > grid->x.cells) {
+        shoal_field_get_elements(grid, field, 0, (shoal_window){0, row.j, 1, 1}, sills + --row.nx, 1);
+    }
+    if (row.nx > 0) {
+        shoal_field_get_elements(grid, field, 0, row, sills, row.nx);
+    }
+}
+
+/* On a rim, the nest's sills hold for its parent too. */
+static bool faces_nest(const shoal_grid *grid, int64_t i, int64_t j, int side)
+{
+    const int step = side % 2 ? 1 : -1;
+    return shoal_grid_nest_at(grid, i + (side < SHOAL_SOUTH ? step : 0), j + (side < SHOAL_SOUTH ? 0 : step));
+}
+
+static void shut_row(const bodies *search, shoal_window row, const float *depths, labels *found)
+{
+    const shoal_grid *grid = found->tile->grid;
+    for (const sill_fields *fields = search->sills; fields; fields = fields->next) {
+        for (int side = 0; side < 2 * grid->dimensions; side++) {
+            uint8_t *shut = found->shut + (row.j - found->tile->j) * row.nx;
+            float sills[SHOAL_WIDEST_TILE];
+            read_sills(grid, fields->along[side / 2], row, side, sills);
+            for (int64_t k = 0; k < row.nx; k++) {
+                if (depths[k] > 0 && depths[k] <= sills[k] &&
+                    (search->root_only || !faces_nest(grid, row.i + k, row.j, side))) {
+                    shut[k] |= 1U << side;
+                }
+            }
+        }
+    }
+}
+
+static int64_t edge_of(shoal_window cells, int side)
+{
+    const int64_t edges[] = {cells.i, cells.i + cells.nx, cells.j, cells.j + cells.ny};
+    return edges[side];
+}
+
+/* The next stretch of a run's cells, from `from` on, that no sill shuts on one of its sides. It has none past the last.
+ */
+static shoal_window next_opening(const labels *found, shoal_window cells, int side, int64_t from)
+{
+    const int64_t stop = side == SHOAL_WEST ? cells.i + 1 : cells.i + cells.nx;
+    int64_t i = side == SHOAL_EAST && from < stop ? stop - 1 : from;
+    while (i < stop && is_shut(found, i, cells.j, side)) {
+        i++;
+    }
+    int64_t end = found->shut || i >= stop ? i : stop;
+    while (end < stop && !is_shut(found, end, cells.j, side)) {
+        end++;
+    }
+    return (shoal_window){i, cells.j, end - i, 1};
+}
+
+static bool reaches_side(const labels *found, shoal_window cells)
+{
+    const shoal_grid *grid = found->tile->grid;
+    bool reaches = false;
+    for (int side = 0; side < 2 * grid->dimensions && !grid->parent; side++) {
+        reaches |= !grid->periodic[side / 2] && edge_of(cells, side) == edge_of(shoal_grid_cells(grid), side) &&
+                   next_opening(found, cells, side, cells.i).nx > 0;
+    }
+    return reaches;
+}
 
 int body_compare_places(const body *one, const body *other)
 {
@@ -41,8 +120,9 @@ void body_absorb(body *whole, const body *part)
 }
 
 /* The depths and marks start at the run's first cell. */
-static run measure(const shoal_grid *grid, shoal_window cells, const float *depths, const uint8_t *marks)
+static run measure(const labels *found, shoal_window cells, const float *depths, const uint8_t *marks)
 {
+    const shoal_grid *grid = found->tile->grid;
     double sum = 0;
     float greatest = 0;
     unsigned all_marks = 0;
@@ -56,9 +136,7 @@ static run measure(const shoal_grid *grid, shoal_window cells, const float *dept
     while (depths[deepest] < greatest) {
         deepest++;
     }
-    const bool at_x = !grid->periodic[0] && (cells.i == 0 || cells.i + cells.nx == grid->x.cells);
-    const bool at_y = grid->dimensions == 2 && !grid->periodic[1] && (cells.j == 0 || cells.j == grid->y.cells - 1);
-    if (!grid->parent && (at_x || at_y)) {
+    if (reaches_side(found, cells)) {
         all_marks |= BODY_AT_SIDE;
     }
     const double area = grid->area[cells.j];
@@ -98,17 +176,34 @@ static bool add_row(const bodies *search, const shoal_tile *tile, int j, labels 
             depths[covered.i - row.i + k] = 0;
         }
     }
+    shut_row(search, row, depths, found);
     for (int i = 0; i < tile->nx; i++) {
         const int first = i;
-        while (i < tile->nx && depths[i] > 0) {
+        if (!(depths[i] > 0)) {
+            continue;
+        }
+        while (i + 1 < tile->nx && depths[i + 1] > 0 && !is_shut(found, row.i + i, row.j, SHOAL_EAST) &&
+               !is_shut(found, row.i + i + 1, row.j, SHOAL_WEST)) {
             i++;
         }
-        const shoal_window cells = {row.i + first, row.j, i - first, 1};
-        if (i > first && !add_run(found, measure(grid, cells, depths + first, marks + first))) {
+        const shoal_window cells = {row.i + first, row.j, i + 1 - first, 1};
+        if (!add_run(found, measure(found, cells, depths + first, marks + first))) {
             return false;
         }
     }
     return true;
+}
+
+/* Whether a run and one in the next row share an edge that no sill shuts. */
+static bool touch(const labels *found, shoal_window below, shoal_window above)
+{
+    const shoal_window shared = shoal_window_overlap(below, above);
+    for (int64_t i = shared.i; i < shared.i + shared.nx; i++) {
+        if (!is_shut(found, i, below.j, SHOAL_NORTH) && !is_shut(found, i, above.j, SHOAL_SOUTH)) {
+            return true;
+        }
+    }
+    return false;
 }
 
 /* Joins the runs from `lower` up to `upper` with those that they touch from there on. */
@@ -117,7 +212,7 @@ static void join_rows(labels *found, int64_t lower, int64_t upper)
     for (const int64_t lower_stop = upper; lower < lower_stop && upper < found->count;) {
         const shoal_window below = found->runs[lower].cells;
         const shoal_window above = found->runs[upper].cells;
-        if (shoal_window_overlap(below, above).nx > 0) {
+        if (touch(found, below, above)) {
             sets_join(found->pieces, lower, upper);
         }
         if (below.i + below.nx < above.i + above.nx) {
@@ -131,6 +226,11 @@ static void join_rows(labels *found, int64_t lower, int64_t upper)
 /* False if memory is short. */
 static bool label(const bodies *search, const shoal_tile *tile, labels *found)
 {
+    found->tile = tile;
+    found->shut = search->sills ? calloc((size_t)tile->nx, (size_t)tile->ny) : NULL;
+    if (search->sills && !found->shut) {
+        return false;
+    }
     int64_t lower = 0;
     for (int j = 0; j < tile->ny; j++) {
         const int64_t upper = found->count;
@@ -152,12 +252,6 @@ static double place_in_root(const shoal_grid *grid, int axis, int64_t index)
         place = (double)(axis ? grid->within.j : grid->within.i) + place / grid->ratio;
     }
     return place;
-}
-
-static int64_t edge_of(shoal_window cells, int side)
-{
-    const int64_t edges[] = {cells.i, cells.i + cells.nx, cells.j, cells.j + cells.ny};
-    return edges[side];
 }
 
 /* Whether a run's side is on the tile's, or faces a nest. */
@@ -198,6 +292,17 @@ static bool add_border(tile_pieces *found, body_border added)
     return true;
 }
 
+static bool add_borders(const labels *labelled, int64_t index, int side, tile_pieces *found)
+{
+    const shoal_window cells = labelled->runs[index].cells;
+    bool added = true;
+    for (shoal_window open = next_opening(labelled, cells, side, cells.i); added && open.nx > 0;
+         open = next_opening(labelled, cells, side, open.i + open.nx)) {
+        added = add_border(found, border_of(found->tile->grid, open, side, labelled->pieces[index]));
+    }
+    return added;
+}
+
 static bool summarise(const labels *labelled, tile_pieces *found)
 {
     const shoal_tile *tile = found->tile;
@@ -211,9 +316,7 @@ static bool summarise(const labels *labelled, tile_pieces *found)
     }
     for (int side = 0; side < 2 * tile->grid->dimensions; side++) {
         for (int64_t k = 0; k < labelled->count; k++) {
-            const shoal_window cells = labelled->runs[k].cells;
-            if (is_border(tile, cells, side) &&
-                !add_border(found, border_of(tile->grid, cells, side, labelled->pieces[k]))) {
+            if (is_border(tile, labelled->runs[k].cells, side) && !add_borders(labelled, k, side, found)) {
                 return false;
             }
         }
@@ -221,12 +324,18 @@ static bool summarise(const labels *labelled, tile_pieces *found)
     return true;
 }
 
+static void free_labels(labels *labelled)
+{
+    free(labelled->runs);
+    free(labelled->pieces);
+    free(labelled->shut);
+}
+
 shoal_status pieces_find(const bodies *search, tile_pieces *found)
 {
     labels labelled = {0};
     const bool done = label(search, found->tile, &labelled) && summarise(&labelled, found);
-    free(labelled.runs);
-    free(labelled.pieces);
+    free_labels(&labelled);
     return done ? SHOAL_OK : shoal_fail(search->self, "out of memory");
 }
 
@@ -237,7 +346,6 @@ shoal_status pieces_visit(const bodies *search, const tile_pieces *found, body_v
     for (int64_t k = 0; k < labelled.count && status == SHOAL_OK; k++) {
         status = visit(search->job, found->tile->grid, labelled.runs[k].cells, &found->pieces[labelled.pieces[k]]);
     }
-    free(labelled.runs);
-    free(labelled.pieces);
+    free_labels(&labelled);
     return status;
 }

@@ -16,6 +16,8 @@ typedef struct {
     bool (*is_wall)(const shoal_instance *provider, shoal_side side);
     /* [main] Has the sea outside sampled so many seconds after each step's start, for a solver with long steps. */
     void (*sample_ahead)(shoal_instance *provider, double seconds);
+    /* [after `open`] The highest level that a side is known to bring; far below any sea if it brings none. */
+    double (*highest)(const shoal_instance *provider, shoal_side side);
 } shoal_held_sides_service;
 
 #endif

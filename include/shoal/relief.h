@@ -19,6 +19,8 @@ typedef struct {
     shoal_status (*detail)(shoal_instance *provider, const shoal_grid *grid, double *samples);
     /* [open] Keeps its files open for the whole run. `shoal resume` then needs them too. */
     void (*keep)(shoal_instance *provider);
+    /* [estimate] Opens them again, for `sample` and `detail`. */
+    shoal_status (*reopen)(shoal_instance *provider);
 } shoal_relief_service;
 
 /* [after every `create`] The provider that sets the bed last. Its table is NULL if there is none. */

@@ -1,6 +1,6 @@
 /* Seeded random closed basins. None may gain energy, lose water, or pass a physical bound on its level or its speed.
  * A seed draws the bed, the scheme, the friction, the wave, the cells, the height above the datum and a nest.
- * Every fifth basin is run again with dispersion.
+ * Every fifth basin is run again with dispersion, and every third with levees.
  * SHOAL_BASINS asks for that many, and for the worst of each measure in the file SHOAL_BASINS_REPORT. */
 #include "support.h"
 
@@ -81,7 +81,28 @@ static const char *draw_friction(uint64_t *seed, const basin *one)
                             : format("manning = %g;", manning);
 }
 
-static basin draw_basin(int number, bool dispersive)
+/* Bent lines, whose crests run from below the bed to above the waves. */
+static const char *draw_levees(uint64_t *seed, const basin *one)
+{
+    const char *levees = "";
+    for (int line = 0; line < 4; line++) {
+        double x[3];
+        double y[3];
+        double crest[3];
+        for (int k = 0; k < 3; k++) {
+            const double place[] = {draw(seed, 0, SIDE), draw(seed, 0, SIDE)};
+            const double ground = one->bed[(int)place[1] * SIDE + (int)place[0]];
+            x[k] = place[0] * one->width;
+            y[k] = place[1] * one->width;
+            crest[k] = one->datum + PICK(seed, 0, 0, ground / 2, ground) + draw(seed, -1, 1) * one->crest;
+        }
+        levees = format("%s%s{ x = [%f, %f, %f]; y = [%f, %f, %f]; crest = [%f, %f, %f]; }", levees, line ? ", " : "",
+                        x[0], x[1], x[2], y[0], y[1], y[2], crest[0], crest[1], crest[2]);
+    }
+    return format("structures = { levees = (%s); };", levees);
+}
+
+static basin draw_basin(int number, bool dispersive, bool has_levees)
 {
     static const char *const limiters[] = {"mc", "mc", "mc", "minmod", "van_leer", "superbee"};
     uint64_t seed = 7919 * (uint64_t)number + 1;
@@ -111,16 +132,17 @@ static basin draw_basin(int number, bool dispersive)
         format("%g * exp(-((x / %g - %g)^2 + (y / %g - %g)^2) / 20)", one.crest, one.width, east, one.width, north);
     const char *nest = format("nests = { name = \"n\"; ratio = %g; x = [%g, %g]; y = [%g, %g]; };", PICK(&seed, 2, 3),
                               7 * one.width, 16 * one.width, 6 * one.width, 14 * one.width);
-    one.settings =
-        format("grid = { x = [0, %g]; y = [0, %g]; cell_size = %g; %s }; time = { end = 1e9; cfl = %g; };"
-               "groups = { setup = [\"bathymetry\", \"formula\"]; solve = [\"%s\", %s\"friction\"]; checkpoint = []; };"
-               "water = { sea_level = %g; }; bathymetry = { files = \"bed.asc\"; }; boundary = { all = \"wall\"; };"
-               "formula = { eta = \"%s\"; }; %s = { limiter = \"%s\"; order = %g; }; friction = { %s };",
-               SIDE * one.width, SIDE * one.width, one.width, one.nested ? nest : "", cfl, solver,
-               dispersive ? "\"dispersion\", " : "", one.datum,
-               one.kind == HILLSIDE ? format("max(bed, %g) + %s", one.datum, hump)
-                                    : format("%g + (bed < %g) * %s", one.datum, one.datum, hump),
-               solver, limiter, order, draw_friction(&seed, &one));
+    one.settings = format(
+        "grid = { x = [0, %g]; y = [0, %g]; cell_size = %g; %s }; time = { end = 1e9; cfl = %g; };"
+        "groups = { setup = [\"bathymetry\", \"formula\"%s]; solve = [\"%s\", %s\"friction\"]; checkpoint = []; };"
+        "water = { sea_level = %g; }; bathymetry = { files = \"bed.asc\"; }; boundary = { all = \"wall\"; };"
+        "formula = { eta = \"%s\"; }; %s = { limiter = \"%s\"; order = %g; }; friction = { %s };",
+        SIDE * one.width, SIDE * one.width, one.width, one.nested ? nest : "", cfl,
+        has_levees ? ", \"structures\"" : "", solver, dispersive ? "\"dispersion\", " : "", one.datum,
+        one.kind == HILLSIDE ? format("max(bed, %g) + %s", one.datum, hump)
+                             : format("%g + (bed < %g) * %s", one.datum, one.datum, hump),
+        solver, limiter, order, draw_friction(&seed, &one));
+    one.settings = format("%s%s", one.settings, has_levees ? draw_levees(&seed, &one) : "");
     return one;
 }
 
@@ -190,9 +212,10 @@ Test(basins, keep_their_water_gain_no_energy_and_pass_no_bound)
     const char *asked = getenv("SHOAL_BASINS");
     const int count = asked ? (int)strtol(asked, NULL, 10) : QUICK_COUNT;
     measures worst = {0};
-    for (int turn = 0; turn < count + count / 5; turn++) {
-        const int number = turn < count ? turn : 5 * (turn - count);
-        const basin one = draw_basin(number, turn >= count);
+    for (int turn = 0; turn < count + count / 5 + count / 3; turn++) {
+        const int levees = turn - count - count / 5;
+        const int number = turn < count ? turn : levees < 0 ? 5 * (turn - count) : 3 * levees;
+        const basin one = draw_basin(number, turn >= count && number % 5 == 0, levees >= 0);
         const measures found = measure(&one);
         cr_expect(found.energy < 0.01 && found.volume < 1e-4 && found.level < 1 && found.speed < 1,
                   "basin %d, of kind %d: energy %g, volume %g, level %g, speed %g\n%s", number, one.kind, found.energy,

@@ -62,6 +62,7 @@ shoal_status boundary_create(shoal_instance *self)
     if (manning && manning->kind == SHOAL_FIXED) {
         shoal_field_declare_read(self, manning);
     }
+    state->crests = shoal_crests_find(self);
     SHOAL_TRY(outside_create(self, state));
     return discharge_create(self, state);
 }
@@ -92,8 +93,14 @@ static void sample_ahead(shoal_instance *self, double seconds)
     ((boundary *)shoal_instance_state(self))->lead = seconds;
 }
 
+static double highest(const shoal_instance *self, shoal_side side)
+{
+    const boundary *state = shoal_instance_state(self);
+    return is_driven(state->kinds[side]) ? state->highest[side] : -ANY_LEVEL;
+}
+
 SHOAL_EXPORT const shoal_held_sides_service boundary_levels = {sizeof boundary_levels, is_held, is_supplied, is_wall,
-                                                               sample_ahead};
+                                                               sample_ahead,           highest};
 
 /* Winds, rivers and tides drive currents that are no wave's. A staggered solver has its own condition. */
 static bool has_only_free_waves(const boundary *state)

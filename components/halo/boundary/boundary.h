@@ -5,11 +5,14 @@
 #include "supply.h"
 #include "tide.h"
 
+#include <shoal/crests.h>
+
 static const char *const SIDE_NAMES[SHOAL_SIDES] = {"west", "east", "south", "north"};
 
 typedef struct {
     shoal_service service; /* "water" */
     const shoal_water *water;
+    shoal_crests crests;
     side_kind kinds[SHOAL_SIDES];
     const shoal_value *options[SHOAL_SIDES];
     shoal_series *records[SHOAL_SIDES];

@@ -22,19 +22,28 @@ static void shield_polders(const shoal_water *water, side_cells cells)
     }
 }
 
-/* A dry cell's sill is the highest ground between it and a wet cell of the side, in the direction where that is lower.
- * Returns whether the side has a wet cell. A side that has none is meant to flood, and gets no sills. */
+/* The level of the crest between the cell `k` and the one before it. */
+static double crest_before(side_cells cells, int64_t k)
+{
+    return k > 0 && k < cells.count && cells.sills[k] > 0 ? fmax(cells.bed[k - 1], cells.bed[k]) + cells.sills[k]
+                                                          : -ANY_LEVEL;
+}
+
+/* A dry cell's sill is the highest ground or crest between it and a wet cell of the side, in the direction where that
+ * is lower. Returns whether the side has a wet cell. A side that has none is meant to flood, and gets no sills. */
 static bool find_sills(const shoal_water *water, side_cells cells)
 {
     outer_ground *ground = cells.ground;
     double sill = ANY_LEVEL;
     for (int64_t k = 0; k < cells.count; k++) {
+        sill = fmax(sill, crest_before(cells, k));
         ground[k].sill = is_wet(water, cells, k) ? -ANY_LEVEL : sill;
         sill = is_wet(water, cells, k) ? -ANY_LEVEL : fmax(sill, cells.bed[k]);
     }
     const bool all_dry = sill == ANY_LEVEL;
     sill = all_dry ? -ANY_LEVEL : ANY_LEVEL;
     for (int64_t k = cells.count - 1; k >= 0; k--) {
+        sill = all_dry ? sill : fmax(sill, crest_before(cells, k + 1));
         ground[k].sill = fmin(ground[k].sill, sill);
         sill = all_dry || is_wet(water, cells, k) ? -ANY_LEVEL : fmax(sill, cells.bed[k]);
     }
@@ -96,12 +105,22 @@ static shoal_status gather_side(shoal_instance *self, boundary *state, int side,
     const shoal_window row = cells_along(grid, side);
     const shoal_window inner = cells_within(grid, side, BESIDE);
     const int64_t count = length_of(self, side);
-    double *room = shoal_instance_allocate(self, 5 * (size_t)count, sizeof *room);
+    double *room = shoal_instance_allocate(self, 6 * (size_t)count, sizeof *room);
     state->ground[side] = new_ground(self, side);
-    *cells = (side_cells){
-        count, room, room + count, room + 2 * count, room + 3 * count, room + 4 * count, state->ground[side].host};
+    *cells = (side_cells){count,
+                          room,
+                          room + count,
+                          room + 2 * count,
+                          room + 3 * count,
+                          room + 4 * count,
+                          room + 5 * count,
+                          state->ground[side].host};
     for (int64_t k = 0; k < count; k++) {
         cells->ground[k] = (outer_ground){-ANY_LEVEL, -ANY_LEVEL, 0, 0};
+    }
+    if (state->crests.along[0]) {
+        SHOAL_TRY(
+            shoal_ranks_gather(self, grid, state->crests.along[side < SHOAL_SOUTH], SHOAL_SILL, row, cells->sills));
     }
     SHOAL_TRY(shoal_ranks_gather(self, grid, water->bed, 0, row, cells->bed));
     SHOAL_TRY(shoal_ranks_gather(self, grid, water->eta, 0, row, cells->eta));

@@ -11,6 +11,7 @@ typedef struct {
     int64_t count;
     double *bed, *eta, *q;
     double *inner_bed, *inner_eta; /* BESIDE cells further in */
+    double *sills;                 /* of the crest before each cell, or 0 */
     outer_ground *ground;
 } side_cells;
 

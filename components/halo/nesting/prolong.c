@@ -134,6 +134,9 @@ static void take_back_lead(const nesting *state, const shoal_grid *nest, int sid
 {
     const shoal_dispersion_service *dispersion = state->dispersion.table;
     const double *head = cell.at + state->field_count * cell.field;
+    if (state->crests.along[0] && *head == 0) { /* its neighbour may lie beyond a crest */
+        return;
+    }
     const double impulse = dispersion->lead(state->dispersion.provider, nest) * state->water->gravity;
     const ptrdiff_t across = side % 2 ? cell.outward : -cell.outward;
     const double per_width[] = {nest->parent->per_width[row], nest->parent->per_height};

@@ -4,6 +4,7 @@
 
 #include "restrict_water.h"
 
+#include <shoal/crests.h>
 #include <shoal/dispersion.h>
 #include <shoal/nesting.h>
 #include <shoal/walls.h>
@@ -47,6 +48,7 @@ typedef struct {
     shoal_service staggered;  /* the root's solver, if it is */
     const shoal_walls *walls; /* likewise */
     shoal_service dispersion; /* its table may be NULL */
+    shoal_crests crests;
     bool has_begun;
     double quiet_height;        /* a nest that waits is woken by a higher wave */
     nest_interface *interfaces; /* by grid */

@@ -7,10 +7,10 @@
 
 SHOAL_EXPORT shoal_hook nesting_start, nesting_finish;
 
-/* What a nest holds at the start. The last two are counts. */
+/* What a nest holds at the start. The last three are counts. */
 typedef struct {
     double *dry_land; /* by the parent's cells: the sum of the dry cells' heights above the sea, in whole units */
-    double loud, lake;
+    double loud, lake, crested;
 } contents;
 
 /* A row of a tile, with up to two more cells to its east. */
@@ -43,6 +43,7 @@ static void survey_tile(const nesting *state, const shoal_tile *tile, contents *
     const shoal_water *water = state->water;
     const shoal_grid *nest = tile->grid;
     nest_row row;
+    found->crested += shoal_crests_sills(state->crests, tile, 0) || shoal_crests_sills(state->crests, tile, 1);
     for (int j = 0; j < tile->ny; j++) {
         const shoal_window cells = shoal_window_part(shoal_grid_cells(nest), tile->i, tile->j + j, tile->nx + 2, 1);
         double *dry_land = found->dry_land + cells.j / nest->ratio * nest->within.nx;
@@ -69,7 +70,7 @@ static void survey_tile(const nesting *state, const shoal_tile *tile, contents *
 static shoal_status survey_nest(shoal_instance *self, const shoal_grid *nest, bool *quiet, const char **obstacle)
 {
     const int64_t count = nest->within.nx * nest->within.ny;
-    contents found = {.dry_land = calloc((size_t)count + 2, sizeof(double))};
+    contents found = {.dry_land = calloc((size_t)count + 3, sizeof(double))};
     if (!found.dry_land) {
         shoal_fail(self, "out of memory");
         return SHOAL_FAILED;
@@ -80,9 +81,11 @@ static shoal_status survey_nest(shoal_instance *self, const shoal_grid *nest, bo
     }
     found.dry_land[count] = found.loud;
     found.dry_land[count + 1] = found.lake;
-    const shoal_status status = shoal_ranks_reduce(self, SHOAL_SUM, found.dry_land, count + 2);
+    found.dry_land[count + 2] = found.crested;
+    const shoal_status status = shoal_ranks_reduce(self, SHOAL_SUM, found.dry_land, count + 3);
     *quiet = found.dry_land[count] == 0;
     *obstacle = found.dry_land[count + 1] > 0 ? "water at another level than the sea's" : NULL;
+    *obstacle = found.dry_land[count + 2] > 0 && !*quiet ? "water beside a crest" : *obstacle;
     for (int64_t k = 0; k < count; k++) {
         *obstacle = found.dry_land[k] < 0 ? "dry land below the sea level" : *obstacle;
     }

@@ -291,8 +291,18 @@ static void keep_files(shoal_instance *self)
     ((bathymetry *)shoal_instance_state(self))->kept = true;
 }
 
-SHOAL_EXPORT const shoal_relief_service bathymetry_relief = {sizeof bathymetry_relief, sets_bed, sample_relief,
-                                                             count_samples, keep_files};
+static shoal_status reopen_files(shoal_instance *self)
+{
+    bathymetry *state = shoal_instance_state(self);
+    for (int k = 0; k < shoal_value_count(state->files) && !state->kept; k++) {
+        SHOAL_TRY(open_layer(self, shoal_value_item(state->files, k), &state->layers[k]));
+    }
+    state->kept = true;
+    return SHOAL_OK;
+}
+
+SHOAL_EXPORT const shoal_relief_service bathymetry_relief = {
+    sizeof bathymetry_relief, sets_bed, sample_relief, count_samples, keep_files, reopen_files};
 SHOAL_EXPORT const shoal_relief_detail_service bathymetry_detail = {sizeof bathymetry_detail, finest_spacing};
 
 /* Judged by the uppermost file at the nest's middle. */
@@ -385,10 +395,7 @@ shoal_status bathymetry_restore(shoal_instance *self, shoal_record *record)
         return SHOAL_OK;
     }
     SHOAL_TRY(shoal_record_get(record, "digest", &digest, 1));
-    for (int k = 0; k < shoal_value_count(state->files); k++) {
-        SHOAL_TRY(open_layer(self, shoal_value_item(state->files, k), &state->layers[k]));
-    }
-    state->kept = true;
+    SHOAL_TRY(reopen_files(self));
     return digest_of(state) == digest
                ? SHOAL_OK
                : shoal_refuse(self, state->files, "the relief has changed, and the run still reads it; put it back");

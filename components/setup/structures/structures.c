@@ -20,6 +20,7 @@ shoal_status structures_create(shoal_instance *self)
     if (!given) {
         return shoal_refuse(self, NULL, "there is no structure; set file, or a list such as levees or culverts");
     }
+    crests_create(self, state);
     links_create(self, &state->links);
     return SHOAL_OK;
 }

@@ -4,8 +4,11 @@
 
 #include "links.h"
 
+#include <shoal/crests.h>
+
 typedef struct {
     line_set lines;
+    shoal_crests crests;
     int64_t first_joint; /* the vertices from this one on close gaps */
     link_set links;
 } structures;
@@ -34,6 +37,10 @@ double gaps_snap(const shoal_instance *self, vertex end);
 
 /* Joins the ends of indexed lines to what they nearly meet, and warns of wider gaps. */
 shoal_status gaps_close(shoal_instance *self, line_set *lines, const origin_list *origins);
+
+/* ---- crests.c ---- */
+
+void crests_create(shoal_instance *self, structures *state);
 
 /* ---- crossing.c ---- */
 

@@ -1,6 +1,8 @@
 /* water.fill = "connected": drains the land below sea level that the sea cannot reach. */
 #include "connect.h"
 
+#include "state.h"
+
 #include <shoal/kit/crs.h>
 
 typedef struct {
@@ -132,7 +134,7 @@ shoal_status water_connect(shoal_instance *self, const shoal_step *step)
     (void)step;
     waters all = {.water = shoal_water_find(self)};
     SHOAL_TRY(read_places(self, &all));
-    bodies search = {.self = self, .sound = sound_with_names, .job = &all};
+    bodies search = {.self = self, .sound = sound_with_names, .job = &all, .sills = state_of(self)->sills};
     const shoal_status status = drain(self, &all, &search);
     bodies_free(&search);
     return status;

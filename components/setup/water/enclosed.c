@@ -1,6 +1,7 @@
 /* water.fill = "all": tells of the water below sea level that the sea does not reach. It may be a lake or a polder, and
  * only the user knows which. */
 #include "connect.h"
+#include "state.h"
 
 enum { MOST_NAMED = 5 };
 
@@ -110,7 +111,8 @@ shoal_status water_tell_enclosed(shoal_instance *self)
     if (!shoal_value_is(shoal_instance_options(self), "fill", "all")) {
         return SHOAL_OK;
     }
-    bodies search = {.self = self, .sound = connect_sound, .job = shoal_water_find(self)};
+    bodies search = {
+        .self = self, .sound = connect_sound, .job = shoal_water_find(self), .sills = state_of(self)->sills};
     const shoal_status status = bodies_find(&search);
     if (status == SHOAL_OK && shoal_ranks_own(self) == 0) {
         tell(self, &search);

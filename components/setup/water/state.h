@@ -3,14 +3,9 @@
 
 #include "advice.h"
 #include "balance.h"
+#include "lib/bodies.h"
 #include "surface.h"
 #include "watch.h"
-
-/* See add_sills. */
-typedef struct sill_fields {
-    const shoal_field *along[2];
-    const struct sill_fields *next;
-} sill_fields;
 
 typedef struct {
     water_fields shared; /* first, for surface.c and guard.c */
@@ -34,6 +29,11 @@ static inline water_state *state_of(const shoal_instance *self)
 
 /* [create] Sets the views that need more than a cell's own fields. */
 void currents_create(shoal_instance *self);
+
+/* ---- sunk.c ---- */
+
+/* [estimate] */
+shoal_status sunk_crests_tell(shoal_instance *self);
 
 /* ---- sources.c: the calls of the service that change cells ---- */
 

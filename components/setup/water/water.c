@@ -302,6 +302,7 @@ shoal_status water_estimate(shoal_instance *self)
     if (volume == 0 && !state_of(self)->watching.has_sources) {
         warn_of_dry_grid(self);
     }
+    SHOAL_TRY(sunk_crests_tell(self));
     return advice_give(self, describe(self), &state_of(self)->scales);
 }
 

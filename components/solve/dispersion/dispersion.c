@@ -32,10 +32,12 @@ shoal_status dispersion_create(shoal_instance *self)
         shoal_field_declare_read(self, state->iterates[k]);
     }
     const shoal_field *air = shoal_service_find(self, "air").table ? shoal_field_find(self, "air_head") : NULL;
+    const shoal_crests crests = shoal_crests_find(self);
     state->grids = shoal_instance_allocate(self, (size_t)shoal_grid_count(self), sizeof *state->grids);
     for (int g = 0; g < shoal_grid_count(self); g++) {
         state->grids[g].scheme = (dispersion_scheme){.water = *water,
                                                      .low = water->eta->remainder,
+                                                     .crests = crests,
                                                      .head = shoal_field_find(self, "dispersion_head"),
                                                      .change = shoal_field_find(self, "dispersion_change"),
                                                      .air = air,

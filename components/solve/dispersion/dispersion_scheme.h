@@ -22,6 +22,7 @@
 #ifndef DISPERSION_SCHEME_H
 #define DISPERSION_SCHEME_H
 
+#include <shoal/crests.h>
 #include <shoal/pass.h>
 #include <shoal/remainder.h>
 #include <shoal/vector.h>
@@ -45,6 +46,7 @@ typedef struct {
 typedef struct {
     shoal_water water;
     shoal_remainder low; /* of eta */
+    shoal_crests crests;
     const shoal_field *head, *change;
     const shoal_field *air;     /* its pressure as a head, or NULL if the run has none */
     const shoal_field *outflow; /* of the last step; see dispersion_rim.h */
@@ -124,17 +126,21 @@ SHOAL_INLINE vmask is_positive(vreal values)
 /* A tile's water. In 1D the one row stands for the ghost rows too, which no box holds. */
 typedef struct {
     SHOAL_GLOBAL const float *eta, *low, *bed, *still_depth;
+    SHOAL_GLOBAL const float *sills[2];
     ptrdiff_t north;
     float sea_level, least_depth;
 } water_planes;
 
 SHOAL_INLINE water_planes planes_of(const dispersion_scheme *scheme, const shoal_tile *tile, bool linear)
 {
-    return (water_planes){
-        shoal_tile_read(tile, scheme->water.eta),       shoal_remainder_read(scheme->low, tile),
-        shoal_tile_read(tile, scheme->water.bed),       linear ? shoal_tile_read(tile, scheme->still_depth) : NULL,
-        tile->grid->dimensions == 2 ? tile->stride : 0, scheme->water.sea_level,
-        linear ? scheme->wall : scheme->water.dry_depth};
+    return (water_planes){shoal_tile_read(tile, scheme->water.eta),
+                          shoal_remainder_read(scheme->low, tile),
+                          shoal_tile_read(tile, scheme->water.bed),
+                          linear ? shoal_tile_read(tile, scheme->still_depth) : NULL,
+                          {shoal_crests_sills(scheme->crests, tile, 0), shoal_crests_sills(scheme->crests, tile, 1)},
+                          tile->grid->dimensions == 2 ? tile->stride : 0,
+                          scheme->water.sea_level,
+                          linear ? scheme->wall : scheme->water.dry_depth};
 }
 
 typedef struct {
@@ -143,6 +149,7 @@ typedef struct {
     vmask is_wet;
 } water_cells;
 
+/* A cell with a crest on its west or south edge counts as dry, so that no pressure reaches across. */
 SHOAL_INLINE water_cells water_at(const water_planes *planes, ptrdiff_t at, bool linear)
 {
     vreal height = vload(planes->eta + at) - planes->sea_level;
@@ -151,7 +158,13 @@ SHOAL_INLINE water_cells water_at(const water_planes *planes, ptrdiff_t at, bool
     }
     const vreal still = linear ? vload(planes->still_depth + at) : planes->sea_level - vload(planes->bed + at);
     const vreal depth = linear ? still : still + height;
-    return (water_cells){height, still, depth, vless(vsplat(planes->least_depth), depth)};
+    vmask is_wet = vless(vsplat(planes->least_depth), depth);
+    for (int axis = 0; axis < 2 && !linear; axis++) {
+        if (planes->sills[axis]) {
+            is_wet = vand(is_wet, vequal(vload(planes->sills[axis] + at), vsplat(0)));
+        }
+    }
+    return (water_cells){height, still, depth, is_wet};
 }
 
 /* What a face's depth is the mean of, or 0 for a dry cell. */

@@ -23,6 +23,7 @@ typedef struct {
 typedef struct {
     const shoal_tile *tile;
     SHOAL_GLOBAL const float *eta, *low, *bed, *hu, *hv;
+    SHOAL_GLOBAL const float *sills[2];
     vreal dry_depth;
     int first[2], stop[2]; /* along x and y, the cells that take part */
 } flow;
@@ -47,6 +48,7 @@ SHOAL_INLINE flow flow_of(const mixing *given, const shoal_tile *tile)
         shoal_tile_read(tile, given->water.bed),
         shoal_tile_read(tile, given->water.hu),
         shoal_tile_read(tile, given->water.hv),
+        {shoal_crests_sills(given->crests, tile, 0), shoal_crests_sills(given->crests, tile, 1)},
         vsplat(given->water.dry_depth),
         {given->is_root && ends_x && tile->i == 0 ? 0 : -1,
          grid->dimensions == 1 || (given->is_root && ends_y && tile->j == 0) ? 0 : -1},
@@ -92,6 +94,16 @@ SHOAL_INLINE pair jump_of(cell from, cell to, float turn)
     const vmask wet = vless(zero, vmin(from.h, to.h));
     return (pair){vselect(wet, (to.u - from.u) - turn * (to.v + from.v), zero),
                   vselect(wet, (to.v - from.v) + turn * (to.u + from.u), zero)};
+}
+
+/* A jump across the edge before the cell (i, j), or 0 if that has a crest. */
+SHOAL_INLINE pair unless_crested(const flow *water, int axis, int i, int j, pair jump)
+{
+    if (!water->sills[axis]) {
+        return jump;
+    }
+    const vmask open = vequal(vload(water->sills[axis] + j * water->tile->stride + i), vsplat(0));
+    return (pair){vwhere(open, jump.u), vwhere(open, jump.v)};
 }
 
 /* Twice the centred difference over three cells in a line. */
@@ -145,8 +157,10 @@ SHOAL_INLINE void find_row(const mixing *given, const flow *water, int j, bool i
         const cell east = cell_at(water, i + 1, j);
         const cell south = cell_at(water, i, j - 1);
         const cell north = cell_at(water, i, j + 1);
-        const pair jumps[] = {jump_of(west, centre, here.turn), jump_of(centre, east, here.turn),
-                              jump_of(south, centre, 0), jump_of(centre, north, 0)};
+        const pair jumps[] = {unless_crested(water, 0, i, j, jump_of(west, centre, here.turn)),
+                              unless_crested(water, 0, i + 1, j, jump_of(centre, east, here.turn)),
+                              unless_crested(water, 1, i, j, jump_of(south, centre, 0)),
+                              unless_crested(water, 1, i, j + up, jump_of(centre, north, 0))};
         const vreal base = vsplat(given->base);
         vreal nu[] = {base, base, base, base};
         if (is_strained) {

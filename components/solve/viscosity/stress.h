@@ -1,6 +1,7 @@
 #ifndef VISCOSITY_STRESS_H
 #define VISCOSITY_STRESS_H
 
+#include <shoal/crests.h>
 #include <shoal/pass.h>
 #include <shoal/remainder.h>
 #include <shoal/water.h>
@@ -10,7 +11,8 @@
 
 typedef struct {
     shoal_water water;
-    shoal_remainder low;         /* of eta; only its field is used */
+    shoal_remainder low; /* of eta; only its field is used */
+    shoal_crests crests;
     const shoal_field *gains[2]; /* scratch: what the substep adds to hu and hv */
     float base;                  /* nu0, m2/s */
     float smagorinsky;           /* C^2 */

@@ -41,6 +41,7 @@ shoal_status viscosity_create(shoal_instance *self)
     viscosity *state = shoal_instance_new_state(self, sizeof *state);
     state->given = (mixing){.water = *shoal_water_find(self),
                             .low = shoal_water_find(self)->eta->remainder,
+                            .crests = shoal_crests_find(self),
                             .base = (float)constant,
                             .smagorinsky = (float)(smagorinsky * smagorinsky)};
     for (int axis = 0; axis < 2; axis++) {

@@ -20,6 +20,7 @@
 
 #include <shoal/detail/friction_slope.h>
 #include <shoal/detail/shore.h>
+#include <shoal/detail/weir.h>
 #include <shoal/limiter.h>
 
 typedef struct {
@@ -111,6 +112,37 @@ SHOAL_INLINE shoal_flux shoal_flux_general(shoal_edge edge, shoal_roughness roug
         bounds.speed += vabs(gain);
     }
     return shoal_flux_of(edge, waves, shear, bounds, rules);
+}
+
+/* Puts crests on some edges of a flux in its general form. A crest sends no wave to the second order. */
+SHOAL_INLINE shoal_flux shoal_flux_crested(shoal_flux flux, shoal_edge edge, shoal_weir weir,
+                                           const shoal_flux_rules *rules)
+{
+    const vreal zero = vsplat(0);
+    const vreal rise = edge.right.eta - edge.left.eta;
+    const vreal left_above = shoal_shore_depth(edge.left, edge.right, rise);
+    const vreal right_above = shoal_shore_depth(edge.right, edge.left, -rise);
+    const vreal above = vmax(left_above, right_above);
+    const vmask crested = vless(zero, weir.sill);
+    vmask overtopped = vand(crested, vless(rules->dry_depth, above - weir.sill));
+    if (rules->land_reflects) {
+        overtopped = vand(overtopped, vnot(vless(vmin(edge.left.h, edge.right.h), zero)));
+    }
+    const shoal_waves waves = shoal_weir_solve(edge, weir, left_above, right_above, overtopped, rules->dry_depth);
+    const vreal weight = shoal_weir_weight(weir.sill, above);
+    const vreal flattened = vselect(vless(weir.share, zero), vsplat(1), weight);
+    const shoal_waves blended = {.speed = {flux.speed[0], flux.speed[1]},
+                                 .strength = {shoal_weir_blend(flux.strength[0], zero, flattened),
+                                              shoal_weir_blend(flux.strength[1], zero, flattened)},
+                                 .mass = shoal_weir_blend(flux.mass, waves.mass, weight),
+                                 .to_left = shoal_weir_blend(flux.to_left, waves.to_left, weight),
+                                 .to_right = shoal_weir_blend(flux.to_right, waves.to_right, weight),
+                                 .gap = flux.gap};
+    const shoal_bounds tight = shoal_shore_bounds(edge, vnot(crested), 1 / rules->ratio);
+    const vmask unbounded = vnot(vless(flux.bounds.speed, vsplat(INFINITY)));
+    const shoal_bounds bounds = {vmin(flux.bounds.most, tight.most), vmax(flux.bounds.least, tight.least),
+                                 vselect(unbounded, tight.speed, flux.bounds.speed)};
+    return shoal_flux_of(edge, blended, shoal_weir_blend(flux.shear, zero, flattened), bounds, rules);
 }
 
 /* Superbee steepens smooth waves, and in 2D without bound. So calm lanes use MC in its place. */

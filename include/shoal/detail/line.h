@@ -2,7 +2,7 @@
 #ifndef SHOAL_DETAIL_LINE_H
 #define SHOAL_DETAIL_LINE_H
 
-#include <shoal/component.h>
+#include <shoal/crests.h>
 #include <shoal/detail/flux_buffer.h>
 
 /* A row, or a strip of columns. `q` is the discharge along it, and `p` that across it. */
@@ -11,6 +11,9 @@ typedef struct {
     const float *bed;
     float *low;           /* eta's remainder; NULL while the tile stores none */
     const float *manning; /* NULL where it is at rest */
+    /* The sills on the edges before the cells, or NULL. A device reads them in place, `sill_step` apart. */
+    SHOAL_GLOBAL const float *sills;
+    ptrdiff_t sill_step, sill_levels;
     ptrdiff_t stride;
     int length;
     int lanes; /* along y: the columns in the strip */
@@ -52,6 +55,13 @@ SHOAL_INLINE shoal_roughness shoal_line_roughness(const shoal_line *line, ptrdif
         rough.right = vload(line->manning + right) * vload(line->manning + right);
     }
     return rough;
+}
+
+/* The crests on the edges before the cells at `at`. The line must have sills. */
+SHOAL_INLINE shoal_weir shoal_line_weir(const shoal_line *line, ptrdiff_t at)
+{
+    SHOAL_GLOBAL const float *sill = line->sills + at * line->sill_step;
+    return (shoal_weir){vload(sill), vload(sill + SHOAL_SHARE * line->sill_levels)};
 }
 
 /* The bits of the lanes from `first` up to `stop`. */

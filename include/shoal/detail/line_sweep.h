@@ -89,6 +89,13 @@ SHOAL_INLINE shoal_edge shoal_edge_between(shoal_cell left, shoal_cell right, vr
     return (shoal_edge){left, right, gravity, shoal_edge_is_slow(left, right, gravity), calm};
 }
 
+/* A bit for each lane whose edge before the cell at `at` has a crest. */
+SHOAL_INLINE unsigned shoal_line_crested(const shoal_line *line, ptrdiff_t at)
+{
+    return __builtin_expect(line->sills != NULL, 0) ? vbits(vless(vsplat(0), vabs(shoal_line_weir(line, at).share)))
+                                                    : 0;
+}
+
 /* The first-order flux in its general form, for edges that may not be calm. The levels of `left` and `right` do not
  * include their remainders yet. */
 SHOAL_INLINE shoal_flux shoal_line_general_flux(const shoal_line *line, ptrdiff_t behind, ptrdiff_t at, shoal_cell left,
@@ -102,8 +109,12 @@ SHOAL_INLINE shoal_flux shoal_line_general_flux(const shoal_line *line, ptrdiff_
         right = shoal_cell_of(line, at, right.eta, right.h + right_low, rules->dry_depth);
         rise += right_low - left_low;
     }
-    return shoal_flux_general(shoal_edge_between(left, right, rise, false, rules->gravity),
-                              shoal_line_roughness(line, behind, at, rules), needed, rules);
+    const shoal_edge edge = shoal_edge_between(left, right, rise, false, rules->gravity);
+    const shoal_flux flux = shoal_flux_general(edge, shoal_line_roughness(line, behind, at, rules), needed, rules);
+    if (__builtin_expect(shoal_line_crested(line, at) & needed, 0)) {
+        return shoal_flux_crested(flux, edge, shoal_line_weir(line, at), rules);
+    }
+    return flux;
 }
 
 /* Solves the foremost edge that the cells at `index` need into a slot of the buffer, and returns whether the calm
@@ -123,7 +134,7 @@ SHOAL_INLINE bool shoal_line_solve(shoal_line *line, int index, shoal_flux_buffe
         calm_lanes =
             vand(calm_lanes, shoal_friction_is_light(left, right, shoal_line_roughness(line, behind, at, rules)));
     }
-    const unsigned general = ~vbits(calm_lanes) & carried->needed;
+    const unsigned general = (~vbits(calm_lanes) | shoal_line_crested(line, at)) & carried->needed;
     const bool calm = !general && !carried->until_calm;
     if (__builtin_expect(calm, 1)) {
         shoal_buffer_put(buffer, slot, shoal_flux_calm(edge, rules), true, kind);

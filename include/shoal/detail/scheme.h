@@ -17,6 +17,7 @@ typedef struct {
     int order;
     shoal_limiter limiter;
     shoal_array registers;
+    shoal_crests crests;
 } shoal_scheme;
 
 SHOAL_INLINE shoal_flux_rules shoal_scheme_rules(const shoal_scheme *scheme, const shoal_line *line, bool along_x,

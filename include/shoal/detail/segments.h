@@ -69,12 +69,16 @@ SHOAL_INLINE void shoal_segment_sweep(const shoal_segments *given, const shoal_t
     }
     const shoal_device_tile part =
         along_x ? shoal_tile_part(tile, start, index, length, 1) : shoal_tile_part(tile, index, start, 1, length);
+    __global const float *sills = SHOAL_CRESTS ? shoal_crests_sills(scheme->crests, tile, !along_x) : NULL;
     const shoal_line line = {.eta = cells[SHOAL_ETA] + SHOAL_GHOSTS,
                              .q = cells[along_x ? SHOAL_HU : SHOAL_HV] + SHOAL_GHOSTS,
                              .p = cells[along_x ? SHOAL_HV : SHOAL_HU] + SHOAL_GHOSTS,
                              .bed = cells[SHOAL_BED] + SHOAL_GHOSTS,
                              .low = copies[SHOAL_LOW],
                              .manning = copies[SHOAL_MANNING],
+                             .sills = sills ? sills + first : NULL,
+                             .sill_step = increment,
+                             .sill_levels = tile->level_stride,
                              .stride = 1,
                              .length = length,
                              .lanes = 1,
@@ -116,7 +120,7 @@ static inline int shoal_segments_along(int cells)
     return (cells + SHOAL_SEGMENT - 1) / SHOAL_SEGMENT;
 }
 
-/* `defines` sets SHOAL_ORDER and SHOAL_LIMITER. */
+/* `defines` sets SHOAL_ORDER, SHOAL_LIMITER and SHOAL_CRESTS. */
 static inline shoal_status shoal_segments_launch(shoal_instance *self, shoal_scheme scheme, const char *defines,
                                                  const shoal_tile *largest, const shoal_step *step)
 {

@@ -41,17 +41,20 @@ static inline shoal_status shoal_solver_create(shoal_instance *self, shoal_solve
     } else {
         manning = NULL;
     }
+    const shoal_crests crests = shoal_crests_find(self);
     shoal_solver *solver = shoal_instance_new_state(self, sizeof *solver);
     *solver = (shoal_solver){
         shoal_instance_allocate(self, (size_t)shoal_grid_count(self), sizeof(shoal_scheme)), kernels,
-        shoal_instance_format(self, "#define SHOAL_ORDER %d\n#define SHOAL_LIMITER %d\n", order, (int)limiter),
+        shoal_instance_format(self, "#define SHOAL_ORDER %d\n#define SHOAL_LIMITER %d\n#define SHOAL_CRESTS %d\n",
+                              order, (int)limiter, crests.along[0] != NULL),
         service};
     for (int g = 0; g < shoal_grid_count(self); g++) {
         solver->schemes[g] = (shoal_scheme){.water = *water,
                                             .manning = manning,
                                             .order = order,
                                             .limiter = limiter,
-                                            .registers = shoal_registers_make(self, shoal_grid_at(self, g))};
+                                            .registers = shoal_registers_make(self, shoal_grid_at(self, g)),
+                                            .crests = crests};
     }
     return SHOAL_OK;
 }

@@ -26,6 +26,7 @@ SHOAL_INLINE void shoal_line_move(shoal_line *line, ptrdiff_t by)
     line->bed += by;
     line->low = line->low ? line->low + by : NULL;
     line->manning = line->manning ? line->manning + by : NULL;
+    line->sills = line->sills ? line->sills + by : NULL;
     line->first_cell += by;
 }
 
@@ -68,6 +69,9 @@ SHOAL_INLINE void shoal_sweep_lines(const shoal_scheme *scheme, const shoal_tile
                         .p = shoal_tile_write(tile, kind.along_x ? water->hv : water->hu),
                         .bed = shoal_tile_read(tile, water->bed),
                         .manning = shoal_scheme_manning(scheme, tile),
+                        .sills = shoal_crests_sills(scheme->crests, tile, !kind.along_x),
+                        .sill_step = 1,
+                        .sill_levels = tile->level_stride,
                         .stride = tile->stride,
                         .length = kind.along_x ? tile->nx : tile->ny,
                         .dt = dt,
