@@ -203,16 +203,19 @@ SHOAL_INLINE vmask read_side(const edge_planes *on, edge_flow *edge, grid_side *
     return vand(side->lanes, vand(vequal(before, -after), vequal(edge->fall, vsplat(0))));
 }
 
-/* The boundary condition takes the cell as flat, so only the open share of the edge gets its jump. Friction acts for as
- * long as the surface's fall has pushed. */
+/* The boundary condition takes the cell as flat, so only the open share of the edge gets its jump. A channel may bend
+ * within the cell, so there the jump adds to the edge's own discharge. Friction acts for as long as the surface's fall
+ * has pushed. */
 SHOAL_INLINE edge_kick kick_at_side(const edge_planes *on, const edge_flow *edge, const grid_side *side)
 {
     const vreal wet = vselect(side->first, edge->after.wet, edge->before.wet);
     const vreal share = vmin(edge->breadth, wet / (side->celerity * (on->dt * on->per_across) + TINY));
+    const vreal own = vload(on->q + edge->at);
+    const vreal before = vfma(share * share * share, side->inside - own, own);
     const vreal inner = vselect(side->first, vload(on->u + edge->at + on->after), vload(on->u + edge->at - on->after));
     const vreal seconds = share * side->celerity / (2 * on->gravity * on->per_across * edge->depth);
     const vreal most = vabs(inner) + 3 * side->celerity + seconds * vabs(edge->fall) * (on->gravity * on->per_across);
-    return (edge_kick){vmax(-most, vmin(vfma(share, side->jump, side->inside) / edge->depth, most)), seconds};
+    return (edge_kick){vmax(-most, vmin(vfma(share, side->jump, before) / edge->depth, most)), seconds};
 }
 
 /* Manning's law, taken at the new velocity, so that it balances a slope at any step. */
