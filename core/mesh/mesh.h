@@ -135,6 +135,7 @@ typedef struct grid {
     double device_limit;          /* the least that kernels have reported */
     bool rim_is_elsewhere;        /* this rank holds none of the nest's rim */
     int64_t *has_woken;           /* a nest's tally: not 0 once any tile of it has been awake */
+    bool keeps_up;                /* see shoal_nest_keep_up */
     double stable;                /* see shoal_clock_stable */
     char **rest_planes;           /* by field: stands in for every plane that is not stored */
     double *nowhere;              /* a dummy plane for a callback that passes a NULL field, until that is reported */

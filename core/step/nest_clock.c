@@ -92,6 +92,11 @@ bool nest_is_computed(grid *nest, const shoal_step *outer)
     return computed;
 }
 
+void shoal_nest_keep_up(const shoal_grid *nest)
+{
+    grid_of(nest)->keeps_up = true;
+}
+
 static bool touches_sibling(const shoal_grid *nest)
 {
     bool touches = false;
@@ -107,7 +112,7 @@ bool nest_may_fall_behind(const shoal_model *model, const grid *nest, const shoa
 {
     const stepper *own = model->stepper;
     return knows_states(model) && !(own->lands && outer->end >= own->step.end) && outer->end < nest->clock.until &&
-           !touches_sibling(&nest->shown);
+           !nest->keeps_up && !touches_sibling(&nest->shown);
 }
 
 bool nest_can_span_more(const grid *nest, const shoal_step *outer, double stable)

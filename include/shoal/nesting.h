@@ -53,6 +53,9 @@ SHOAL_EXPORT bool shoal_nest_is_waiting(const shoal_grid *nest);
 /* [main; all ranks together] Has a nest computed throughout, whatever its `from` and `until`. */
 SHOAL_EXPORT void shoal_nest_compute_always(const shoal_grid *nest);
 
+/* [create] Has a nest catch up with every step of its parent, however long its own could be. */
+SHOAL_EXPORT void shoal_nest_keep_up(const shoal_grid *nest);
+
 /* [any] False if the instance is listed only in the `solve` of other grids. None of its callbacks then runs on this
  * one. */
 SHOAL_EXPORT bool shoal_instance_runs_on(const shoal_instance *self, const shoal_grid *grid);

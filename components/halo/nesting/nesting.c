@@ -38,6 +38,12 @@ static shoal_status gather_fields(shoal_instance *self, nesting *state)
             state->fields[state->field_count++] = field;
         }
     }
+    state->fullness = shoal_field_find(self, "subgrid_fullness");
+    state->mean_depth = shoal_field_find(self, "h");
+    if (state->fullness) {
+        shoal_field_declare_write(self, state->fullness);
+        state->fields[state->field_count++] = state->fullness;
+    }
     return SHOAL_OK;
 }
 
@@ -68,6 +74,7 @@ shoal_status nesting_create(shoal_instance *self)
     state->interfaces = shoal_instance_allocate(self, (size_t)shoal_grid_count(self), sizeof *state->interfaces);
     for (int g = 1; g < shoal_grid_count(self); g++) {
         const shoal_grid *nest = shoal_grid_at(self, g);
+        state->interfaces[g].in_subgrid = shoal_subgrid_find(self, nest->parent).table;
         for (int side = 0; side < 2 * nest->dimensions; side++) {
             nest_side *link = &state->interfaces[g].sides[side];
             prolong_allocate(self, nest, side, link);

@@ -147,6 +147,27 @@ static void take_back_lead(const nesting *state, const shoal_grid *nest, int sid
     }
 }
 
+/* Sets the last field of the scratch to the cells' mean depths over their greatest. */
+static void find_fullness(const nesting *state, const shoal_grid *parent, shoal_window source, double *scratch)
+{
+    const ptrdiff_t size = source.nx * source.ny;
+    double *fullness = scratch + (state->field_count - 1) * size;
+    shoal_field_view(parent, state->mean_depth, 0, source, fullness);
+    for (ptrdiff_t at = 0; at < size; at++) {
+        const double height = scratch[ETA * size + at] - scratch[BED * size + at];
+        fullness[at] = height > 0 ? lesser(fullness[at] / height, 1) : 1;
+    }
+}
+
+/* `subgrid` joins a nest's cells to those of its parent as they are, at the start of the parent's step. */
+static void keep_whole(const nesting *state, linear_fit *fits)
+{
+    for (int f = 0; f < state->field_count; f++) {
+        fits[f].outward = 0;
+    }
+    fits[state->field_count - 1].along = 0;
+}
+
 typedef struct {
     const nesting *state;
     const shoal_grid *nest;
@@ -172,6 +193,10 @@ static shoal_status fill_strip(void *job, int64_t index)
     for (int f = 0; f < state->field_count; f++) {
         shoal_field_get(nest->parent, state->fields[f], 0, source, scratch + f * size);
     }
+    const bool in_subgrid = state->interfaces[nest->index].in_subgrid;
+    if (in_subgrid) {
+        find_fullness(state, nest->parent, source, scratch);
+    }
     if (is_one_way(state, nest)) {
         double *still_depth = scratch + state->field_count * size;
         shoal_field_get(nest->parent, state->walls->field, 0, source, still_depth);
@@ -192,6 +217,9 @@ static shoal_status fill_strip(void *job, int64_t index)
         const outer_cell cell = {scratch + across + (m + AROUND) * along, size, side % 2 ? across : -across, along};
         const double speed = speed_in(cell, state->water);
         fit_cell(state, cell, strip->fits + (m + corners) * state->field_count);
+        if (in_subgrid) {
+            keep_whole(state, strip->fits + (m + corners) * state->field_count);
+        }
         if (dispersion) {
             take_back_lead(state, nest, side, cell, source.j + (cell.at - scratch) / source.nx,
                            strip->fits + (m + corners) * state->field_count);
@@ -304,7 +332,7 @@ shoal_status nesting_prolong(shoal_instance *self, const shoal_tile *tile, const
         const side_span span = span_within(with_corners, side, 1, held);
         const ptrdiff_t across = side < SHOAL_SOUTH ? 1 : tile->stride;
         const ghost_band band = {&link->sides[side],
-                                 (step->start - link->start) / (link->end - link->start),
+                                 link->in_subgrid ? 0 : (step->start - link->start) / (link->end - link->start),
                                  span.first,
                                  span.stop,
                                  nest->dimensions == 2 ? nest->ratio : 1,

@@ -50,7 +50,7 @@ static void restrict_evolving_segment(const nesting *state, const shoal_grid *ne
 {
     const ptrdiff_t first = place_in(tile, under);
     state->restrict_water(state->water, nest, tile, under);
-    for (int f = OTHERS; f < state->field_count; f++) {
+    for (int f = OTHERS; f < state->field_count && state->fields[f] != state->fullness; f++) {
         double means[SEGMENT];
         take_means(nest, state->fields[f], false, under, means);
         for (int64_t i = 0; i < under.nx; i++) {

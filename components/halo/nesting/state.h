@@ -36,6 +36,7 @@ typedef struct {
     double start, end; /* of the coarse data */
     double *under;     /* while it follows: the parent's cells under it and around it. See follow.c */
     bool is_late;      /* the user has been told that the wave came before its `from` */
+    bool in_subgrid;   /* that solves its parent */
     nest_side sides[SHOAL_SIDES];
 } nest_interface;
 
@@ -45,6 +46,8 @@ typedef struct {
     shoal_service balance;      /* the service "water" */
     const shoal_field **fields; /* all that have ghost cells */
     int field_count;
+    const shoal_field *fullness; /* the last of those, if the run has `subgrid`: see find_fullness */
+    const shoal_field *mean_depth;
     shoal_service staggered;  /* the root's solver, if it is */
     const shoal_walls *walls; /* likewise */
     shoal_service dispersion; /* its table may be NULL */

@@ -17,6 +17,8 @@ static subgrid_scheme scheme_of(const shoal_instance *self, const shoal_grid *gr
 {
     subgrid_scheme scheme = state_of(self)->schemes[grid->index];
     scheme.full_step = (float)state_of(self)->full_steps[grid->index];
+    scheme.parents_step = grid->parent ? (float)state_of(self)->full_steps[grid->parent->index] : 0;
+    scheme.ratio = (float)grid->ratio;
     scheme.low = scheme.water.eta->remainder;
     return scheme;
 }

@@ -25,6 +25,7 @@ static subgrid_scheme find_fields(shoal_instance *self)
     subgrid_scheme scheme = {
         .water = *shoal_water_find(self),
         .storage = shoal_field_find(self, "subgrid_storage"),
+        .fullness = shoal_field_find(self, "subgrid_fullness"),
         .section = {shoal_field_find(self, "subgrid_section_x"), shoal_field_find(self, "subgrid_section_y")},
         .manning = manning && manning->kind == SHOAL_FIXED ? manning : NULL,
         .velocity = {shoal_field_find(self, "subgrid_u"), shoal_field_find(self, "subgrid_v")},
@@ -35,6 +36,26 @@ static subgrid_scheme find_fields(shoal_instance *self)
         scheme.next_discharge[axis] = make_scratch(self, axis ? SHOAL_Y_EDGES : SHOAL_X_EDGES);
     }
     return scheme;
+}
+
+/* A nest's rim must follow this scheme, or its parent's small wet areas would gain energy there. */
+static shoal_status claim_nests(shoal_instance *self)
+{
+    for (int g = 1; g < shoal_grid_count(self); g++) {
+        const shoal_grid *nest = shoal_grid_at(self, g);
+        if (!shoal_instance_runs_on(self, nest->parent)) {
+            continue;
+        }
+        if (!shoal_instance_runs_on(self, nest)) {
+            return shoal_refuse(
+                self, shoal_nest_settings(nest),
+                "the nest %s lies in a grid that %s solves, and so cannot have another solver; list that "
+                "one in its `solve`, or solve its parent with fwave",
+                nest->name, shoal_instance_name(self));
+        }
+        shoal_nest_keep_up(nest);
+    }
+    return SHOAL_OK;
 }
 
 shoal_status subgrid_create(shoal_instance *self)
@@ -58,7 +79,7 @@ shoal_status subgrid_create(shoal_instance *self)
         state->schemes[g] = scheme;
         state->schemes[g].registers = shoal_registers_make(self, shoal_grid_at(self, g));
     }
-    return SHOAL_OK;
+    return claim_nests(self);
 }
 
 shoal_status subgrid_open(shoal_instance *self)

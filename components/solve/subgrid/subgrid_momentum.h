@@ -12,13 +12,13 @@
 typedef struct {
     water_planes water;
     SHOAL_GLOBAL const float *section, *manning;
+    SHOAL_GLOBAL const float *fullness; /* NULL unless the parent has this solver too */
     SHOAL_GLOBAL const float *u, *q, *centred;
     SHOAL_GLOBAL const float *v, *p; /* on the other axis's edges; NULL in 1D */
     ptrdiff_t after, beside, level;  /* steps between elements */
     float per_across, per_beside;    /* 1/m */
     float curvature;                 /* of the edge's latitude */
-    float dt;                        /* the full step */
-    float untaken;                   /* the share of it that the model's step leaves out */
+    float dt, full_step, parents_step, ratio;
     float gravity, dry_depth;
     bool shore_is_wall, along_y;
 } edge_planes;
@@ -31,6 +31,7 @@ typedef struct {
 /* A vector of edges. */
 typedef struct {
     ptrdiff_t at;
+    vmask outer, first; /* those at a side of the grid, and those of them whose ghost cell lies before them */
     edge_side before, after;
     vreal sill, fall; /* of the surface across it */
     vreal u, v;
@@ -59,12 +60,12 @@ SHOAL_INLINE edge_side side_of(const edge_planes *on, ptrdiff_t at, water_column
 }
 
 /* Gives the edges that water stands over, and stops early if there are none. */
-SHOAL_INLINE vmask read_edges(const edge_planes *on, ptrdiff_t at, vmask lanes, edge_flow *edge)
+SHOAL_INLINE vmask read_edges(const edge_planes *on, vmask lanes, edge_flow *edge)
 {
+    const ptrdiff_t at = edge->at;
     const water_column before = column_at(&on->water, at - on->after);
     const water_column after = column_at(&on->water, at);
     const vreal base = vmax(before.bed, after.bed);
-    edge->at = at;
     edge->sill = vload(on->section + at);
     edge->fall = (before.surface - after.surface) + (before.low - after.low);
     const vreal highest = vmax(before.height - (base - before.bed), after.height - (base - after.bed));
@@ -94,7 +95,9 @@ SHOAL_INLINE vreal push_on(const edge_planes *on, ptrdiff_t at)
  * no faster than a dam would break. */
 SHOAL_INLINE void take_pushes(const edge_planes *on, edge_flow *edge)
 {
-    const vreal push = push_on(on, edge->at - on->after) + push_on(on, edge->at);
+    const vreal before = push_on(on, edge->at - on->after);
+    const vreal after = push_on(on, edge->at);
+    const vreal push = vselect(edge->outer, 2 * vselect(edge->first, after, before), before + after);
     if (!vbits(vnot(vequal(push, vsplat(0))))) {
         return;
     }
@@ -165,57 +168,111 @@ SHOAL_INLINE vreal advection(const edge_planes *on, const edge_flow *edge, vreal
     return span * sums[1] / (vmax(edge->before.depth + edge->after.depth, span * sums[0]) + TINY);
 }
 
-/* The step's part of the equation: a velocity before friction, and the seconds for which that acts. */
+/* The step's part of the equation. */
 typedef struct {
-    vreal u, seconds;
+    vreal u;       /* before friction */
+    vreal seconds; /* for which that acts */
+    vreal untaken; /* the share of the change that the velocity does not keep, though the discharge has all of it */
 } edge_kick;
+
+/* Of a section of unit depth, the wet share that a cell must have for this to be stable. */
+SHOAL_INLINE float stiffness_of(const edge_planes *on, float seconds, float other_seconds)
+{
+    return on->gravity * seconds * other_seconds / MOST_SQUARED_COURANT *
+           (on->per_across * on->per_across + on->per_beside * on->per_beside);
+}
+
+/* `per_gap` is 1 over the distance between the two levels. */
+SHOAL_INLINE vreal kicked(const edge_planes *on, const edge_flow *edge, vreal seconds, float per_gap)
+{
+    const vreal turning = on->curvature * edge->v * (on->along_y ? -edge->v : edge->u);
+    const vreal force = vfma(edge->fall, vsplat(on->gravity * per_gap), turning);
+    return vfma(seconds, force, edge->u) + advection(on, edge, seconds);
+}
 
 /* A small wet area would fill and empty faster than the step can follow. Its edges then take a shorter one, which gives
  * them more inertia, and leaves steady flow as it is. */
 SHOAL_INLINE edge_kick kick_inside(const edge_planes *on, const edge_flow *edge)
 {
-    const float stiffness = on->gravity * on->dt * on->dt / MOST_SQUARED_COURANT *
-                            (on->per_across * on->per_across + on->per_beside * on->per_beside);
     const vreal wet = vmin(edge->before.wet, edge->after.wet);
-    const vreal seconds = on->dt * (wet / vmax(wet, stiffness * edge->depth));
-    const vreal turning = on->curvature * edge->v * (on->along_y ? -edge->v : edge->u);
-    const vreal force = vfma(edge->fall, vsplat(on->gravity * on->per_across), turning);
-    return (edge_kick){vfma(seconds, force, edge->u) + advection(on, edge, seconds), seconds};
+    const vreal seconds =
+        on->full_step * (wet / vmax(wet, stiffness_of(on, on->full_step, on->full_step) * edge->depth));
+    return (edge_kick){kicked(on, edge, seconds, on->per_across), seconds, vsplat(1 - on->dt / on->full_step)};
 }
 
-/* At a side of the grid, the ghost cell holds the boundary condition for a Riemann problem. */
+SHOAL_INLINE vreal inside_of(const edge_flow *edge, vreal before, vreal after)
+{
+    return vselect(edge->first, after, before);
+}
+
+SHOAL_INLINE vreal outside_of(const edge_flow *edge, vreal before, vreal after)
+{
+    return vselect(edge->first, before, after);
+}
+
+/* Around a nest in a grid that this solver has too, an edge joins a cell to the parent's, whose level stands still for
+ * the parent's step. The discharge is that of a kick so long that its mean over that step is the parent's own scheme.
+ * A tenth more damps the rim. */
+SHOAL_INLINE edge_kick kick_at_rim(const edge_planes *on, const edge_flow *edge)
+{
+    const float nearness = 2 / (on->ratio + 1);
+    const float span = 0.55F * on->parents_step + 0.5F * on->full_step;
+    const vreal outer_wet =
+        outside_of(edge, vload(on->fullness + edge->at - on->after), vload(on->fullness + edge->at));
+    const vreal stiffness =
+        vmax(stiffness_of(on, span, on->full_step) / inside_of(edge, edge->before.wet, edge->after.wet),
+             stiffness_of(on, on->parents_step, on->parents_step / on->ratio) / outer_wet);
+    const vreal seconds = span / vmax(vsplat(1), nearness * stiffness * edge->depth);
+    return (edge_kick){kicked(on, edge, seconds, nearness * on->per_across), seconds, vsplat(1 - on->dt / span)};
+}
+
+/* At any other side of a grid, the ghost cell holds the boundary condition for a Riemann problem. */
 typedef struct {
-    vmask lanes, first; /* those at a side, and those of them whose ghost cell lies before them */
     vreal celerity;
     vreal inside, jump; /* the discharge in the cell, and what the Riemann problem adds to it */
-} grid_side;
+    vreal outer_speed;
+} riemann_side;
 
-/* Returns the lanes whose ghost cell is a mirror image, as at a wall. */
-SHOAL_INLINE vmask read_side(const edge_planes *on, edge_flow *edge, grid_side *side)
+/* Returns the lanes whose ghost cell is a mirror image, as at a wall. Around a nest the ghost cell may be far deeper
+ * than the cell inside, so only the water that faces that cell counts. */
+SHOAL_INLINE vmask read_side(const edge_planes *on, edge_flow *edge, riemann_side *side)
 {
     const vreal before = vload(on->centred + edge->at - on->after);
     const vreal after = vload(on->centred + edge->at);
-    side->celerity = vsqrt(0.5F * on->gravity * (edge->before.height + edge->after.height));
-    side->inside = vselect(side->first, after, before);
-    side->jump = 0.5F * (vselect(side->first, before - after, after - before) + side->celerity * edge->fall);
+    const vreal inner = inside_of(edge, edge->before.height, edge->after.height);
+    const vreal outer = vmax(outside_of(edge, edge->before.height, edge->after.height), vsplat(TINY));
+    const vreal facing = vmin(outer, vmax(inner, outer - outside_of(edge, edge->before.below, edge->after.below)));
+    const vreal outside = outside_of(edge, before, after);
+    side->outer_speed = vabs(outside) / vmax(outer, vsplat(on->dry_depth));
+    side->celerity = vsqrt(0.5F * on->gravity * (inner + facing));
+    side->inside = inside_of(edge, before, after);
+    side->jump = 0.5F * ((outside * (facing / outer) - side->inside) + side->celerity * edge->fall);
     edge->forward =
-        vor(vand(side->lanes, vless(vsplat(0), side->inside + side->jump)), vand(vnot(side->lanes), edge->forward));
-    return vand(side->lanes, vand(vequal(before, -after), vequal(edge->fall, vsplat(0))));
+        vor(vand(edge->outer, vless(vsplat(0), side->inside + side->jump)), vand(vnot(edge->outer), edge->forward));
+    return vand(edge->outer, vand(vequal(before, -after), vequal(edge->fall, vsplat(0))));
 }
 
-/* The boundary condition takes the cell as flat, so only the open share of the edge gets its jump. A channel may bend
- * within the cell, so there the jump adds to the edge's own discharge. Friction acts for as long as the surface's fall
- * has pushed. */
-SHOAL_INLINE edge_kick kick_at_side(const edge_planes *on, const edge_flow *edge, const grid_side *side)
+/* The boundary condition takes the cell as flat, so only a share of its jump passes: no more than the edge is open, or
+ * than the wet area can follow. A channel may bend within the cell, so there the jump adds to the edge's own discharge.
+ * Friction acts for as long as the surface's fall has pushed. */
+SHOAL_INLINE edge_kick kick_at_side(const edge_planes *on, const edge_flow *edge, const riemann_side *side)
 {
-    const vreal wet = vselect(side->first, edge->after.wet, edge->before.wet);
-    const vreal share = vmin(edge->breadth, wet / (side->celerity * (on->dt * on->per_across) + TINY));
+    const vreal wet = inside_of(edge, edge->before.wet, edge->after.wet);
+    const vreal share = vmin(edge->breadth, wet / (side->celerity * (on->full_step * on->per_across) + TINY));
     const vreal own = vload(on->q + edge->at);
     const vreal before = vfma(share * share * share, side->inside - own, own);
-    const vreal inner = vselect(side->first, vload(on->u + edge->at + on->after), vload(on->u + edge->at - on->after));
-    const vreal seconds = share * side->celerity / (2 * on->gravity * on->per_across * edge->depth);
-    const vreal most = vabs(inner) + 3 * side->celerity + seconds * vabs(edge->fall) * (on->gravity * on->per_across);
-    return (edge_kick){vmax(-most, vmin(vfma(share, side->jump, before) / edge->depth, most)), seconds};
+    return (edge_kick){vfma(share, side->jump, before) / edge->depth,
+                       share * side->celerity / (2 * on->gravity * on->per_across * edge->depth), vsplat(0)};
+}
+
+/* A film at a side is no faster than the water that it comes from, after a dam break or a fall. */
+SHOAL_INLINE vreal bound_at_side(const edge_planes *on, const edge_flow *edge, const riemann_side *side, vreal u)
+{
+    const vreal inner = inside_of(edge, vload(on->u + edge->at - on->after), vload(on->u + edge->at + on->after));
+    const vmask leaves = vless(vsplat(0), inside_of(edge, u, -u));
+    const vreal most = vmax(side->outer_speed, vwhere(leaves, vabs(inner))) +
+                       vmax(2 * side->celerity, vsqrt(2 * on->gravity * vabs(edge->fall)));
+    return vselect(edge->outer, vmax(-most, vmin(u, most)), u);
 }
 
 /* Manning's law, taken at the new velocity, so that it balances a slope at any step. */
@@ -261,17 +318,18 @@ typedef struct {
     vreal u, q;
 } edge_result;
 
-SHOAL_INLINE edge_result solve_edges(const edge_planes *on, ptrdiff_t at, vmask lanes, grid_side side)
+SHOAL_INLINE edge_result solve_edges(const edge_planes *on, edge_flow edge, vmask lanes)
 {
     const vreal zero = vsplat(0);
-    edge_flow edge;
-    vmask open = read_edges(on, at, lanes, &edge);
+    const bool has_side = !on->fullness && vbits(edge.outer);
+    riemann_side side = {zero, zero, zero, zero};
+    vmask open = read_edges(on, lanes, &edge);
     if (!vbits(open)) {
         return (edge_result){zero, zero};
     }
     take_pushes(on, &edge);
     edge.forward = vless(zero, vselect(vequal(edge.u, zero), edge.fall, edge.u));
-    if (vbits(side.lanes)) {
+    if (has_side) {
         open = vand(open, vnot(read_side(on, &edge, &side)));
     }
     open = vand(open, is_fed(on, &edge, edge.forward));
@@ -280,13 +338,18 @@ SHOAL_INLINE edge_result solve_edges(const edge_planes *on, ptrdiff_t at, vmask 
     }
     look_up(on, &edge);
     edge_kick kick = kick_inside(on, &edge);
-    if (vbits(vand(side.lanes, open))) {
-        const edge_kick outer = kick_at_side(on, &edge, &side);
-        kick = (edge_kick){vselect(side.lanes, outer.u, kick.u), vselect(side.lanes, outer.seconds, kick.seconds)};
+    const bool is_outer = vbits(vand(edge.outer, open));
+    if (is_outer) {
+        const edge_kick outer = has_side ? kick_at_side(on, &edge, &side) : kick_at_rim(on, &edge);
+        kick = (edge_kick){vselect(edge.outer, outer.u, kick.u), vselect(edge.outer, outer.seconds, kick.seconds),
+                           vselect(edge.outer, outer.untaken, kick.untaken)};
     }
-    const vreal u = choke(on, &edge, on->manning ? resist(on, &edge, kick) : kick.u);
+    vreal u = choke(on, &edge, on->manning ? resist(on, &edge, kick) : kick.u);
+    if (is_outer && has_side) {
+        u = bound_at_side(on, &edge, &side, u);
+    }
     open = vand(open, is_fed(on, &edge, vless(zero, u)));
-    return (edge_result){vwhere(open, vfma(vsplat(on->untaken), edge.u - u, u) + 0), vwhere(open, u * edge.depth + 0)};
+    return (edge_result){vwhere(open, vfma(kick.untaken, edge.u - u, u) + 0), vwhere(open, u * edge.depth + 0)};
 }
 
 SHOAL_INLINE edge_planes edge_planes_of(const subgrid_scheme *scheme, const shoal_tile *tile, int axis, float dt)
@@ -295,6 +358,7 @@ SHOAL_INLINE edge_planes edge_planes_of(const subgrid_scheme *scheme, const shoa
     const edge_planes planes = {.water = water_planes_of(scheme, tile),
                                 .section = shoal_tile_read(tile, scheme->section[axis]),
                                 .manning = scheme->manning ? shoal_tile_read(tile, scheme->manning) : NULL,
+                                .fullness = scheme->parents_step > 0 ? shoal_tile_read(tile, scheme->fullness) : NULL,
                                 .u = shoal_tile_read(tile, scheme->velocity[axis]),
                                 .q = shoal_tile_read(tile, scheme->discharge[axis]),
                                 .centred = shoal_tile_read(tile, axis ? scheme->water.hv : scheme->water.hu),
@@ -303,8 +367,10 @@ SHOAL_INLINE edge_planes edge_planes_of(const subgrid_scheme *scheme, const shoa
                                 .after = axis ? tile->stride : 1,
                                 .beside = axis ? 1 : tile->stride,
                                 .level = tile->level_stride,
-                                .dt = scheme->full_step,
-                                .untaken = 1 - dt / scheme->full_step,
+                                .dt = dt,
+                                .full_step = scheme->full_step,
+                                .parents_step = scheme->parents_step,
+                                .ratio = scheme->ratio,
                                 .gravity = scheme->water.gravity,
                                 .dry_depth = scheme->water.dry_depth,
                                 .shore_is_wall = scheme->water.shore_is_wall,
@@ -336,10 +402,9 @@ SHOAL_INLINE void accelerate_edges(const subgrid_scheme *scheme, const shoal_til
         measure_row(&on, tile->grid, tile->j + j);
         for (int i = 0; i < nx; i += VLANES) {
             const ptrdiff_t at = j * tile->stride + i;
-            const vmask first = lanes_at(tile, axis, i, j, 0);
-            const grid_side side = {.lanes = vor(first, lanes_at(tile, axis, i, j, cells_along(tile, axis))),
-                                    .first = first};
-            const edge_result solved = solve_edges(&on, at, vfirst(nx - i), side);
+            edge_flow edge = {.at = at, .first = lanes_at(tile, axis, i, j, 0)};
+            edge.outer = vor(edge.first, lanes_at(tile, axis, i, j, cells_along(tile, axis)));
+            const edge_result solved = solve_edges(&on, edge, vfirst(nx - i));
             vstore_first(next_u + at, solved.u, nx - i);
             vstore_first(next_q + at, solved.q, nx - i);
         }

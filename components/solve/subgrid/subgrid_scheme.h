@@ -23,13 +23,15 @@ enum { KNOT = 0, AREA = SHOAL_KNOTS, CONVEYING = 2 * SHOAL_KNOTS, WEIR = 3 * SHO
 typedef struct {
     shoal_water water;
     shoal_remainder low; /* of eta */
-    const shoal_field *storage, *section[2];
+    const shoal_field *storage, *section[2], *fullness;
     const shoal_field *manning; /* NULL without friction */
     const shoal_field *velocity[2], *discharge[2];
     /* Scratch: those two after the momentum equation, and the mean depth that the discharges may draw on. */
     const shoal_field *next_velocity[2], *next_discharge[2], *available;
     shoal_array registers;
-    float full_step; /* of the momentum equation: see step.c */
+    float full_step;    /* of the momentum equation: see step.c */
+    float parents_step; /* the same of a nest's parent, or 0 if that has another solver */
+    float ratio;
 } subgrid_scheme;
 
 #ifndef SHOAL_DEVICE
