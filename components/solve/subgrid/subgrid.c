@@ -12,9 +12,9 @@ SHOAL_EXPORT shoal_hook subgrid_create, subgrid_open, subgrid_verify, subgrid_st
 SHOAL_EXPORT shoal_record_hook subgrid_save, subgrid_restore;
 SHOAL_EXPORT shoal_once_callback subgrid_choose_pixels;
 
-static const shoal_field *make_scratch(shoal_instance *self, shoal_location location)
+static const shoal_field *make_scratch(shoal_instance *self, int levels, shoal_location location)
 {
-    const shoal_field *field = shoal_field_scratch(self, sizeof(float), 1, location);
+    const shoal_field *field = shoal_field_scratch(self, sizeof(float), levels, location);
     shoal_field_declare_read(self, field);
     return field;
 }
@@ -30,10 +30,10 @@ static subgrid_scheme find_fields(shoal_instance *self)
         .manning = manning && manning->kind == SHOAL_FIXED ? manning : NULL,
         .velocity = {shoal_field_find(self, "subgrid_u"), shoal_field_find(self, "subgrid_v")},
         .discharge = {shoal_field_find(self, "subgrid_qx"), shoal_field_find(self, "subgrid_qy")},
-        .available = make_scratch(self, SHOAL_CENTRES)};
+        .available = make_scratch(self, 1, SHOAL_CENTRES)};
     for (int axis = 0; axis < shoal_grid_at(self, 0)->dimensions; axis++) {
-        scheme.next_velocity[axis] = make_scratch(self, axis ? SHOAL_Y_EDGES : SHOAL_X_EDGES);
-        scheme.next_discharge[axis] = make_scratch(self, axis ? SHOAL_Y_EDGES : SHOAL_X_EDGES);
+        scheme.next_velocity[axis] = make_scratch(self, VELOCITY_LEVELS, axis ? SHOAL_Y_EDGES : SHOAL_X_EDGES);
+        scheme.next_discharge[axis] = make_scratch(self, 1, axis ? SHOAL_Y_EDGES : SHOAL_X_EDGES);
     }
     return scheme;
 }

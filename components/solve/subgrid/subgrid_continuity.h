@@ -120,7 +120,7 @@ SHOAL_INLINE void add_depth(const subgrid_scheme *scheme, const shoal_tile *tile
 typedef struct {
     SHOAL_GLOBAL float *u, *q, *centred;
     SHOAL_GLOBAL const float *next_u;
-    ptrdiff_t after;
+    ptrdiff_t after, level;
     int edges;
 } kept_planes;
 
@@ -131,19 +131,25 @@ SHOAL_INLINE kept_planes kept_planes_of(const subgrid_scheme *scheme, const shoa
                                 shoal_tile_write(tile, axis ? scheme->water.hv : scheme->water.hu),
                                 shoal_tile_read(tile, scheme->next_velocity[axis]),
                                 axis ? tile->stride : 1,
+tile->level_stride,
                                 shoal_tile_edges(tile, axis)};
     return planes;
 }
 
-/* `has_last` says that the edges after the cells are the tile's too, as far as no later vector has them. */
+SHOAL_INLINE void keep_edge(const kept_planes *to, ptrdiff_t at, vreal q, int count)
+{
+    vstore_first(to->q + at, q, count);
+    vstore_first(to->u + at, vload(to->next_u + at), count);
+    vstore_first(to->u + SUPERFICIAL * to->level + at, vload(to->next_u + SUPERFICIAL * to->level + at), count);
+}
+
+/* `has_last` says that the edges after the cells are the tile's too, and that no later vector has them. */
 SHOAL_INLINE void keep_edges(const kept_planes *to, ptrdiff_t at, edge_pair q, int count, bool has_last)
 {
     if (has_last) {
-        vstore_first(to->q + at + to->after, q.after, count);
-        vstore_first(to->u + at + to->after, vload(to->next_u + at + to->after), count);
+        keep_edge(to, at + to->after, q.after, count);
     }
-    vstore_first(to->q + at, q.before, count);
-    vstore_first(to->u + at, vload(to->next_u + at), count);
+    keep_edge(to, at, q.before, count);
     vstore_first(to->centred + at, 0.5F * (q.before + q.after), count);
 }
 

@@ -142,17 +142,19 @@ SHOAL_INLINE void look_up(const edge_planes *on, edge_flow *edge)
     }
 }
 
-/* What flows in from the edge at an offset, in 1/s times m, and the same times the velocity that it brings. */
+/* Adds what flows in from the edge at an offset, in m/s, and the same times the difference of velocity that it brings. */
 SHOAL_INLINE void add_inflow(const edge_planes *on, const edge_flow *edge, ptrdiff_t offset, vreal inward, vreal *sums)
 {
-    const vreal other = vload(on->u + edge->at + offset);
+    SHOAL_GLOBAL const float *superficial = on->u + SUPERFICIAL * on->level + edge->at;
+    const vreal other = vload(superficial + offset);
     const vreal rate = vwhere(vnot(vequal(other, vsplat(0))), vmax(inward, vsplat(0)));
     sums[0] += rate;
-    sums[1] = vfma(rate, other - vload(on->u + edge->at), sums[1]);
+    sums[1] = vfma(rate, other - vload(superficial), sums[1]);
 }
 
 /* The change over some seconds by upwind advection, in the form that conserves momentum (Stelling and Duinmeijer
- * 2003). A narrow channel's bends are not its edges', so there it fades. */
+ * 2003). It is that of flat cells as deep as these, with the same discharges. So it fades in a narrow channel, whose
+ * bends are not the edges'; and water regains no more head on leaving one than it has spent to enter. */
 SHOAL_INLINE vreal advection(const edge_planes *on, const edge_flow *edge, vreal seconds)
 {
     const ptrdiff_t at = edge->at;
@@ -164,8 +166,7 @@ SHOAL_INLINE vreal advection(const edge_planes *on, const edge_flow *edge, vreal
         add_inflow(on, edge, -on->beside, (vload(on->p + at - on->after) + vload(on->p + at)) * on->per_beside, sums);
         add_inflow(on, edge, on->beside, (vload(far - on->after) + vload(far)) * -on->per_beside, sums);
     }
-    const vreal span = seconds * edge->breadth * edge->breadth;
-    return span * sums[1] / (vmax(edge->before.depth + edge->after.depth, span * sums[0]) + TINY);
+    return seconds * sums[1] / (vmax(edge->before.height + edge->after.height, seconds * sums[0]) + TINY);
 }
 
 /* The step's part of the equation. */
@@ -315,7 +316,7 @@ SHOAL_INLINE vmask is_fed(const edge_planes *on, const edge_flow *edge, vmask fo
 }
 
 typedef struct {
-    vreal u, q;
+    vreal u, superficial, q;
 } edge_result;
 
 SHOAL_INLINE edge_result solve_edges(const edge_planes *on, edge_flow edge, vmask lanes)
@@ -325,7 +326,7 @@ SHOAL_INLINE edge_result solve_edges(const edge_planes *on, edge_flow edge, vmas
     riemann_side side = {zero, zero, zero, zero};
     vmask open = read_edges(on, lanes, &edge);
     if (!vbits(open)) {
-        return (edge_result){zero, zero};
+        return (edge_result){zero, zero, zero};
     }
     take_pushes(on, &edge);
     edge.forward = vless(zero, vselect(vequal(edge.u, zero), edge.fall, edge.u));
@@ -334,7 +335,7 @@ SHOAL_INLINE edge_result solve_edges(const edge_planes *on, edge_flow edge, vmas
     }
     open = vand(open, is_fed(on, &edge, edge.forward));
     if (!vbits(open)) {
-        return (edge_result){zero, zero};
+        return (edge_result){zero, zero, zero};
     }
     look_up(on, &edge);
     edge_kick kick = kick_inside(on, &edge);
@@ -349,7 +350,8 @@ SHOAL_INLINE edge_result solve_edges(const edge_planes *on, edge_flow edge, vmas
         u = bound_at_side(on, &edge, &side, u);
     }
     open = vand(open, is_fed(on, &edge, vless(zero, u)));
-    return (edge_result){vwhere(open, vfma(kick.untaken, edge.u - u, u) + 0), vwhere(open, u * edge.depth + 0)};
+    const vreal kept = vfma(kick.untaken, edge.u - u, u);
+    return (edge_result){vwhere(open, kept + 0), vwhere(open, kept * edge.breadth + 0), vwhere(open, u * edge.depth + 0)};
 }
 
 SHOAL_INLINE edge_planes edge_planes_of(const subgrid_scheme *scheme, const shoal_tile *tile, int axis, float dt)
@@ -406,6 +408,7 @@ SHOAL_INLINE void accelerate_edges(const subgrid_scheme *scheme, const shoal_til
             edge.outer = vor(edge.first, lanes_at(tile, axis, i, j, cells_along(tile, axis)));
             const edge_result solved = solve_edges(&on, edge, vfirst(nx - i));
             vstore_first(next_u + at, solved.u, nx - i);
+            vstore_first(next_u + SUPERFICIAL * on.level + at, solved.superficial, nx - i);
             vstore_first(next_q + at, solved.q, nx - i);
         }
     }

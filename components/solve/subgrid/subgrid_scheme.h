@@ -16,6 +16,9 @@
  * WEIR is the length of a crest between the cells over the edge's, or 0 if there is none. */
 enum { KNOT = 0, AREA = SHOAL_KNOTS, CONVEYING = 2 * SHOAL_KNOTS, WEIR = 3 * SHOAL_KNOTS, SECTION_LEVELS };
 
+/* The levels of the velocities: that of the water, and the same times the share of its edge that is open. */
+enum { ACTUAL, SUPERFICIAL, VELOCITY_LEVELS };
+
 /* The most that the square of a gravity wave's Courant number may be. The scheme is stable up to 1. */
 #define MOST_SQUARED_COURANT 0.8F
 
