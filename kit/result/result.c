@@ -6,7 +6,7 @@
 #include <string.h>
 #include <sys/stat.h>
 
-enum { CHUNK_CACHE = 256 << 20, CHUNK_SLOTS = 10007 };
+enum { CHUNK_CACHE = 256 << 20, CHUNK_SLOTS = 10007, CACHED_ROWS = 1024 };
 
 struct shoal_result {
     shoal_instance *self;
@@ -181,6 +181,14 @@ static shoal_status refuse_field(const shoal_result *result, const char *field)
                         result->layout.path, field, *all ? all : "its axes");
 }
 
+/* For each variable. A file on pixels is too large to keep, and is read in strips. */
+static size_t cache_bytes(const shoal_result *result)
+{
+    const bool has_pixels = nc_inq_attlen(result->id, NC_GLOBAL, "pixels", &(size_t){0}) == NC_NOERR;
+    const size_t strip = CACHED_ROWS * sizeof(float) * (size_t)result->layout.x.cells;
+    return has_pixels && strip < CHUNK_CACHE ? strip : CHUNK_CACHE;
+}
+
 static shoal_status find_hyperslab(const shoal_result *result, const char *field, int64_t frame, shoal_window window,
                                    hyperslab *slab)
 {
@@ -208,9 +216,10 @@ static shoal_status find_hyperslab(const shoal_result *result, const char *field
         slab->count[rank] = (size_t)count[k];
         rank += present[k];
     }
+    const size_t wanted = cache_bytes(result);
     size_t cache = 0;
-    if (nc_get_var_chunk_cache(result->id, slab->variable, &cache, NULL, NULL) == NC_NOERR && cache < CHUNK_CACHE) {
-        nc_set_var_chunk_cache(result->id, slab->variable, CHUNK_CACHE, CHUNK_SLOTS, 1);
+    if (nc_get_var_chunk_cache(result->id, slab->variable, &cache, NULL, NULL) == NC_NOERR && cache < wanted) {
+        nc_set_var_chunk_cache(result->id, slab->variable, wanted, CHUNK_SLOTS, 1);
     }
     return SHOAL_OK;
 }
