@@ -15,7 +15,7 @@ static void write_river(void)
 {
     write_file("case.cfg",
                "grid = { x = [0, 1000]; y = [0, 160]; cell_size = 20; }; time = { end = 7200; };"
-               "groups = { setup = [\"formula\"]; solve = [\"fwave\", \"friction\"]; stations = [\"sections\"]; };"
+               "groups = { setup = [\"formula\"]; solve = [\"fwave\", \"friction\"]; output = [\"sections\"]; };"
                "formula = { bed = \"2 - x / 1000 + (abs(x - 500) < 20 ? 1.5 : 0) - max(x - 800, 0) / 20"
                " + abs(y - 80) / 80\"; }; friction = { manning = 0.03; };"
                "boundary = { all = \"wall\"; west = { type = \"discharge\"; discharge = 100; }; east = \"open\"; };"
@@ -45,7 +45,7 @@ Test(sections, a_steady_river_has_its_discharge_at_every_line)
 Test(sections, in_one_dimension_a_section_is_a_place)
 {
     write_file("case.cfg", "grid = { x = [0, 400]; cell_size = 1; }; time = { end = 20; };"
-                           "groups = { setup = [\"formula\"]; stations = [\"sections\"]; };"
+                           "groups = { setup = [\"formula\"]; output = [\"sections\"]; };"
                            "formula = { bed = \"0\"; eta = \"x < 200 ? 2 : 0\"; };"
                            "sections = { every = 5; lines = { name = \"dam\"; x = 200; }; };");
     const double discharge = 8.0 / 27 * sqrt(G * 8);
@@ -75,8 +75,8 @@ static void write_basin(basin shape)
     write_file("case.cfg",
                format("grid = { coordinates = \"%s\"; x = [%g, %g]; y = [%g, %g]; cells = [40, 30]; };"
                       "time = { end = 300; }; boundary = { all = \"wall\"; };"
-                      "groups = { setup = [\"formula\"]; solve = [%s]; output = [\"netcdf_out\"];"
-                      "stations = [\"sections\"]; }; netcdf_out = { every = 50; fields = [\"h\"]; };"
+                      "groups = { setup = [\"formula\"]; solve = [%s]; output = [\"netcdf_out\", "
+                      "\"sections\"]; }; netcdf_out = { every = 50; fields = [\"h\"]; };"
                       "formula = { bed = \"-30 + %s / 4 + sin(3 * %s)\";"
                       "eta = \"0.3 * exp(-((%s - 10)^2 + (%s - 14)^2) / 9)\"; };"
                       "sections = { every = 50; lines = { name = \"ring\"; x = [%s]; y = [%s]; }; };",
@@ -118,7 +118,8 @@ Test(sections, a_ring_passes_what_the_water_within_it_gains)
                                    {"\"longwave\", \"coriolis\"", 179.96, 55, 0.002}};
     for (size_t k = 0; k < COUNT(shapes); k++) {
         write_basin(shapes[k]);
-        shoal(0, "run case.cfg --out out --fresh");
+        shoal(0, "run case.cfg --out out --fresh --set time.end=100");
+        shoal(0, "resume out --set time.end=300");
         const values passed = read_column("out/sections/ring.csv", VOLUME);
         cr_assert_eq(passed.count, 7);
         cr_assert_gt(largest(passed), 1e4);
@@ -150,7 +151,7 @@ Test(sections, no_water_slips_between_the_parts_on_nests)
 Test(sections, a_line_may_cross_the_seam_of_a_globe)
 {
     write_file("case.cfg", "grid = { coordinates = \"spherical\"; x = [0, 360]; y = [-30, 30]; cell_size = 5; };"
-                           "groups = { setup = [\"formula\"]; solve = [\"longwave\"]; stations = [\"sections\"]; };"
+                           "groups = { setup = [\"formula\"]; solve = [\"longwave\"]; output = [\"sections\"]; };"
                            "formula = { bed = \"-4000\"; eta = \"exp(-y^2 / 99 - 30 * sin(x * pi / 180)^2)\"; };"
                            "time = { end = 20000; }; sections = { every = 5000; lines = ("
                            "{ name = \"seam\"; x = [349, 12, 0, 0, 349]; y = [-11, -9, 3, 14, -11]; },"
@@ -177,10 +178,10 @@ Test(sections, lines_of_a_file_keep_their_names_and_outlast_it)
 {
     write_river();
     write_lines("\"Name\": \"../<b>=Elbe\"", SQUARE);
-    shoal(0, FROM_FILE "--out whole --set time.end=1200 --set netcdf_out.every=600 --set groups.output=netcdf_out "
-                       "--set time.start=2030-01-01");
-    shoal(0, FROM_FILE "--out parts --set time.end=600 --set netcdf_out.every=600 --set groups.output=netcdf_out "
-                       "--set time.start=2030-01-01 --set grid.tile=7");
+    write_file("frames.cfg", "groups = { output = [\"netcdf_out\", \"sections\"]; }; netcdf_out = { every = 600; };"
+                             "time = { start = \"2030-01-01\"; };");
+    shoal(0, FROM_FILE "frames.cfg --out whole --set time.end=1200");
+    shoal(0, FROM_FILE "frames.cfg --out parts --set time.end=600 --set grid.tile=7");
     shell(0, "rm lines.geojson && echo 700,1,1 >>parts/sections/2.csv");
     shoal(0, "resume parts --set time.end=1200");
     assert_same_results("whole", "parts");

@@ -5,7 +5,7 @@ DEVICE_SUITE(stations);
 
 #define MANY ISLAND "--set stations.format=netcdf --unset stations.points --set stations.file=many.csv "
 #define SECTION                                                                                                        \
-    "--set 'groups.stations=[\"stations\", \"sections\"]' "                                                            \
+    "--set 'groups.output=[\"maxima\", \"sections\"]' "                                                                \
     "--set 'sections={ every = 7; lines = { name = \"a\"; x = [500, 3100]; y = [4000, 100]; }; }' "
 
 Test(stations, the_file_is_that_of_the_host_wherever_they_are_read)

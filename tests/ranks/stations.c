@@ -21,7 +21,7 @@ Test(stations, ranks_change_no_byte_of_the_file)
 
 #define CROSSED_ISLAND                                                                                                 \
     "'" SOURCE_DIR "/tests/runs/island.cfg' --set time.end=60 --set groups.solve=subgrid --set subgrid.pixels=3 "      \
-    "--set 'groups.stations=[\"stations\", \"sections\"]' "                                                            \
+    "--set 'groups.output=[\"maxima\", \"sections\"]' "                                                                \
     "--set 'sections={ every = 7; lines = { name = \"a\"; x = [500, 3100]; y = [4000, 100]; }; }' "
 
 Test(stations, ranks_change_no_bit_of_sections_or_pixels)

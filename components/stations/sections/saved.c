@@ -66,6 +66,11 @@ static shoal_status keep_progress(const shoal_instance *self, shoal_record *reco
 shoal_status sections_save(shoal_instance *self, shoal_record *record)
 {
     sections *state = shoal_instance_state(self);
+    if (state->grids->reached < shoal_clock_now(self)) {
+        shoal_warn(self, NULL,
+                   "the checkpoint is taken before the step is measured, so a run that resumes may lack that step's "
+                   "volume; put \"output\" before \"checkpoint\" in groups.order");
+    }
     SHOAL_TRY(sections_flush(self, state, true));
     shoal_record_put(record, "count", &(double){state->count}, 1);
     for (int k = 0; k < state->count; k++) {

@@ -37,7 +37,7 @@ static void skip_unless_used(shoal_instance *self, const sections *state, meter_
         is_used |= state->grids[g].count && state->grids[g].source == source;
     }
     if (!is_used) {
-        shoal_instance_skip(self, "stations", callback);
+        shoal_instance_skip(self, "output", callback);
     }
 }
 
