@@ -69,7 +69,7 @@ typedef struct {
     void (*add_inlet)(shoal_instance *provider, int64_t i, int64_t j);
     const shoal_window *(*inlet_at)(const shoal_instance *provider, int index);
 
-    /* [create] A source will pour water over many steps. A step's share is so thin that levels then keep their
+    /* [up to `restore`] A source will pour water over many steps. A step's share is so thin that levels then keep their
      * remainder from nearer to the datum. */
     void (*will_pour)(shoal_instance *provider);
 

@@ -13,14 +13,18 @@ enum { MOST_MEBIBYTES = 256, HEAD = 256 };
 
 static const char BYTE_ORDER_MARK[] = "\xEF\xBB\xBF";
 
+static const char *suffix_of(const char *path)
+{
+    return strrchr(path, '.') ? strrchr(path, '.') + 1 : "";
+}
+
 /* Leaves the stream after any byte-order mark. */
 static bool holds_json(const char *path, FILE *stream)
 {
     char head[HEAD + 1] = "";
-    const char *suffix = strrchr(path, '.') ? strrchr(path, '.') + 1 : "";
     const long mark = fread(head, 1, HEAD, stream) >= 3 && strncmp(head, BYTE_ORDER_MARK, 3) == 0 ? 3 : 0;
-    return fseek(stream, mark, SEEK_SET) == 0 && !shoal_word_is_among(suffix, "geojsonl geojsons") &&
-           (head[mark + (long)strspn(head + mark, " \t\r\n")] == '{' || shoal_word_is_among(suffix, "json geojson"));
+    return fseek(stream, mark, SEEK_SET) == 0 && (head[mark + (long)strspn(head + mark, " \t\r\n")] == '{' ||
+                                                  shoal_word_is_among(suffix_of(path), "json geojson"));
 }
 
 static shoal_status parse(const feature_file *file, FILE *stream, int64_t bytes, json_t **root)
@@ -32,10 +36,13 @@ static shoal_status parse(const feature_file *file, FILE *stream, int64_t bytes,
     }
     json_error_t error;
     *root = json_loadf(stream, JSON_REJECT_DUPLICATES | JSON_DECODE_INT_AS_REAL, &error);
-    return *root ? SHOAL_OK
-                 : shoal_refuse(file->self, file->option,
-                                "%s:%d: %s; save it as plain JSON in UTF-8, with no comments or trailing commas",
-                                file->path, error.line, error.text);
+    const bool is_sequence = !*root && json_error_code(&error) == json_error_end_of_input_expected &&
+                             shoal_word_is_among(suffix_of(file->path), "geojsonl geojsons");
+    return *root || is_sequence
+               ? SHOAL_OK
+               : shoal_refuse(file->self, file->option,
+                              "%s:%d: %s; save it as plain JSON in UTF-8, with no comments or trailing commas",
+                              file->path, error.line, error.text);
 }
 
 /* Leaves `root` NULL for another format: Esri's JSON, TopoJSON and the folder of a geodatabase among them. */
@@ -139,14 +146,4 @@ shoal_status shoal_features_read(shoal_instance *self, const shoal_value *file, 
     free(read.items);
     free(read.paths);
     return status;
-}
-
-const shoal_fact *shoal_feature_property(const shoal_feature *feature, const char *name)
-{
-    for (const shoal_fact *fact = feature->properties; fact->key; fact++) {
-        if (strcasecmp(fact->key, name) == 0) {
-            return fact;
-        }
-    }
-    return NULL;
 }

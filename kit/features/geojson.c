@@ -58,6 +58,16 @@ static const shoal_fact *read_properties(shoal_instance *self, const json_t *fea
     return facts;
 }
 
+const shoal_fact *shoal_feature_property(const shoal_feature *feature, const char *name)
+{
+    for (const shoal_fact *fact = feature->properties; fact->key; fact++) {
+        if (strcasecmp(fact->key, name) == 0) {
+            return fact;
+        }
+    }
+    return NULL;
+}
+
 static const char *label_of(const feature_file *file, const shoal_feature *feature, size_t index)
 {
     const shoal_fact *name = shoal_feature_property(feature, "name");

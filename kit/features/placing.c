@@ -33,13 +33,30 @@ static bool meets(extent box, const shoal_grid *grid)
            box.north >= grid->y.origin;
 }
 
+/* Degrees that are taken for metres make a speck near the origin. */
+static void warn_of_speck(const feature_file *file, extent box, const shoal_grid *grid)
+{
+    const double size = fmax(box.east - box.west, box.north - box.south);
+    if (size > 0 && size < fmin(grid->x.spacing, (double)grid->x.cells * grid->x.spacing / 1000) &&
+        grid->dimensions == 2) {
+        shoal_warn(file->self, file->option,
+                   "all of %s lies within %.3g m of (%.6g, %.6g); if those are degrees, set grid.crs to the grid's "
+                   "projection, as in \"EPSG:32654\"",
+                   file->path, size, box.west, box.south);
+    }
+}
+
 /* A file that names no system is in the grid's. But RFC 7946 prescribes degrees, so on a map projection those are taken
  * if they put it on the grid, or if metres do not. */
 static shoal_status guess_degrees(const feature_file *file, extent box, bool *degrees)
 {
     const shoal_grid *grid = shoal_grid_at(file->self, 0);
     *degrees = grid->spherical;
-    if (grid->spherical || !could_be_degrees(box) || (!grid->crs && meets(box, grid))) {
+    if (grid->spherical || !could_be_degrees(box)) {
+        return SHOAL_OK;
+    }
+    if (!grid->crs && meets(box, grid)) {
+        warn_of_speck(file, box, grid);
         return SHOAL_OK;
     }
     if (!grid->crs) {

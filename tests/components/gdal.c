@@ -228,3 +228,50 @@ Test(gdal, refuses_a_system_that_is_none_or_does_not_fit_the_grid)
                      mistakes[k][1]);
     }
 }
+
+/* The meridian of 15 degrees east is x = 500 km in the UTM zone 33. */
+static double crest_on_meridian(const char *file)
+{
+    shoal_rig *rig = rig_of(
+        "structures", format("grid = { x = [499950, 500050]; y = [1000, 1100]; cell_size = 10; crs = \"EPSG:32633\"; };"
+                             "structures = { file = %s; };",
+                             file));
+    shoal_rig_fill(rig, "bed", 0);
+    call(rig, "setup", 0);
+    const double crest = shoal_rig_get(rig, "structures_x", 5, 4);
+    shoal_rig_close(rig);
+    return crest;
+}
+
+Test(gdal, projects_vector_files_and_converts_their_heights)
+{
+    write_file("rfc.geojson", as_json("{'type': 'LineString', 'coordinates': [[15, 0, 3], [15, 1, 3]]}"));
+    assert_near(crest_on_meridian("\"rfc.geojson\""), 3, 0);
+    write_file("feet.geojson",
+               as_json("{'crs': {'properties': {'name': 'urn:ogc:def:crs,crs:EPSG::32633,crs:EPSG::8228'}},"
+                       "'type': 'LineString', 'coordinates': [[500000, 0, 10], [500000, 2000, 10]]}"));
+    assert_near(crest_on_meridian("\"feet.geojson\""), 3.048, 1e-6);
+    write_file("a.kml", "<kml xmlns='http://www.opengis.net/kml/2.2'><Document><Placemark><LineString><coordinates>"
+                        "15,0,4 15,1,4</coordinates></LineString></Placemark></Document></kml>");
+    assert_near(crest_on_meridian("\"a.kml\""), 4, 0);
+    write_file("a.csv", "WKT,top\n\"LINESTRING (500000 0,500000 2000)\",5\n");
+    assert_near(crest_on_meridian("{ file = \"a.csv\"; property = \"top\"; }"), 5, 0);
+    write_file("a.vrt", "<OGRVRTDataSource><OGRVRTLayer "
+                        "name='a'><SrcDataSource>a.csv</SrcDataSource></OGRVRTLayer></OGRVRTDataSource>");
+    assert_holds(refusal_of("structures", "grid = { x = [0, 8]; cells = 8; }; structures = { file = \"a.vrt\"; };"),
+                 "is no vector file");
+}
+
+Test(gdal, notices_a_change_in_a_vector_files_companion)
+{
+    write_file("a.csv", "WKT,crest\n\"LINESTRING (15 0,15 1)\",5\n");
+    write_file("a.prj", "+proj=longlat +datum=WGS84");
+    write_file(
+        "case.cfg",
+        "grid = { coordinates = \"spherical\"; x = [14, 16]; y = [0, 1]; cell_size = 0.25; }; time = { end = 1; };"
+        "groups = { setup = [\"formula\", \"structures\"]; output = []; }; formula = { bed = \"-9\"; };"
+        "structures = { file = \"a.csv\"; };");
+    shoal(0, "run case.cfg --out out");
+    write_file("a.prj", "+proj=longlat +ellps=intl");
+    assert_holds(shoal(2, "run case.cfg --out out --set time.end=2"), "structures.file");
+}

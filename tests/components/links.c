@@ -131,11 +131,7 @@ Test(links, a_pump_runs_between_its_levels_and_loses_no_trickle)
 
 static const char *feature(const char *properties, const char *geometry)
 {
-    char *text = format("{'properties': {%s}, 'geometry': {%s}}", properties, geometry);
-    for (char *quote = text; (quote = strchr(quote, '\''));) {
-        *quote = '"';
-    }
-    write_file("a.json", text);
+    write_file("a.json", as_json(format("{'properties': {%s}, 'geometry': {%s}}", properties, geometry)));
     return "file = \"a.json\";";
 }
 
@@ -154,6 +150,68 @@ Test(links, a_features_properties_have_units_dates_and_short_names)
     assert_discharge(
         feature("'structure': 'breach'", "'type': 'LineString', 'coordinates': [[1001, 400, 1], [1001, 407, 1]]"), 2,
         -1, 7 * 1.705);
+}
+
+/* A sea of 2 m, behind an oblique levee, and a polder of 200 x 200 m at 0 m. */
+#define POLDER                                                                                                         \
+    "grid = { x = [0, 500]; y = [0, 200]; cell_size = 20; }; time = { end = 3000; }; water = { sea_level = 2; };"      \
+    "groups = { setup = [\"formula\", \"structures\"]; solve = [\"%s\", \"friction\"]; output = [\"netcdf_out\"]; };"  \
+    "formula = { bed = \"%s\"; eta = \"x < 260 + 0.4 * y ? 2 : -9\"; }; boundary = { all = \"wall\"; west = "          \
+    "\"open\"; };"                                                                                                     \
+    "structures = { levees = { x = [260, 340]; y = [0, 200]; crest = 3; }; %s };"
+
+/* The breach runs free, and then drowned. With s^2 = 1 - d / H, that is ds/dt = -c (1 - s^2) / 2, c = W sqrt(2 g H) /
+ * A. */
+Test(links, a_breach_fills_a_polder_at_the_weirs_pace_with_any_solver)
+{
+    static const char *const solvers[] = {"fwave", "roe", "subgrid"};
+    const double free = 6 * 1.705 / 4e4;
+    const double drowned_from = 100 + (1 + 2. / 3) / free;
+    const double s = tanh(atanh(sqrt(1. / 3)) - 6 * sqrt(2 * G) / 4e4 / 2 * (7500 - drowned_from));
+    for (size_t k = 0; k < COUNT(solvers); k++) {
+        write_file("case.cfg", format(POLDER, solvers[k], "x < 260 + 0.4 * y ? -4 : 0",
+                                      "breaches = { x = 300; y = 100; width = 6; bottom = 1; opens = 100; };"));
+        shoal(0, "run case.cfg --out out --fresh --threads 1");
+        assert_near(summary_number("out", "links.0.volume") / 4e4, 2900 * free, 0.03 * 2900 * free);
+        assert_near(summary_number("out", "links.0.opened"), 100, 0);
+        shoal(0, "resume out --set time.end=7500 --threads 1");
+        assert_near(summary_number("out", "links.0.volume") / 4e4, 2 - s * s, 0.05);
+        assert_near(summary_number("out", "volume.error"), 0, 0.05);
+    }
+}
+
+/* The cells beside the line are above the sea. To fwave, those down the flank are sinks in open water, and lose head.
+ */
+Test(links, a_breach_cuts_a_levee_that_the_relief_holds_too)
+{
+    static const char bed[] = "max(x < 260 + 0.4 * y ? -4 : 0, 2.9 - abs(x - 260 - 0.4 * y) / 6)";
+    for (int k = 0; k < 2; k++) {
+        write_file("case.cfg", format(POLDER, k ? "subgrid" : "fwave", bed,
+                                      "breaches = { x = 300; y = 100; width = 12; bottom = 1; };"));
+        shoal(0, "run case.cfg --out out --fresh --threads 1 --set grid.cell_size=5 --set time.end=300");
+        assert_near(summary_number("out", "links.0.volume"), 300 * 12 * 1.705, (k ? 0.03 : 0.15) * 300 * 12 * 1.705);
+    }
+}
+
+Test(links, tiles_nests_and_resuming_change_no_bit)
+{
+    write_file("case.cfg",
+               format(POLDER, "fwave", "x < 260 + 0.4 * y ? -4 : 0",
+                      "breaches = { x = 300; y = 100; width = 110; bottom = 1; open_above = 1; duration = 90; };"
+                      "culverts = { x = [260, 450]; y = [100, 10]; invert = 0; diameter = 2; };"
+                      "pumps = { x = [320, 50]; y = [100, 50]; capacity = 3; start_above = 0.1; };"));
+    const char *run =
+        "run case.cfg --set netcdf_out.every=60 --set 'grid.nests={name=\"n\";ratio=2;x=[240,360];y=[60,140];}'";
+    shoal(0, "%s --out whole --set time.end=120 --threads 1", run);
+    shoal(0, "%s --out parts --set time.end=60 --threads 2 --set grid.tile=8", run);
+    shoal(0, "resume parts --set time.end=120");
+    assert_same_results("whole", "parts");
+    for (int k = 0; k < 3; k++) {
+        const char *key = format("links.%d.volume", k);
+        cr_assert_gt(summary_number("whole", key), 100);
+        assert_near(summary_number("parts", key), summary_number("whole", key), 0);
+    }
+    assert_near(summary_number("whole", "volume.error"), summary_number("whole", "volume.owed_at_rims"), 0.02);
 }
 
 static const char *refusal(const char *links)

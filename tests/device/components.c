@@ -26,6 +26,12 @@ Test(device_components, a_new_solver_runs_there_as_it_is)
     cr_assert_null(strstr(printed, "on the host"));
 }
 
+Test(device_components, links_work_there)
+{
+    assert_same_with(ISLAND WITH_LINKS "--set grid.tile=32", "--set structures.device=true");
+    cr_assert_gt(summary_number("device", "links.0.volume"), 1e4);
+}
+
 Test(device_components, the_manuals_example_is_compiled_again_only_if_it_or_its_copy_changed)
 {
     build_drag("", "");

@@ -69,14 +69,9 @@ Test(handles, a_text_is_read_line_by_line)
     assert_holds(read_with(2, "census", "of = \"cards\";", "dip = 1\nname = \"a\n"), "in.txt:2: this row has a quote");
 }
 
-/* JSON with ' for ". */
 static const char *shapes_in(int status, const char *json)
 {
-    char *text = format("%s", json);
-    for (char *quote = text; (quote = strchr(quote, '\''));) {
-        *quote = '"';
-    }
-    return read_with(status, "census", "of = \"shapes\";", text);
+    return read_with(status, "census", "of = \"shapes\";", as_json(json));
 }
 
 Test(handles, features_have_parts_holes_and_properties)

@@ -24,6 +24,14 @@ Test(components, those_of_shoal_new_work_unchanged)
     assert_near(summary_number("spread", "volume.inflow"), summary_number("alone", "volume.inflow"), 0);
 }
 
+Test(components, links_join_the_cells_of_different_ranks)
+{
+    shoal(0, ISLAND WITH_LINKS "--set time.end=60 --out alone");
+    on_ranks(3, 0, ISLAND WITH_LINKS "--set time.end=60 --out spread --set grid.tile=16");
+    assert_same_results("alone", "spread");
+    cr_assert_gt(summary_number("spread", "links.1.volume"), 1e3);
+}
+
 Test(components, a_callback_that_runs_once_speaks_once)
 {
     add_probe("crier", "callbacks = ({ group = \"output\"; symbol = \"probe_announce\"; runs = \"once\"; });");

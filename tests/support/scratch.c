@@ -61,6 +61,15 @@ char *format(const char *pattern, ...)
     return text;
 }
 
+char *as_json(const char *text)
+{
+    char *json = format("%s", text);
+    for (char *quote = json; (quote = strchr(quote, '\''));) {
+        *quote = '"';
+    }
+    return json;
+}
+
 void write_file(const char *path, const char *text)
 {
     FILE *file = fopen(path, "w");

@@ -28,6 +28,7 @@ void enter_with_leaks(void); /* in the commands that it runs, as Open MPI and Po
 void leave_scratch(void);
 void *test_memory(size_t size);
 char *format(const char *pattern, ...) SHOAL_PRINTF(1, 2);
+char *as_json(const char *text); /* with " for each ' */
 void write_file(const char *path, const char *text);
 char *read_file(const char *path);
 bool exists(const char *path);
@@ -79,6 +80,13 @@ const char *on_ranks(int ranks, int status, const char *arguments, ...) SHOAL_PR
 /* For a command: a river that comes down to the sea, and the same far above the datum. */
 #define VALLEY "'" SOURCE_DIR "/tests/runs/valley.cfg' "
 #define HIGH_VALLEY VALLEY "'" SOURCE_DIR "/tests/runs/valley_high.cfg' "
+
+/* For a command on runs/island.cfg: a levee with a breach, a culvert and a pump. */
+#define WITH_LINKS                                                                                                     \
+    "--set 'groups.setup=[\"formula\", \"structures\"]' --set "                                                        \
+    "'structures={levees={x=[1300,1600];y=[0,4150];crest=9;};"                                                         \
+    "breaches={x=1450;y=2075;width=900;bottom=-3;open_above=1;duration=20;};"                                          \
+    "culverts={x=[1300,5000];y=[1500,3000];invert=-9;diameter=8;};pumps={x=[90,3000];y=[90,2100];capacity=50;};}' "
 
 /* more.cfg, a layer for runs/island.cfg with a wave through a side, a fault that takes its time, and a moving bed. */
 void write_forced_island(void);

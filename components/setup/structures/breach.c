@@ -67,19 +67,24 @@ static bool turn(const cutting *job, course *way)
     return search.best.next;
 }
 
-/* The first cell on one side whose bed is no higher than the bottom, or than the toe of a levee in the relief. */
-static shoal_status find_side(cutting *job, vertex middle, const double outward[2], cell_place *cell)
+/* The nearest cell on one side. If its bed is above the bottom, the relief holds the levee too. It is then a cell down
+ * the flank that is deep enough not to throttle the flow, or the one at the toe. */
+static shoal_status find_side(cutting *job, vertex middle, int side, cell_pair *piece)
 {
+    cell_place *cell = &piece->cells[side];
     const metric scale = metric_at(job->root, middle.y);
     const double size = cell_size_at(job->root, middle);
-    const double pace[] = {size * outward[0] / scale.x, size * outward[1] / scale.y};
+    const double outward = side ? size : -size;
+    const double pace[] = {outward * piece->normal[0] / scale.x, outward * piece->normal[1] / scale.y};
     const vertex eye = {middle.x + ASIDE * pace[0], middle.y + ASIDE * pace[1], 0};
     SHOAL_TRY(cell_seen_from(job->self, eye, eye, cell));
     if (cell->grid < 0 || middle.crest >= SHOAL_WALL_CREST) {
         return SHOAL_OK;
     }
     double bed = cell_bed(job->self, *cell);
-    for (int k = 1; bed > job->link->sill && k < 2 + FLANK * (middle.crest - job->link->sill) / size; k++) {
+    const double depth = middle.crest - job->link->sill;
+    const double enough = job->link->sill - (bed > job->link->sill ? depth / 2 : 0);
+    for (int k = 1; bed > enough && k < 2 + FLANK * depth / size; k++) {
         const vertex target = {eye.x + (k + 0.5) * pace[0], eye.y + (k + 0.5) * pace[1], 0};
         cell_place further = {.grid = -1};
         if (is_within(job->root, target)) {
@@ -89,7 +94,7 @@ static shoal_status find_side(cutting *job, vertex middle, const double outward[
             break;
         }
         const double lower = cell_bed(job->self, further);
-        if (lower <= job->link->sill || bed - lower > TOE * (middle.crest - lower)) {
+        if ((lower <= job->link->sill && bed > job->link->sill) || bed - lower > TOE * (middle.crest - lower)) {
             *cell = further;
             bed = lower;
         }
@@ -127,8 +132,8 @@ static shoal_status cut_piece(cutting *job, vertex start, vertex end, const doub
         return shoal_refuse(job->self, job->origin->option, "%s reaches beyond the grid; move it, or narrow it",
                             job->origin->label);
     }
-    SHOAL_TRY(find_side(job, middle, (const double[]){-right[0], -right[1]}, &piece.cells[0]));
-    SHOAL_TRY(find_side(job, middle, right, &piece.cells[1]));
+    SHOAL_TRY(find_side(job, middle, 0, &piece));
+    SHOAL_TRY(find_side(job, middle, 1, &piece));
     if (piece.cells[0].grid < 0 || piece.cells[1].grid < 0) {
         return shoal_refuse(
             job->self, job->origin->option,
@@ -137,6 +142,11 @@ static shoal_status cut_piece(cutting *job, vertex start, vertex end, const doub
             job->origin->label, middle.x, middle.y);
     }
     job->ground = fmax(job->ground, fmax(cell_bed(job->self, piece.cells[0]), cell_bed(job->self, piece.cells[1])));
+    if (job->ground >= SHOAL_WALL_CREST) {
+        return shoal_refuse(job->self, job->origin->option,
+                            "%s has inactive cells beside it at (%.10g, %.10g); move it, or widen the mask",
+                            job->origin->label, middle.x, middle.y);
+    }
     job->crest = fmin(job->crest, middle.crest);
     const bool is_void = memcmp(&piece.cells[0], &piece.cells[1], sizeof piece.cells[0]) == 0;
     return is_void ? SHOAL_OK : add_piece(job, piece);
@@ -173,8 +183,9 @@ shoal_status breach_place(shoal_instance *self, link_set *links, const link_stat
     const structures *state = shoal_instance_state(self);
     cutting job = {self, shoal_grid_at(self, 0), state, links, one, origin, -INFINITY, INFINITY};
     const double reach = fmax(2 * cell_size_at(job.root, origin->places[0]), one->width);
-    const int64_t joints[] = {state->first_joint, state->lines.count};
-    const foot middle = lines_nearest(&state->lines, job.root, origin->places[0], reach, joints);
+    const vertex *vertices = state->lines.vertices;
+    const foot middle = lines_nearest(&state->lines, job.root, origin->places[0], reach, vertices + state->first_joint,
+                                      vertices + state->lines.count);
     if (!middle.segment) {
         return shoal_refuse(self, origin->option, "%s has no levee within %.4g m; put it on a line, or draw the levee",
                             origin->label, reach);

@@ -54,7 +54,8 @@ static void shape_breach(passage *way, const cell_pair *pair, const shoal_grid *
     way->share = fmax(fmin(pair->to, half) - fmax(pair->from, -half), 0);
     way->crest = pair->crest + uplift;
     way->sill = fmax(way->sill + unopened, fmax(way->from->last.bed, way->to->last.bed));
-    way->covered = fmin(2 * half * cells_per_metre(grid, way->from->area, pair->normal), 1);
+    const double cells = 2 * half * cells_per_metre(grid, way->from->area, pair->normal);
+    way->covered = cells / (cells + 0.5); /* the flow converges from beyond its ends */
 }
 
 static double wet_level(const port *one, const shoal_water *water)

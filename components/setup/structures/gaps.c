@@ -44,8 +44,13 @@ static shoal_status join(mending *job, vertex end, foot near)
     return add_joint(job, end, (vertex){near.at.x + share * dy, near.at.y - share * dx, end.crest});
 }
 
-/* The nearest other line, or the end's own where that comes back from afar. */
-static foot find_neighbour(const mending *job, const line_origin *origin, int64_t end, double reach)
+/* The segments of a line that come within a distance of its end: those that start at `first`, up to before `stop`. */
+typedef struct {
+    const vertex *first, *stop;
+    bool is_crossed;
+} tail;
+
+static tail find_tail(const mending *job, const line_origin *origin, int64_t end, double reach)
 {
     const vertex *vertices = job->lines->vertices;
     const int64_t inward = end == origin->first ? 1 : -1;
@@ -54,8 +59,25 @@ static foot find_neighbour(const mending *job, const line_origin *origin, int64_
            metres_between(job->root, vertices[end], vertices[far]) < reach) {
         far += inward;
     }
-    const int64_t own[] = {inward > 0 ? end : far, inward > 0 ? far : end};
-    return lines_nearest(job->lines, job->root, vertices[end], reach, own);
+    return (tail){vertices + (inward > 0 ? end : far), vertices + (inward > 0 ? far : end), false};
+}
+
+/* Whether the ends of one segment lie on different sides of another. */
+static bool straddles(const vertex *one, const vertex *other)
+{
+    const double dx = other[1].x - other[0].x;
+    const double dy = other[1].y - other[0].y;
+    return (dx * (one[0].y - other->y) - dy * (one[0].x - other->x)) *
+               (dx * (one[1].y - other->y) - dy * (one[1].x - other->x)) <
+           0;
+}
+
+static void try_crossing(void *context, const vertex *segment)
+{
+    tail *own = context;
+    for (const vertex *part = own->first; part < own->stop; part++) {
+        own->is_crossed |= straddles(part, segment) && straddles(segment, part);
+    }
 }
 
 /* The nearest point of the grid's rim. The distance is negative outside the grid. */
@@ -102,7 +124,9 @@ static shoal_status mend_end(mending *job, const line_origin *origin, int64_t in
     }
     const double cell = cell_size_at(job->root, end);
     const double snap = gaps_snap(job->self, end);
-    const foot near = find_neighbour(job, origin, index, fmax(cell, snap * (1 + OVERSHOOT)));
+    const double reach = fmax(cell, snap * (1 + OVERSHOOT));
+    tail own = find_tail(job, origin, index, reach);
+    const foot near = lines_nearest(job->lines, job->root, end, reach, own.first, own.stop);
     const bool joins = near.segment && near.distance <= snap;
     if (joins) {
         SHOAL_TRY(join(job, end, near));
@@ -112,7 +136,12 @@ static shoal_status mend_end(mending *job, const line_origin *origin, int64_t in
     }
     if (joins || side.distance <= snap) {
         job->closed += fmin(near.distance, side.distance) > OVERSHOOT * cell;
-    } else if (near.segment || side.distance < cell) {
+        return SHOAL_OK;
+    }
+    if (near.segment) { /* an end that overshoots a line leaves no gap */
+        lines_visit(job->lines, box_around(job->root, end, reach), try_crossing, &own);
+    }
+    if ((near.segment && !own.is_crossed) || side.distance < cell) {
         note_open(job, origin, end, fmin(near.distance, side.distance), side.distance < near.distance);
     }
     return SHOAL_OK;

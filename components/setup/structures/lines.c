@@ -134,10 +134,10 @@ static void try_segment(void *context, const vertex *segment)
     }
 }
 
-foot lines_nearest(const line_set *lines, const shoal_grid *grid, vertex place, double reach, const int64_t skip[2])
+foot lines_nearest(const line_set *lines, const shoal_grid *grid, vertex place, double reach, const vertex *first,
+                   const vertex *stop)
 {
-    search job = {
-        place, metric_at(grid, place.y), {lines->vertices + skip[0], lines->vertices + skip[1]}, {.distance = reach}};
+    search job = {place, metric_at(grid, place.y), {first, stop}, {.distance = reach}};
     lines_visit(lines, box_around(grid, place, reach), try_segment, &job);
     return job.best;
 }

@@ -33,8 +33,9 @@ shoal_status lines_index(const shoal_instance *self, line_set *lines);
 typedef void segment_visitor(void *context, const vertex *segment);
 void lines_visit(const line_set *lines, box region, segment_visitor *visit, void *context);
 
-/* Within `reach` metres, and leaving out the segments that start at the vertices from `skip[0]` to before `skip[1]`. */
-foot lines_nearest(const line_set *lines, const shoal_grid *grid, vertex place, double reach, const int64_t skip[2]);
+/* Within `reach` metres, and leaving out the segments that start at the vertices from `first` up to before `stop`. */
+foot lines_nearest(const line_set *lines, const shoal_grid *grid, vertex place, double reach, const vertex *first,
+                   const vertex *stop);
 
 void lines_save(const line_set *lines, shoal_record *record);
 shoal_status lines_restore(const shoal_instance *self, line_set *lines, shoal_record *record);

@@ -117,13 +117,15 @@ double cell_bed(const shoal_instance *self, cell_place cell);
 
 shoal_status links_add_pair(const shoal_instance *self, link_set *links, cell_pair pair);
 
-/* [survey] Gives each link its pairs. */
-shoal_status links_place(shoal_instance *self, link_set *links);
-
 /* ---- breach.c ---- */
 
 /* [survey] Adds the pairs across a breach. */
 shoal_status breach_place(shoal_instance *self, link_set *links, const link_state *one, const link_origin *origin);
+
+/* ---- link_placing.c ---- */
+
+/* [survey] Gives each link its pairs. */
+shoal_status links_place(shoal_instance *self, link_set *links);
 
 /* ---- hydraulics.c ---- */
 
