@@ -125,6 +125,9 @@ static shoal_status read_row(shoal_table *table, table_columns columns, ground_m
                                  property->name, property->least / columns.scale, property->most / columns.scale,
                                  one.code, one.value);
     }
+    if (isnan(one.value)) {
+        shoal_say(rows->self, "%s gives class %.0f no value, so it marks a hole", shoal_text_path(file), one.code);
+    }
     one.value *= columns.scale;
     return put(rows, one);
 }

@@ -93,6 +93,7 @@ shoal_status call_read(shoal_instance *self, const shoal_value *callback, call *
                     .neighbours = shoal_value_flag(callback, "neighbours"),
                     .ghosts_only = shoal_value_flag(callback, "ghosts_only"),
                     .keeps_rest = shoal_value_flag(callback, "keeps_rest"),
+                    .lasts = shoal_value_flag(callback, "lasts"),
                     .stays_near = shoal_value_flag(callback, "stays_near"),
                     .adds = shoal_value_flag(callback, "adds")};
     const bool once = entry->per_grid || shoal_value_is(callback, "runs", "once");

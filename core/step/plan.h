@@ -22,6 +22,7 @@ typedef struct {
     bool in_passes;    /* `once` runs passes of its own... */
     bool offloaded;    /* ...and those go to the device */
     bool exchanges;    /* it is the core's, and fills the ghost cells of just the fields that it writes */
+    bool lasts;        /* in `force`, it acts throughout the run */
     bool stays_near;   /* it leaves its scratch 0 in the cells of tiles that could sleep */
     bool serial, neighbours, ghosts_only, keeps_rest, adds;
 } call;

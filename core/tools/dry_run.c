@@ -24,14 +24,14 @@ static shoal_status idle_tile(shoal_instance *self, const shoal_tile *shown, con
     return idle_once(self, step);
 }
 
-/* A writer is left out if it has a `start` hook, or works outside the tiles. So is forcing, which is brief but would be
- * counted for the whole run. */
+/* A writer is left out if it has a `start` hook, or works outside the tiles. So is forcing that is brief, which would
+ * be counted for the whole run. */
 shoal_status dry_run_prepare(shoal_model *model)
 {
     for (int k = model->stepper->schedule.setup.stop; k < model->stepper->schedule.count; k++) {
         call *entry = &model->stepper->schedule.calls[k];
         const shoal_instance *owner = entry->owner;
-        if (owner && (strcmp(entry->group, "force") == 0 ||
+        if (owner && ((strcmp(entry->group, "force") == 0 && !entry->lasts) ||
                       (owner->claims_files && (owner->hooks[HOOK_START] || entry->once || entry->serial)))) {
             entry->once = entry->once ? idle_once : NULL;
             entry->per_tile = entry->once ? NULL : idle_tile;

@@ -41,6 +41,9 @@ typedef struct {
     double height; /* in metres: the level of such a variable, if it has several */
 } shoal_raster_request;
 
+/* The height at which rain is asked for. It has none. */
+enum { SHOAL_HEIGHT_OF_RAIN = -1 };
+
 /* What the two parts of a vector, such as the wind, lie along. */
 typedef enum { SHOAL_ALONG_UNSTATED, SHOAL_ALONG_EARTH, SHOAL_ALONG_FILE } shoal_vector_axes;
 
@@ -56,6 +59,10 @@ typedef struct {
     bool has_sea_level, tells_of_air, includes_air;
     double sea_level;
     bool interpolated; /* `read` gives values between the file's own, as for uneven or rotated axes */
+    /* Each frame's start and end, in the run's seconds, if it is a sum or a mean in time and the file gives them.
+     * Frames with different starts may then share a time. */
+    const double *periods;
+    bool is_mean; /* in time, whether or not over known periods */
 } shoal_raster_notes;
 
 /* [any] Replaces a file's own values by what they stand for. It leaves those that are not finite. */

@@ -102,6 +102,10 @@ typedef struct {
     /* [create] Names fields on the x and the y edges whose level 0 is the height of a sill above the higher of the two
      * beds. No water passes below it, so water.fill = "connected" stops there. Set them by the end of `refine`. */
     void (*add_sills)(shoal_instance *provider, const shoal_field *along_x, const shoal_field *along_y);
+
+    /* [create] Enters a source in the volume balance by a field: the depth that it has added to each cell, or taken for
+     * a sign of -1. Its kernel may then change eta itself. run.json has its total under `key`. */
+    void (*add_gauge)(shoal_instance *provider, const shoal_field *depth, int sign, const char *key);
 } shoal_water_service;
 
 /* [any] For a component whose manifest requires "water". */

@@ -70,9 +70,13 @@ shoal_status shoal_resampler_survey(shoal_resampler *resampler, const shoal_valu
                                raster->positive_down};
     const int64_t frames = raster->frames ? raster->frames : 1;
     free(resampler->valid_by_frame);
-    resampler->valid_by_frame = calloc((size_t)frames, sizeof *resampler->valid_by_frame);
+    resampler->valid_by_frame = calloc(2 * (size_t)frames, sizeof *resampler->valid_by_frame);
     if (!resampler->valid_by_frame) {
         return shoal_fail(self, "out of memory");
+    }
+    resampler->highest_by_frame = resampler->valid_by_frame + frames;
+    for (int64_t k = 0; k < frames; k++) {
+        resampler->highest_by_frame[k] = -INFINITY;
     }
     resampler->coverage = (shoal_coverage){.lowest = INFINITY, .highest = -INFINITY};
     resampler->fingerprinted = option;
@@ -82,6 +86,7 @@ shoal_status shoal_resampler_survey(shoal_resampler *resampler, const shoal_valu
                             (size_t)raster->frames);
     SHOAL_TRY(shoal_ranks_share(self, resampler_survey_band, resampler));
     SHOAL_TRY(shoal_ranks_reduce(self, SHOAL_SUM, resampler->valid_by_frame, frames));
+    SHOAL_TRY(shoal_ranks_reduce(self, SHOAL_GREATEST, resampler->highest_by_frame, frames));
     return reduce_coverage(self, &resampler->coverage);
 }
 
@@ -142,4 +147,9 @@ int64_t shoal_resampler_valid(const shoal_resampler *resampler, int64_t frame)
 {
     const bool surveyed = resampler->valid_by_frame && (frame == 0 || (frame > 0 && frame < resampler->raster->frames));
     return surveyed ? (int64_t)resampler->valid_by_frame[frame] : 0;
+}
+
+double shoal_resampler_highest(const shoal_resampler *resampler, int64_t frame)
+{
+    return shoal_resampler_valid(resampler, frame) ? resampler->highest_by_frame[frame] : -INFINITY;
 }

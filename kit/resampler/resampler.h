@@ -11,6 +11,7 @@ struct shoal_resampler {
     shoal_raster *raster;
     shoal_coverage coverage;
     double *valid_by_frame;           /* from malloc, by the survey */
+    double *highest_by_frame;         /* in the same block */
     const shoal_value *fingerprinted; /* the option that the survey adds to */
     int64_t place;                    /* where the values start in that fingerprint */
 };

@@ -286,11 +286,13 @@ shoal_status resampler_survey_band(void *job, int part, int parts)
     const shoal_grid *grid = shoal_grid_at(resampler->self, 0);
     bool reached = false;
     for (int64_t frame = 0; frame == 0 || frame < resampler->raster->frames; frame++) {
-        const int64_t before = resampler->coverage.valid;
+        const shoal_coverage before = resampler->coverage;
+        resampler->coverage.highest = resampler->highest_by_frame[frame];
         SHOAL_TRY(add_raster(&(sampling){resampler, shoal_lattice_of(grid, 1), shoal_grid_cells(grid), frame,
                                          &resampler->coverage, .reached = &reached, part, parts}));
-
-        resampler->valid_by_frame[frame] = (double)(resampler->coverage.valid - before);
+        resampler->valid_by_frame[frame] = (double)(resampler->coverage.valid - before.valid);
+        resampler->highest_by_frame[frame] = resampler->coverage.highest;
+        resampler->coverage.highest = fmax(resampler->coverage.highest, before.highest);
     }
     return SHOAL_OK;
 }

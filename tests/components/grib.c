@@ -197,3 +197,61 @@ Test(grib, refuses_what_is_ambiguous_cut_short_or_on_another_kind_of_grid)
     codes_handle_delete(message);
     assert_holds(refusal_of("weather", settings_for(&GFS, "")), "reduced_gg grid");
 }
+
+/* The same depth or rate everywhere. */
+static void append_rain(const form *shape, const char *keys, double value)
+{
+    codes_handle *message = codes_grib_handle_new_from_samples(NULL, shape->sample);
+    long counts[2] = {0};
+    set_keys(message, format("%s,dataDate=20300101,dataTime=0,%s", shape->keys, keys));
+    codes_get_long(message, "Ni", &counts[0]);
+    codes_get_long(message, "Nj", &counts[1]);
+    double *all = test_memory((size_t)(counts[0] * counts[1]) * sizeof *all);
+    for (long k = 0; k < counts[0] * counts[1]; k++) {
+        all[k] = value;
+    }
+    cr_assert_eq(codes_set_double_array(message, "values", all, (size_t)(counts[0] * counts[1])), 0);
+    cr_assert_eq(codes_write_message(message, "r.grb", "a"), 0);
+    codes_handle_delete(message);
+}
+
+static const char *run_rain(int status, const char *hours)
+{
+    write_file("case.cfg", format(SPHERE "time = { start = \"2030-01-01\"; end = \"%s h\"; };"
+                                         "groups = { setup = \"formula\"; solve = [\"fwave\", \"precipitation\"];"
+                                         "  output = \"netcdf_out\"; }; netcdf_out = { fields = \"rain_depth\"; };"
+                                         "formula = { bed = \"9\"; }; precipitation = { file = \"r.grb\"; };",
+                                  -1.0, 1.0, 50.0, 52.0, hours));
+    return shoal(status, "run case.cfg --out out --fresh");
+}
+
+static void assert_rain(const char *hours, double millimetres)
+{
+    run_rain(0, hours);
+    const values depths = read_frame("out/fields.nc", "rain_depth", -1);
+    for (size_t k = 0; k < depths.count; k++) {
+        assert_near(1e3 * depths.at[k], millimetres, 1e-4);
+    }
+}
+
+/* GFS has each total twice: since the forecast's start, and since its last sixth hour. */
+Test(grib, rain_falls_over_each_messages_period)
+{
+    static const struct {
+        const char *hours;
+        double depth;
+    } totals[] = {{"0-3", 3}, {"0-3", 3}, {"0-6", 4}, {"0-6", 4}, {"6-9", 6}, {"0-9", 10}, {"6-12", 8}, {"0-12", 12}};
+    append_rain(&GFS, "shortName=prate,step=3", 1e-3);
+    for (size_t k = 0; k < COUNT(totals); k++) {
+        append_rain(&GFS, format("stepType=accum,shortName=tp,stepRange=%s", totals[k].hours), totals[k].depth);
+    }
+    assert_rain("7.5", 7);
+    assert_rain("12", 12);
+
+    const form ecmwf = {"regular_ll_sfc_grib1", strchr(GFS.keys, ',') + 1, 0, 0, 0, 0};
+    write_file("r.grb", "");
+    for (int hours = 0; hours <= 6; hours += 3) {
+        append_rain(&ecmwf, format("shortName=tp,step=%d", hours), 1e-3 * hours * hours);
+    }
+    assert_rain("4", 18);
+}

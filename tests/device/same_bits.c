@@ -61,6 +61,12 @@ Test(device_bits, under_a_storm_with_weather_rivers_and_a_tide)
     assert_same_on_device("case.cfg --set 'time.end=2 h'");
 }
 
+Test(device_bits, with_gridded_rain_and_infiltration)
+{
+    write_rainy_case();
+    cr_assert_null(strstr(assert_same_on_device("case.cfg --unset grid.nests --set grid.tile=20"), "on the host"));
+}
+
 Test(device_bits, with_some_components_left_on_the_host)
 {
     assert_holds(assert_same_with(ISLAND, "--device opencl --set coriolis.device=false --set halo_swap.device=false"),

@@ -73,6 +73,12 @@ Test(same_bits, with_weather_rivers_and_tides)
     assert_ranks_are_unseen(3, "case.cfg", "--set grid.tile=12");
 }
 
+Test(same_bits, with_gridded_rain_and_infiltration)
+{
+    write_rainy_case();
+    assert_ranks_are_unseen(2, "case.cfg", "--set grid.tile=12");
+}
+
 Test(same_bits, with_real_relief_and_only_the_connected_sea_filled)
 {
     assert_ranks_are_unseen(4, "'" SOURCE_DIR "/configs/quake.cfg' --set time.end=600", "");

@@ -50,3 +50,28 @@ void write_stormy_case(void)
                "maxima = { fields = [\"eta_max\", \"wind_max\"]; };"
                "stations = { every = \"30 min\"; points = { name = \"a\"; x = -60.2; y = 21.3; }; };");
 }
+
+static air_values cloudburst(double x, double y, double minutes)
+{
+    return (air_values){.u = fmax(12 - hypot(x - 60 * minutes, y - 700) / 50, 0)};
+}
+
+void write_rainy_case(void)
+{
+    for (int k = 0; k < 2; k++) {
+        write_weather(format("rain%d.nc", k), (weather_form){{"x", "m", 0, 130, 20},
+                                                             {"y", "m", 0, 30, 60},
+                                                             {"time", "min", 25 * k, 5, 5},
+                                                             {"rain"},
+                                                             .air = cloudburst});
+    }
+    write_file("case.cfg",
+               "grid = { x = [0, 2400]; y = [0, 1600]; cell_size = 50;"
+               "  nests = { name = \"town\"; ratio = 2; x = [1000, 1500]; y = [500, 900]; }; }; time = { end = 2400; };"
+               "groups = { setup = \"formula\"; output = [\"maxima\", \"netcdf_out\"];"
+               "  solve = [\"fwave\", \"precipitation\", \"infiltration\", \"friction\"]; };"
+               "formula = { bed = \"x / 400 - 1.5 + 0.3 * sin(x / 90) * cos(y / 70)\"; };"
+               "precipitation = { file = \"rain?.nc\"; unit = \"mm\"; kind = \"interval\"; };"
+               "infiltration = { conductivity = \"10 mm/h\"; suction = 0.1; deficit = 0.2; };"
+               "netcdf_out = { every = 1200; fields = [\"eta\", \"hu\", \"rain_depth\", \"infiltrated_depth\"]; };");
+}

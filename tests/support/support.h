@@ -94,6 +94,9 @@ void write_forced_island(void);
 /* case.cfg, with a storm, gridded weather, a river, rain, a tide and a nest. */
 void write_stormy_case(void);
 
+/* case.cfg, with a cloudburst in two files that crosses a coast, a nest, and soil. */
+void write_rainy_case(void);
+
 /* ---- results.c ---- */
 
 /* A netCDF variable or a CSV column, with NaN for what is missing. */

@@ -4,7 +4,7 @@
 #include <math.h>
 #include <shoal/kit/crs.h>
 #include <shoal/nesting.h>
-#include <shoal/water.h>
+#include <shoal/runoff.h>
 #include <stdio.h>
 
 /* Near the datum a level is a float, which would round a step's thin film. So a cell gets whole doses of a micrometre,
@@ -22,6 +22,7 @@ typedef struct {
 
 typedef struct {
     shoal_service water;
+    shoal_service runoff; /* which takes the rain, if the run has it */
     source *sources;
     int count;
     source *pieces; /* the sources, with rain across the seam of a sphere in two. They share the sources' series */
@@ -111,6 +112,12 @@ shoal_status inflow_create(shoal_instance *self)
     inflow *state = shoal_instance_new_state(self, sizeof *state);
     state->water = shoal_service_find(self, "water");
     ((const shoal_water_service *)state->water.table)->will_pour(state->water.provider);
+    state->runoff = shoal_service_find(self, "runoff");
+    if (state->runoff.table && shoal_value_count(rain)) {
+        const shoal_rain *fields = ((const shoal_runoff_service *)state->runoff.table)->join(state->runoff.provider);
+        shoal_field_declare_write(self, fields->fallen);
+        shoal_field_declare_write(self, fields->pending);
+    }
     state->count = shoal_value_count(rivers) + shoal_value_count(rain);
     state->sources = shoal_instance_allocate(self, (size_t)state->count + 1, sizeof *state->sources);
     for (int k = 0; k < state->count; k++) {
@@ -188,6 +195,15 @@ shoal_status inflow_start(shoal_instance *self)
     return SHOAL_OK;
 }
 
+static void pour(const inflow *state, const source *one, const shoal_tile *tile, int j, const double *depths)
+{
+    if (state->runoff.table && !one->grid) {
+        ((const shoal_runoff_service *)state->runoff.table)->add_row(state->runoff.provider, tile, j, depths);
+    } else {
+        ((const shoal_water_service *)state->water.table)->pour_row(state->water.provider, tile, j, depths);
+    }
+}
+
 shoal_status inflow_step(shoal_instance *self, const shoal_tile *tile, const shoal_step *step)
 {
     const inflow *state = shoal_instance_state(self);
@@ -207,26 +223,22 @@ shoal_status inflow_step(shoal_instance *self, const shoal_tile *tile, const sho
                 const double share = row * share_of(one, tile->grid, 0, i);
                 depths[i - tile->i] = DOSE * (floor(share * after) - floor(share * before));
             }
-            ((const shoal_water_service *)state->water.table)
-                ->pour_row(state->water.provider, tile, (int)(j - tile->j), depths);
+            pour(state, one, tile, (int)(j - tile->j), depths);
         }
     }
     return SHOAL_OK;
 }
 
-/* Dry land sets no limit on the step. This is the time in which a wave on that step's own water crosses a cell. */
 shoal_status inflow_limit(shoal_instance *self, const shoal_tile *tile, const shoal_step *step)
 {
     (void)step;
     const inflow *state = shoal_instance_state(self);
     const shoal_grid *grid = tile->grid;
     const double gravity = ((const shoal_water_service *)state->water.table)->describe(state->water.provider)->gravity;
-    const double width = 1 / fmaxf(fmaxf(grid->per_width[0], grid->per_width[grid->y.cells - 1]),
-                                   grid->dimensions == 2 ? grid->per_height : 0);
     for (const source *one = state->pieces; one < state->pieces + state->piece_count; one++) {
         const shoal_window cells = shoal_window_overlap(cells_under(one, grid), shoal_tile_cells(tile));
         if (cells.nx > 0 && cells.ny > 0 && one->flow.peak > 0) {
-            shoal_tile_limit_step(tile, cbrt(width * width / (gravity * one->flow.peak * depth_of(one))));
+            shoal_tile_limit_step(tile, shoal_pour_crossing(grid, gravity * one->flow.peak * depth_of(one)));
         }
     }
     return SHOAL_OK;

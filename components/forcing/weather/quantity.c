@@ -35,7 +35,7 @@ shoal_status quantity_prepare(quantity *one)
     const shoal_grid *root = shoal_grid_at(self, 0);
     shoal_lattice *points = &values->points;
     *points = shoal_lattice_of(root, 1);
-    values->extends = one->source.kind == PRESSURE;
+    values->extends = kind_of(&one->source) == PRESSURE;
     values->crosses_seam = root->spherical && meets_both_ends(raster->x, points->x);
     points->x = values->crosses_seam ? raster->x : points_around(raster->x, points->x, root->spherical);
     points->y = points_around(raster->y, points->y, false);

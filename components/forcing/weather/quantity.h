@@ -2,7 +2,7 @@
 #ifndef WEATHER_QUANTITY_H
 #define WEATHER_QUANTITY_H
 
-#include "series.h"
+#include "variables.h"
 
 /* Values at two times, NaN where they are missing. */
 typedef struct {

@@ -79,21 +79,7 @@ shoal_status weather_has_wind(shoal_instance *self, bool *brings)
 {
     file_list files;
     SHOAL_TRY(files_list(self, &files));
-    return series_find(self, &files, WIND_U, brings);
-}
-
-static shoal_status check_times(shoal_instance *self, const weather *state, const series *all, double until)
-{
-    const double first = all->frames[0].time;
-    const double last = all->frames[all->count - 1].time;
-    if (first <= state->from && last >= until && all->count > 1) {
-        return SHOAL_OK;
-    }
-    return shoal_refuse(self, state->files.option,
-                        "%s runs from %s, which does not cover the run's %s; move time.start or time.end, set `from` "
-                        "or `until`, or give a longer file",
-                        state->files.name, shoal_describe_span(self, first, last),
-                        shoal_describe_span(self, state->from, until));
+    return series_find(self, &files, variable_describe(self, WIND_U), brings);
 }
 
 static shoal_status read_quantity(shoal_instance *self, weather *state, quantity_kind kind, bool tells)
@@ -101,12 +87,16 @@ static shoal_status read_quantity(shoal_instance *self, weather *state, quantity
     const shoal_air *air = ((const shoal_air_service *)state->air.table)->describe(state->air.provider);
     const double until = fmin(state->until, shoal_clock_end(self));
     quantity *one = &state->quantities[kind];
-    SHOAL_TRY(series_open(self, &state->files, kind, air->ambient_pressure, &one->source));
+    SHOAL_TRY(variable_open(self, &state->files, kind, air->ambient_pressure, &one->source));
     if (one->source.survey.valid) {
         SHOAL_TRY(series_bridge(&one->source, state->from, until, tells));
         SHOAL_TRY(quantity_prepare(one));
     }
-    return one->source.parts ? check_times(self, state, &one->source, until) : SHOAL_OK;
+    if (!one->source.parts) {
+        return SHOAL_OK;
+    }
+    const double held[] = {one->source.frames[0].time, one->source.frames[one->source.count - 1].time};
+    return series_check_span(&one->source, held, state->from, until);
 }
 
 static shoal_status check_variables(shoal_instance *self, const weather *state)
@@ -162,7 +152,7 @@ static shoal_status read_files(shoal_instance *self, weather *state, bool tells)
 static void tell_lack(shoal_instance *self, const series *all)
 {
     const char *second = strchr(all->variables, ',');
-    const bool pressure = all->kind == PRESSURE;
+    const bool pressure = kind_of(all) == PRESSURE;
     const char *sentence = shoal_instance_format(self, "%s has no %s under a name that Shoal knows, so none acts",
                                                  all->files->name, pressure ? "pressure at sea level" : "wind at 10 m");
     if (second && (!pressure || strchr(second + 1, ','))) {
@@ -182,26 +172,19 @@ static void tell_series(shoal_instance *self, const series *all, shoal_vector_ax
         {" m/s of wind along the file's x", " m/s of wind along the file's y", " Pa from the ambient"}};
     const file_list *files = all->files;
     const char *variable = notes_of(all->first).variable;
-    const shoal_raster_use use = {sizeof use,
-                                  .suffix = units[along][all->kind],
-                                  .files = all->parts,
-                                  .coverage = all->survey,
-                                  .frames = all->count,
-                                  .first_time = all->frames[0].time,
-                                  .last_time = all->frames[all->count - 1].time};
-    shoal_resampler_report(all->first, &use);
-    if (all->repeated && all->kind != WIND_V) {
+    series_report(all, 1, units[along][kind_of(all)]);
+    if (all->repeated && kind_of(all) != WIND_V) {
         shoal_say(self, "%s has %lld times of its %s twice; the file that begins later counts", files->name,
-                  (long long)all->repeated, all->kind == PRESSURE ? "pressure" : "wind");
+                  (long long)all->repeated, kind_of(all) == PRESSURE ? "pressure" : "wind");
     }
-    if (all->kind == WIND_U && all->survey.valid < all->survey.values) {
+    if (kind_of(all) == WIND_U && all->survey.valid < all->survey.values) {
         shoal_warn(
             self, files->option,
             "%s has no wind at %.3g%% of its points over the grid, and it is calm among them; if they are at sea, "
             "fill them in or give a wider file",
             files->name, 100 - 100 * (double)all->survey.valid / (double)all->survey.values);
     }
-    if (all->kind == PRESSURE && variable && shoal_word_is_among(variable, "PSFC sp ps pressfc PRES_surface")) {
+    if (kind_of(all) == PRESSURE && variable && shoal_word_is_among(variable, "PSFC sp ps pressfc PRES_surface")) {
         shoal_warn(
             self, files->option,
             "%s is the pressure at the ground, so high coasts will raise the sea beside them; reduce it to sea level",
@@ -218,7 +201,7 @@ shoal_status weather_open(shoal_instance *self)
         if (one->acts) {
             tell_series(self, &one->source, state->turn.along);
             spanned = fmax(spanned, one->source.survey.spanned);
-        } else if (one->source.kind != WIND_V && !one->source.parts) {
+        } else if (kind_of(&one->source) != WIND_V && !one->source.parts) {
             tell_lack(self, &one->source);
         }
     }

@@ -13,7 +13,9 @@ typedef struct {
     key_word name, surface, grid; /* the last is a digest */
     double level;
     double issued, valid; /* dates */
-    bool instant;         /* it is no mean or extreme over a period */
+    bool instant;         /* it is no sum, mean or extreme over a period */
+    double begins;        /* the date at which that does */
+    double member;        /* of an ensemble, or NaN */
 } entry;
 
 typedef struct {
@@ -36,6 +38,9 @@ static const struct {
     {"pres", "meanSea", "air_pressure_at_mean_sea_level"},
 };
 
+/* Of rain, best first. */
+static const char *const RAINS[] = {"tp", "prate", "tprate", "avg_tprate", "mtpr"};
+
 static double date_of(const codes_handle *message, const char *day_key, const char *time_key)
 {
     const double day = key_number(message, day_key);
@@ -47,12 +52,26 @@ static double date_of(const codes_handle *message, const char *day_key, const ch
     return shoal_date_read(text, &seconds) ? seconds : NAN;
 }
 
-static shoal_status add_entry(const grib_reader *from, const codes_handle *message, catalogue *all)
+/* ECMWF's older totals do not say that they run from the forecast's start. */
+static void find_period(codes_handle *message, entry *one)
+{
+    one->instant = strcmp(key_text(message, "stepType").text, "instant") == 0;
+    one->begins = one->valid;
+    if (!one->instant && codes_set_string(message, "stepUnits", "m", &(size_t){1}) == CODES_SUCCESS) {
+        one->begins -= 60 * fmax(key_number(message, "endStep") - key_number(message, "startStep"), 0);
+    }
+    if (one->begins == one->valid && strcmp(one->name.text, "tp") == 0) {
+        one->begins = fmin(one->issued, one->valid);
+        one->instant = false;
+    }
+}
+
+static shoal_status add_entry(const grib_reader *from, codes_handle *message, catalogue *all)
 {
     if (all->count == MOST_MESSAGES) {
         return shoal_refuse(
             from->self, from->option,
-            "%s has more than %d messages, the limit; take out the wind and pressure, as with grib_copy", from->path,
+            "%s has more than %d messages, the limit; take out the variables to read, as with grib_copy", from->path,
             MOST_MESSAGES);
     }
     entry *more = shoal_array_grow(all->entries, all->count, sizeof *more);
@@ -71,7 +90,8 @@ static shoal_status add_entry(const grib_reader *from, const codes_handle *messa
                                          key_number(message, "level"),
                                          date_of(message, "dataDate", "dataTime"),
                                          date_of(message, "validityDate", "validityTime"),
-                                         strcmp(key_text(message, "stepType").text, "instant") == 0};
+                                         .member = key_number(message, "number")};
+    find_period(message, &all->entries[all->count - 1]);
     return SHOAL_OK;
 }
 
@@ -103,7 +123,12 @@ static int rank_of(const entry *one, const shoal_raster_request *request)
     if (request->variable || !strchr(request->names, ' ')) { /* in a series, the user's name is only sought */
         const char *name = request->variable ? shoal_value_text(request->variable, NULL) : request->names;
         const bool in_place = is_at(one, "heightAboveGround", request->height) || is_at(one, "meanSea", 0);
-        return strcmp(name, one->name.text) == 0 ? 2 * !in_place + !one->instant : UNSUITED;
+        return strcmp(name, one->name.text) == 0 ? 2 * !in_place + (one->instant == is_for_rain(request)) : UNSUITED;
+    }
+    for (int k = 0; is_for_rain(request) && k < (int)(sizeof RAINS / sizeof *RAINS); k++) {
+        if (strcmp(one->name.text, RAINS[k]) == 0) {
+            return 2 * k + one->instant;
+        }
     }
     for (int k = 0; one->instant && k < (int)(sizeof KNOWN / sizeof *KNOWN); k++) {
         if (strcmp(one->name.text, KNOWN[k].name) == 0 && shoal_word_is_among(KNOWN[k].standard_name, request->names) &&
@@ -134,6 +159,15 @@ static int by_time(const void *first, const void *second)
     const entry *b = second;
     return a->valid != b->valid ? (a->valid > b->valid) - (a->valid < b->valid)
                                 : (a->issued < b->issued) - (a->issued > b->issued);
+}
+
+/* By valid time, by the period's start, and then the latest forecast first. */
+static int by_period(const void *first, const void *second)
+{
+    const entry *a = first;
+    const entry *b = second;
+    return a->valid == b->valid && a->begins != b->begins ? (a->begins > b->begins) - (a->begins < b->begins)
+                                                          : by_time(a, b);
 }
 
 static bool same_place(const entry *a, const entry *b)
@@ -168,14 +202,16 @@ static extent find_partner(catalogue all, const entry *one)
     return (extent){0};
 }
 
-static shoal_status check_beside(const grib_reader *from, const entry *one, const entry *before)
+/* GFS has its first hours' rain twice. */
+static shoal_status check_beside(const grib_reader *from, const entry *one, const entry *before, bool by_periods)
 {
+    const bool is_other_member = one->member < before->member || one->member > before->member;
     if (!same_place(one, before)) {
         return shoal_refuse(from->self, from->option,
                             "%s has %s on several levels or grids; take out one, as with grib_copy -w level=10",
                             from->path, one->name.text);
     }
-    return by_time(one, before) == 0
+    return by_time(one, before) == 0 && (!by_periods || is_other_member)
                ? shoal_refuse(
                      from->self, from->option,
                      "%s has %s twice for %s, as an ensemble does; take out one, as with grib_copy -w number=0",
@@ -189,16 +225,21 @@ static shoal_status list_frames(grib_reader *from, const shoal_raster_request *r
 {
     frame_place *frames = shoal_instance_allocate(from->self, most, sizeof *frames);
     double *times = shoal_instance_allocate(from->self, most, sizeof *times);
+    double *periods = shoal_instance_allocate(from->self, 2 * most, sizeof *periods);
+    const double origin = shoal_clock_origin(from->self);
     const entry *before = NULL;
     for (const entry *one = all.entries; one < all.entries + all.count; one++) {
         if (rank_of(one, request) != rank) {
             continue;
         }
+        const bool by_periods = is_for_rain(request) && !one->instant;
         if (before) {
-            SHOAL_TRY(check_beside(from, one, before));
+            SHOAL_TRY(check_beside(from, one, before, by_periods));
         }
-        if (!before || one->valid != before->valid) {
-            times[from->shown.frames] = one->valid - shoal_clock_origin(from->self);
+        if (!before || one->valid != before->valid || (by_periods && one->begins != before->begins)) {
+            from->notes.periods = by_periods ? periods : NULL;
+            periods[2 * from->shown.frames] = one->begins - origin;
+            periods[2 * from->shown.frames + 1] = times[from->shown.frames] = one->valid - origin;
             frames[from->shown.frames++] = (frame_place){one->place, find_partner(all, one)};
         }
         before = one;
@@ -234,7 +275,7 @@ static shoal_status choose(grib_reader *from, const shoal_raster_request *reques
                             "%s has dates, and the run has none; set time.start, as in \"2012-10-28T00:00Z\"",
                             from->path);
     }
-    qsort(all.entries, all.count, sizeof *all.entries, by_time);
+    qsort(all.entries, all.count, sizeof *all.entries, is_for_rain(request) ? by_period : by_time);
     return list_frames(from, request, all, best, count);
 }
 

@@ -144,7 +144,8 @@ static shoal_status describe(grib_reader *from, const codes_handle *message)
                                 from->path, name);
         }
     }
-    from->notes = (shoal_raster_notes){sizeof from->notes, name, .along = SHOAL_ALONG_EARTH};
+    from->notes =
+        (shoal_raster_notes){sizeof from->notes, name, .along = SHOAL_ALONG_EARTH, .periods = from->notes.periods};
     from->shown.unit = shoal_instance_format(self, "%s", key_text(message, "units").text);
     from->shown.has_unit = true;
     from->shown.format =
@@ -185,8 +186,9 @@ static shoal_status open_raster(shoal_instance *self, const shoal_raster_request
     grib_state *state = shoal_instance_state(self);
     grib_reader *from = shoal_instance_allocate(self, 1, sizeof *from);
     *from = (grib_reader){.shown.reader = from, .self = self, .option = request->file, .path = path};
-    const int letter =
-        strchr(request->names, ' ') ? 0 : request->names[strspn(request->names, "0123456789")]; /* of a short name */
+    const int letter = strchr(request->names, ' ') || is_for_rain(request)
+                           ? 0
+                           : request->names[strspn(request->names, "0123456789")]; /* of a short name */
     from->part = shoal_word_is_among("eastward_wind", request->names) || letter == 'u'    ? EASTWARD
                  : shoal_word_is_among("northward_wind", request->names) || letter == 'v' ? NORTHWARD
                                                                                           : SCALAR;

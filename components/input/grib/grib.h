@@ -57,9 +57,15 @@ static inline shoal_status refuse_damage(const grib_reader *from, int error)
                         codes_get_error_message(error));
 }
 
+/* Rain is wanted over every period that the file has. A request has only its height to say so. */
+static inline bool is_for_rain(const shoal_raster_request *request)
+{
+    return request->height == SHOAL_HEIGHT_OF_RAIN;
+}
+
 /* ---- catalogue.c ---- */
 
-/* Sets the frames and their times, or else `lacking`. */
+/* Sets the frames, their times and their periods, or else `lacking`. */
 shoal_status catalogue_read(grib_reader *from, const shoal_raster_request *request);
 
 /* ---- geometry.c ---- */

@@ -27,9 +27,9 @@ int axis_find_coordinates(int id, int dimension);
 /* Whether a dimension's coordinates are times. */
 bool axis_is_time(const open_file *file, int dimension);
 
-/* Sets the raster's times, in the run's seconds, and their calendar. The model owns them. With -1 for the dimension,
- * it looks for a lone date. */
-shoal_status axis_read_times(const open_file *file, int dimension, shoal_raster *raster, const char **calendar);
+/* Sets the raster's times, in the run's seconds, and the notes' calendar and periods. The model owns them. With -1
+ * for the dimension, it looks for a lone date. */
+shoal_status axis_read_times(const open_file *file, int dimension, shoal_raster *raster, shoal_raster_notes *notes);
 
 typedef struct {
     size_t first, count; /* a value comes from the first of them that has it */

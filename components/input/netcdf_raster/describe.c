@@ -227,7 +227,8 @@ shoal_status describe_variable(reader *from, const shoal_raster_request *request
     meaning_of_level(&from->file, from->is.variable, &from->notes);
     if (from->names) {
         SHOAL_TRY(axis_read_times(&from->file, from->is.time_position < 0 ? -1 : dimensions[from->is.time_position],
-                                  &from->shown, &from->notes.calendar));
+                                  &from->shown, &from->notes));
+        meaning_in_time(&from->file, from->is.variable, &from->notes);
     }
     if (from->is.layer_position >= 0) {
         SHOAL_TRY(

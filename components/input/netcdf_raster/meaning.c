@@ -133,6 +133,14 @@ shoal_vector_axes meaning_axes(const open_file *file, int variable)
     return is_wrf && shoal_word_is_among(name, "U10 V10") ? SHOAL_ALONG_FILE : SHOAL_ALONG_UNSTATED;
 }
 
+void meaning_in_time(const open_file *file, int variable, shoal_raster_notes *notes)
+{
+    const char *methods = attribute_text(file, variable, "cell_methods");
+    notes->is_mean =
+        strstr(methods, "time: mean") || strcmp(attribute_text(file, variable, "GRIB_stepType"), "avg") == 0;
+    notes->periods = strstr(methods, "time: point") ? NULL : notes->periods;
+}
+
 void meaning_of_level(const open_file *file, int variable, shoal_raster_notes *notes)
 {
     const double level = attribute_number(file, variable, "sea_level", NAN);

@@ -72,6 +72,9 @@ static shoal_status share_facts(shoal_instance *self, reader *from)
     const void *times = shown->times;
     SHOAL_TRY(share_block(self, &times, (size_t)shown->frames * sizeof *shown->times));
     shown->times = times;
+    const void *periods = from->notes.periods;
+    SHOAL_TRY(share_block(self, &periods, periods ? 2 * (size_t)shown->frames * sizeof(double) : 0));
+    from->notes.periods = periods;
     return SHOAL_OK;
 }
 

@@ -81,6 +81,7 @@ shoal_status attributes_read_encoding(reader *from, bool plain);
 enum { RANK_ELSEWHERE = 1 << 20 };
 double meaning_rank(const open_file *file, int variable, const shoal_raster_request *request);
 shoal_vector_axes meaning_axes(const open_file *file, int variable);
+void meaning_in_time(const open_file *file, int variable, shoal_raster_notes *notes);
 void meaning_of_level(const open_file *file, int variable, shoal_raster_notes *notes);
 
 /* ---- system.c ---- */

@@ -135,23 +135,59 @@ static shoal_status refuse_order(const open_file *file)
                         MOST_TIMES);
 }
 
-static shoal_status read_numbers(const open_file *file, int variable, double *values, size_t count)
+typedef struct {
+    double first;   /* the first time, in the file's unit */
+    double start;   /* the same in the run's seconds */
+    double seconds; /* in that unit */
+} time_scale;
+
+/* CF's bounds, which are in the unit of their times. NULL if there are none that make sense. */
+static const double *read_bounds(const open_file *file, int variable, size_t count, time_scale line)
+{
+    int bounds = -1;
+    int rank = 0;
+    int dimensions[NC_MAX_VAR_DIMS];
+    size_t size = 1;
+    if (nc_inq_varid(file->id, attribute_text(file, variable, "bounds"), &bounds) != NC_NOERR) {
+        return NULL;
+    }
+    nc_inq_var(file->id, bounds, NULL, NULL, &rank, dimensions, NULL);
+    size_t length = 0;
+    for (int k = 0; k < rank && rank <= 2; k++) {
+        nc_inq_dimlen(file->id, dimensions[k], &length);
+        size *= length;
+    }
+    double *periods = shoal_instance_allocate(file->self, 2 * count, sizeof *periods);
+    bool sound = length == 2 && size == 2 * count && nc_get_var_double(file->id, bounds, periods) == NC_NOERR;
+    const double scale = attribute_number(file, bounds, "scale_factor", 1);
+    const double offset = attribute_number(file, bounds, "add_offset", 0);
+    for (size_t k = 0; sound && k < 2 * count; k++) {
+        periods[k] = round(1e3 * (line.start + line.seconds * (scale * periods[k] + offset - line.first))) / 1e3;
+        sound = fabs(periods[k]) < 1e12 && (k % 2 == 0 || periods[k] >= periods[k - 1]);
+    }
+    return sound ? periods : NULL;
+}
+
+static shoal_status read_numbers(const open_file *file, int variable, double *values, size_t count,
+                                 const double **periods)
 {
     if (nc_get_var_double(file->id, variable, values) != NC_NOERR || !(fabs(*values) < 1e20)) {
         return refuse_order(file);
     }
     const double scale = attribute_number(file, variable, "scale_factor", 1);
     const double first = *values;
-    double start = scale * first + attribute_number(file, variable, "add_offset", 0);
+    const double unpacked = scale * first + attribute_number(file, variable, "add_offset", 0);
+    double start = unpacked;
     double seconds = 1;
     SHOAL_TRY(find_scale(file, variable, &start, &seconds));
     for (size_t k = 0; k < count; k++) {
         values[k] = round(1e3 * (start + seconds * scale * (values[k] - first))) / 1e3;
     }
+    *periods = read_bounds(file, variable, count, (time_scale){unpacked, start, seconds});
     return SHOAL_OK;
 }
 
-shoal_status axis_read_times(const open_file *file, int dimension, shoal_raster *raster, const char **calendar)
+shoal_status axis_read_times(const open_file *file, int dimension, shoal_raster *raster, shoal_raster_notes *notes)
 {
     const int variable = find_times(file, dimension);
     size_t count = 1;
@@ -175,14 +211,15 @@ shoal_status axis_read_times(const open_file *file, int dimension, shoal_raster 
         return refuse_order(file);
     }
     double *values = shoal_instance_allocate(file->self, count, sizeof *values);
-    SHOAL_TRY((spelt ? read_spelt : read_numbers)(file, variable, values, count));
+    SHOAL_TRY(spelt ? read_spelt(file, variable, values, count)
+                    : read_numbers(file, variable, values, count, &notes->periods));
     for (size_t k = 0; k < count; k++) {
         if (!(fabs(values[k]) < 1e12 && (k == 0 || values[k] > values[k - 1]))) {
             return refuse_order(file);
         }
     }
     const char *name = attribute_text(file, variable, "calendar");
-    *calendar = !dated ? NULL : *name ? name : "standard";
+    notes->calendar = !dated ? NULL : *name ? name : "standard";
     raster->times = values;
     raster->frames = (int64_t)count;
     return SHOAL_OK;

@@ -93,6 +93,7 @@ shoal_status balance_start(shoal_instance *self, balance *volume)
     if (!volume->begun) {
         volume->begun = true;
         SHOAL_TRY(balance_measure(self, volume, &volume->initial));
+        SHOAL_TRY(gauges_start(self, volume->gauges));
     }
     shoal_summary_put(self, "volume", "initial", volume->initial);
     return SHOAL_OK;
@@ -140,6 +141,7 @@ void balance_save(shoal_instance *self, const balance *volume, shoal_record *rec
     for (int g = 0; g < shoal_grid_count(self); g++) {
         keep_ledger(&volume->grids[g], shoal_grid_at(self, g), record, true);
     }
+    gauges_save(volume->gauges, record);
     shoal_record_put(record, "initial_volume", &volume->initial, 1);
 }
 
@@ -149,6 +151,7 @@ shoal_status balance_restore(shoal_instance *self, balance *volume, shoal_record
     for (int g = 0; g < shoal_grid_count(self); g++) {
         SHOAL_TRY(keep_ledger(&volume->grids[g], shoal_grid_at(self, g), record, false));
     }
+    SHOAL_TRY(gauges_restore(volume->gauges, record));
     return shoal_record_get(record, "initial_volume", &volume->initial, 1);
 }
 
@@ -209,11 +212,12 @@ double balance_inflow(const shoal_instance *self, const balance *volume)
     for (int side = 0; side < SHOAL_SIDES; side++) {
         inflow += sum_of(volume->grids->sides[side].own, side_length(shoal_grid_at(self, 0), side));
     }
-    return inflow;
+    return inflow + gauges_inflow(volume->gauges);
 }
 
 shoal_status balance_report(shoal_instance *self, const balance *volume, bool *ever_wet)
 {
+    SHOAL_TRY(gauges_report(self, volume->gauges));
     const double inflow = balance_inflow(self, volume);
     const double interpolated = interpolated_volume(self, volume);
     double final = 0;

@@ -2,6 +2,8 @@
 #ifndef WATER_BALANCE_H
 #define WATER_BALANCE_H
 
+#include "gauges.h"
+
 #include <shoal/water.h>
 
 typedef struct {
@@ -26,6 +28,7 @@ typedef struct {
     double initial;
     ledger *grids;
     const mismatch_list *mismatches;
+    gauge *gauges;
     bool begun; /* set-up is over */
 } balance;
 
@@ -36,7 +39,8 @@ shoal_status balance_restore(shoal_instance *self, balance *volume, shoal_record
 shoal_status balance_report(shoal_instance *self, const balance *volume, bool *ever_wet);
 void balance_add_mismatch(shoal_instance *self, balance *volume, const double *tally, int64_t count);
 
-/* In m3: what is there, what has come in, and the flux mismatch. The last two need the tallies pooled. */
+/* In m3: what is there, what has come in, and the flux mismatch. The last two need the tallies pooled, and the
+ * gauges read. */
 shoal_status balance_measure(shoal_instance *self, const balance *volume, double *total);
 double balance_inflow(const shoal_instance *self, const balance *volume);
 double balance_mismatch(const shoal_instance *self, const balance *volume);

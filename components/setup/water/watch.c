@@ -133,6 +133,7 @@ static shoal_status look(shoal_instance *self, watch *watching, const balance *v
     double poured = watching->poured;
     survey found;
     SHOAL_TRY(shoal_tally_pool(self));
+    SHOAL_TRY(gauges_read(self, volume->gauges));
     SHOAL_TRY(survey_take(self, water, &found));
     SHOAL_TRY(shoal_ranks_reduce(self, SHOAL_GREATEST, &poured, 1));
     watching->poured = (float)poured;

@@ -163,6 +163,11 @@ static void add_debts(shoal_instance *self, const double *tally, int64_t count)
     balance_add_mismatch(self, &state_of(self)->volume, tally, count);
 }
 
+static void add_gauge(shoal_instance *self, const shoal_field *depth, int sign, const char *key)
+{
+    gauges_add(self, &state_of(self)->volume.gauges, (gauge){.depth = depth, .sign = sign, .key = key});
+}
+
 /* What the solver moves is no leak. */
 static void note_solve(shoal_instance *self, const shoal_tile *tile, bool done)
 {
@@ -226,6 +231,7 @@ SHOAL_EXPORT const shoal_water_service water_service = {.size = sizeof water_ser
                                                         .will_pour = will_pour,
                                                         .expect = expect,
                                                         .add_debts = add_debts,
+                                                        .add_gauge = add_gauge,
                                                         .note_solve = note_solve,
                                                         .note_far_field = note_far_field,
                                                         .quiet_height = quiet_height,

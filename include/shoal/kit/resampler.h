@@ -61,9 +61,10 @@ typedef struct {
     double lowest, highest;
 } shoal_coverage;
 
-/* After the survey. The second counts the valid values of one frame. */
+/* After the survey. The second counts the valid values of one frame, and the third gives their highest. */
 SHOAL_EXPORT shoal_coverage shoal_resampler_coverage(const shoal_resampler *resampler);
 SHOAL_EXPORT int64_t shoal_resampler_valid(const shoal_resampler *resampler, int64_t frame);
+SHOAL_EXPORT double shoal_resampler_highest(const shoal_resampler *resampler, int64_t frame);
 
 /* ---- Sampling ---- */
 

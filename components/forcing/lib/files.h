@@ -1,6 +1,6 @@
 /* The files that the option `file` leads to. */
-#ifndef WEATHER_FILES_H
-#define WEATHER_FILES_H
+#ifndef FORCING_FILES_H
+#define FORCING_FILES_H
 
 #include <shoal/component.h>
 

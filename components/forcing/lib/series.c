@@ -7,96 +7,33 @@
 #include <string.h>
 
 enum { MOST_TIMES = 10000000 };
-static const double LARGEST_DEPARTURE = 20000; /* Pa */
-static const double STRONGEST_WIND = 150;      /* m/s */
 static const char REAL_CALENDARS[] = "standard gregorian proleptic_gregorian julian";
 
-static const struct {
-    const char *option, *unit, *names;
-} KINDS[QUANTITIES] = {
-    {"wind_u", "m/s",
-     "u10 10u u10m uas uwnd wind_u u_wind ugrd10m UGRD_10maboveground u-component_of_wind_height_above_ground "
-     "eastward_wind x_wind grid_eastward_wind"},
-    {"wind_v", "m/s",
-     "v10 10v v10m vas vwnd wind_v v_wind vgrd10m VGRD_10maboveground v-component_of_wind_height_above_ground "
-     "northward_wind y_wind grid_northward_wind"},
-    {"pressure", "Pa",
-     "msl mslp slp psl prmsl prmslmsl PRMSL_meansealevel Pressure_reduced_to_MSL_msl "
-     "air_pressure_at_mean_sea_level air_pressure_at_sea_level pressure air_pressure"},
-};
-
 /* Among several files a variable that the user names is only looked for, since each file may hold another. */
-static shoal_raster_request request_for(const shoal_instance *self, const file_list *files, const listed_file *file,
-                                        quantity_kind kind)
+static shoal_status begin(const series *all, const listed_file *file, shoal_resampler **source)
 {
-    const shoal_value *named = shoal_value_member(shoal_instance_options(self), KINDS[kind].option);
-    const bool sought = named && files->count > 1;
-    return (shoal_raster_request){.file = file->path,
-                                  .variable = sought ? NULL : named,
-                                  .plain = true,
-                                  .names = sought ? shoal_value_text(named, NULL) : KINDS[kind].names,
-                                  .height = 10};
+    const series_subject *subject = &all->subject;
+    const bool sought = subject->named && all->files->count > 1;
+    const shoal_raster_request request = {.file = file->path,
+                                          .variable = sought ? NULL : subject->named,
+                                          .plain = true,
+                                          .names = sought ? shoal_value_text(subject->named, NULL) : subject->names,
+                                          .height = subject->height};
+    SHOAL_TRY(shoal_resampler_begin(all->self, &request, source));
+    const bool screens = subject->screen.apply && !shoal_resampler_raster(*source)->lacking;
+    return screens && !notes_of(*source).interpolated ? shoal_resampler_translate(*source, subject->screen) : SHOAL_OK;
 }
 
-static shoal_status begin(shoal_instance *self, const series *all, const listed_file *file, shoal_resampler **source)
+shoal_status series_find(shoal_instance *self, const file_list *files, series_subject subject, bool *found)
 {
-    const shoal_raster_request request = request_for(self, all->files, file, all->kind);
-    return shoal_resampler_begin(self, &request, source);
-}
-
-shoal_status series_find(shoal_instance *self, const file_list *files, quantity_kind kind, bool *found)
-{
+    const series all = {.self = self, .subject = subject, .files = files};
     *found = false;
     for (int k = 0; k < files->count && !*found; k++) {
         shoal_resampler *source = NULL;
-        const shoal_status status = begin(self, &(series){.kind = kind, .files = files}, &files->items[k], &source);
+        const shoal_status status = begin(&all, &files->items[k], &source);
         *found = status == SHOAL_OK && !shoal_resampler_raster(source)->lacking;
         shoal_resampler_close(source);
         SHOAL_TRY(status);
-    }
-    return SHOAL_OK;
-}
-
-/* Common spellings that UDUNITS lacks, or takes for something else. */
-static const char *respelt(const char *unit)
-{
-    return shoal_word_is_among(unit, "m/s m/sec ms-1 ms^-1 ms**-1 mps") ? "m/s"
-           : shoal_word_is_among(unit, "mph")                           ? "mi/h"
-           : shoal_word_is_among(unit, "kph kmh km/h")                  ? "km/h"
-                                                                        : unit;
-}
-
-/* No wind's extreme is just such a number. */
-static bool is_marker(double value)
-{
-    return fabs(value) == 99 || fabs(fabs(value) - 99.9) < 1e-4 || fabs(fabs(value) - 99.99) < 1e-4;
-}
-
-/* Without a unit, a pressure tells its own by its size. */
-static shoal_status find_scale(shoal_instance *self, const shoal_resampler *source, quantity_kind kind,
-                               double ambient_pressure, series_part *part)
-{
-    const shoal_coverage survey = shoal_resampler_coverage(source);
-    const char *given = shoal_resampler_raster(source)->unit;
-    const bool hectopascals = kind == PRESSURE && survey.lowest > 800 && survey.highest < 1100;
-    const char *unit = given ? respelt(given) : hectopascals ? "hPa" : KINDS[kind].unit;
-    if (!shoal_unit_convert(self, unit, KINDS[kind].unit, &part->scale)) {
-        return shoal_refuse(
-            self, shoal_resampler_file(source),
-            "%s gives its %s in \"%s\", which cannot be converted to %s; correct its units, or name another variable",
-            shoal_value_text(shoal_resampler_file(source), NULL), kind == PRESSURE ? "pressure" : "wind", unit,
-            KINDS[kind].unit);
-    }
-    const bool has_marker = kind != PRESSURE && (is_marker(survey.lowest) || is_marker(survey.highest));
-    part->offset = kind == PRESSURE && part->scale * survey.highest > LARGEST_DEPARTURE ? -ambient_pressure : 0;
-    const double farthest =
-        fmax(fabs(part->scale * survey.lowest + part->offset), fabs(part->scale * survey.highest + part->offset));
-    if (has_marker || farthest > (kind == PRESSURE ? LARGEST_DEPARTURE : STRONGEST_WIND)) {
-        return shoal_refuse(self, shoal_resampler_file(source),
-                            "%s has a %s of %g to %g %s, which is not one at sea level; correct its units or its fill "
-                            "value, or name another variable",
-                            shoal_value_text(shoal_resampler_file(source), NULL),
-                            kind == PRESSURE ? "pressure" : "wind", survey.lowest, survey.highest, unit);
     }
     return SHOAL_OK;
 }
@@ -114,7 +51,7 @@ static shoal_status check_fit(const series *all, const shoal_resampler *source)
     const char *path = shoal_value_text(shoal_resampler_file(source), NULL);
     if (raster->frames < 1 || all->count + raster->frames > MOST_TIMES) {
         return shoal_refuse(all->self, shoal_resampler_file(source),
-                            "%s has its %s at %s; give a file with 2 to %d times", path, KINDS[all->kind].option,
+                            "%s has its %s at %s; give a file with 2 to %d times", path, all->subject.noun,
                             raster->frames ? "too many times" : "no time", MOST_TIMES);
     }
     const char *calendars[] = {notes_of(all->first).calendar, notes_of(source).calendar};
@@ -125,7 +62,7 @@ static shoal_status check_fit(const series *all, const shoal_resampler *source)
                             shoal_value_text(shoal_resampler_file(all->first), NULL), calendars[0]);
     }
     const bool same_cells = is_same_axis(first->x, raster->x) && is_same_axis(first->y, raster->y);
-    if (!same_cells || (all->kind != PRESSURE && notes_of(source).along != notes_of(all->first).along)) {
+    if (!same_cells || (all->subject.is_vector && notes_of(source).along != notes_of(all->first).along)) {
         return shoal_refuse(all->self, shoal_resampler_file(source), "%s has %s than %s; give files that are alike",
                             path, same_cells ? "its wind along other axes" : "other cells",
                             shoal_value_text(shoal_resampler_file(all->first), NULL));
@@ -136,9 +73,16 @@ static shoal_status check_fit(const series *all, const shoal_resampler *source)
 static void add_frames(series *all, const shoal_resampler *source, const series_part *part)
 {
     const shoal_coverage survey = shoal_resampler_coverage(source);
+    const double *periods = notes_of(source).periods;
     for (int64_t k = 0; k < shoal_resampler_raster(source)->frames; k++) {
         const bool is_empty = shoal_resampler_valid(source, k) == 0;
-        all->frames[all->count++] = (series_frame){shoal_resampler_raster(source)->times[k], part, k, is_empty};
+        all->frames[all->count++] =
+            (series_frame){shoal_resampler_raster(source)->times[k],
+                           part,
+                           k,
+                           is_empty,
+                           .highest = part->scale * shoal_resampler_highest(source, k) + part->offset,
+                           .period = {periods ? periods[2 * k] : NAN, periods ? periods[2 * k + 1] : NAN}};
         all->survey.values += is_empty ? 0 : survey.values / shoal_resampler_raster(source)->frames;
     }
     all->survey.spanned = survey.spanned;
@@ -153,18 +97,18 @@ static size_t room_for(int64_t count)
     return (size_t)exp2(ceil(log2((double)count)));
 }
 
-static shoal_status add_part(series *all, const listed_file *file, shoal_resampler *source, double ambient_pressure)
+static shoal_status add_part(series *all, const listed_file *file, shoal_resampler *source)
 {
     shoal_instance *self = all->self;
     const int64_t frames = shoal_resampler_raster(source)->frames;
     SHOAL_TRY(check_fit(all, source));
     series_part *part = shoal_instance_allocate(self, 1, sizeof *part);
-    *part = (series_part){file, 1, 0, shoal_resampler_raster(source)->times[0]};
+    *part = (series_part){file, .scale = 1, .begins = shoal_resampler_raster(source)->times[0]};
     all->first_part = all->parts ? all->first_part : part;
-    const int64_t place = ((int64_t)all->kind << 56) + ((int64_t)all->parts++ << 42);
+    const int64_t place = ((int64_t)all->subject.index << 56) + ((int64_t)all->parts++ << 42);
     SHOAL_TRY(shoal_resampler_survey(source, file->option, place));
     if (shoal_resampler_coverage(source).valid) {
-        SHOAL_TRY(find_scale(self, source, all->kind, ambient_pressure, part));
+        SHOAL_TRY(all->subject.understand(all, source, part));
     }
     series_frame *grown = realloc(all->frames, room_for(all->count + frames) * sizeof *grown);
     if (!grown) {
@@ -187,8 +131,9 @@ static int compare_frames(const void *left, const void *right)
     return (order > 0) - (order < 0);
 }
 
-static shoal_status sort_frames(shoal_instance *self, series *all)
+shoal_status series_sort(series *all)
 {
+    shoal_instance *self = all->self;
     qsort(all->frames, (size_t)all->count, sizeof *all->frames, compare_frames);
     int64_t kept = 0;
     for (const series_frame *at = all->frames, *end = at + all->count; at < end; at++) {
@@ -197,7 +142,7 @@ static shoal_status sort_frames(shoal_instance *self, series *all)
         } else if (!at->is_empty && at[1].part->begins == at->part->begins) {
             return shoal_refuse(self, at[1].part->file->path, "%s and %s both have a %s from %s on; leave one out",
                                 shoal_value_text(at->part->file->path, NULL),
-                                shoal_value_text(at[1].part->file->path, NULL), KINDS[all->kind].option,
+                                shoal_value_text(at[1].part->file->path, NULL), all->subject.noun,
                                 shoal_describe_time(self, at->time));
         } else {
             all->repeated += !at->is_empty;
@@ -207,20 +152,20 @@ static shoal_status sort_frames(shoal_instance *self, series *all)
     return kept >= 2 ? SHOAL_OK
                      : shoal_refuse(self, all->files->option,
                                     "%s does not have its %s at two times or more; give a longer file, or several",
-                                    all->files->name, KINDS[all->kind].option);
+                                    all->files->name, all->subject.noun);
 }
 
-shoal_status series_open(shoal_instance *self, const file_list *files, quantity_kind kind, double ambient_pressure,
-                         series *all)
+shoal_status series_open(shoal_instance *self, const file_list *files, series_subject subject, series *all)
 {
-    *all = (series){.self = self, .kind = kind, .files = files, .survey = {.lowest = INFINITY, .highest = -INFINITY}};
+    *all = (series){
+        .self = self, .subject = subject, .files = files, .survey = {.lowest = INFINITY, .highest = -INFINITY}};
     for (int k = 0; k < files->count; k++) {
         shoal_resampler **slot = all->parts ? &all->other : &all->first;
-        SHOAL_TRY(begin(self, all, &files->items[k], slot));
+        SHOAL_TRY(begin(all, &files->items[k], slot));
         shoal_resampler *source = *slot;
         const bool lacking = shoal_resampler_raster(source)->lacking;
         if (!lacking) {
-            SHOAL_TRY(add_part(all, &files->items[k], source, ambient_pressure));
+            SHOAL_TRY(add_part(all, &files->items[k], source));
             files->items[k].is_used = true;
         } else if (k == 0) {
             all->variables = shoal_instance_format(
@@ -231,16 +176,12 @@ shoal_status series_open(shoal_instance *self, const file_list *files, quantity_
             *slot = NULL;
         }
     }
-    const shoal_value *named = shoal_value_member(shoal_instance_options(self), KINDS[kind].option);
+    const shoal_value *named = subject.named;
     if (!all->parts && named) {
         return shoal_refuse(self, named, "%s holds no grid of this name; the first file has %s", files->name,
                             all->variables);
     }
-    if (kind == PRESSURE && all->survey.valid < all->survey.values) {
-        return shoal_refuse(self, files->option,
-                            "%s lacks some pressures over the grid; fill them in, or give a wider file", files->name);
-    }
-    return all->parts ? sort_frames(self, all) : SHOAL_OK;
+    return SHOAL_OK;
 }
 
 void series_close(series *all)
@@ -250,9 +191,7 @@ void series_close(series *all)
     free(all->frames);
 }
 
-/* A step is a gap if it is half as long again as the shortest before it and the shortest after it. So a forecast may
- * go on in longer steps. */
-static void find_usual_steps(const series *all, double *usual)
+void series_usual_steps(const series *all, double *usual)
 {
     double least = INFINITY;
     for (int64_t k = 0; k + 1 < all->count; k++) {
@@ -298,10 +237,10 @@ shoal_status series_bridge(series *all, double from, double until, bool tells)
     if (!usual) {
         return shoal_fail(self, "out of memory");
     }
-    find_usual_steps(all, usual);
+    series_usual_steps(all, usual);
     const gaps found = drop_empty_frames(all, usual, from, until);
     free(usual);
-    const char *lack = shoal_instance_format(self, "%s has no %s within %s", all->files->name, KINDS[all->kind].option,
+    const char *lack = shoal_instance_format(self, "%s has no %s within %s", all->files->name, all->subject.noun,
                                              shoal_describe_span(self, found.from, found.until));
     if (found.until - found.from > shoal_value_number(shoal_instance_options(self), "longest_gap")) {
         return shoal_refuse(self, all->files->option,
@@ -310,11 +249,10 @@ shoal_status series_bridge(series *all, double from, double until, bool tells)
     }
     for (int64_t k = 1; tells && !found.count && k < all->count; k++) {
         const double span[] = {all->frames[k - 1].time, all->frames[k].time};
-        if (span[1] - span[0] > shoal_value_number(shoal_instance_options(self), "longest_gap") && span[1] > from &&
-            span[0] < until) {
+        if (span[1] - span[0] > all->subject.long_step && span[1] > from && span[0] < until) {
             shoal_warn(self, all->files->option,
                        "%s has no %s within %s, which a straight line bridges; add times between", all->files->name,
-                       KINDS[all->kind].option, shoal_describe_span(self, span[0], span[1]));
+                       all->subject.noun, shoal_describe_span(self, span[0], span[1]));
             break;
         }
     }
@@ -324,6 +262,32 @@ shoal_status series_bridge(series *all, double from, double until, bool tells)
                                    : "");
     }
     return SHOAL_OK;
+}
+
+void series_report(const series *all, double scale, const char *suffix)
+{
+    const shoal_raster_use use = {sizeof use,
+                                  .scale = scale,
+                                  .suffix = suffix,
+                                  .files = all->parts,
+                                  .coverage = all->survey,
+                                  .frames = all->count,
+                                  .first_time = all->frames[0].time,
+                                  .last_time = all->frames[all->count - 1].time};
+    shoal_resampler_report(all->first, &use);
+}
+
+shoal_status series_check_span(const series *all, const double held[2], double from, double until)
+{
+    shoal_instance *self = all->self;
+    if (held[0] <= from && held[1] >= until && held[1] > held[0]) {
+        return SHOAL_OK;
+    }
+    return shoal_refuse(self, all->files->option,
+                        "%s runs from %s, which does not cover the run's %s; move time.start or time.end, set `from` "
+                        "or `until`, or give a longer file",
+                        all->files->name, shoal_describe_span(self, held[0], held[1]),
+                        shoal_describe_span(self, from, until));
 }
 
 /* What is open depends only on the last frame, so a rank that has joined since takes the same turns. */
@@ -343,7 +307,7 @@ shoal_status series_reach(series *all, int64_t frame, const shoal_resampler **so
         return SHOAL_OK;
     }
     SHOAL_TRY(files_check_unchanged(self, part->file));
-    SHOAL_TRY(begin(self, all, part->file, &all->other));
+    SHOAL_TRY(begin(all, part->file, &all->other));
     all->other_part = part;
     *source = all->other;
     return SHOAL_OK;
