@@ -131,7 +131,7 @@ Test(sections, a_ring_passes_what_the_water_within_it_gains)
 
 #define NESTS                                                                                                          \
     "--set 'grid.nests=({ name = \"a\"; ratio = 3; x = [140, 240]; y = [40, 120]; %s },"                               \
-    "{ name = \"b\"; ratio = 2; x = [240, 300]; y = [40, 100]; },"                                                     \
+    "{ name = \"b\"; ratio = 2; x = [260, 320]; y = [40, 100]; },"                                                     \
     "{ name = \"c\"; parent = \"a\"; ratio = 2; x = [180, 220]; y = [60, 100]; })' "
 
 /* The river runs under the sea level here, so that a nest may follow its parent. */
