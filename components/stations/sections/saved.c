@@ -1,21 +1,11 @@
 /* The sections in a checkpoint. Their lines are saved too, since `shoal resume` reads no input. */
 #include "sections.h"
+#include "stations/lib/record_key.h"
 
 #include <math.h>
 #include <shoal/ranks.h>
 
 SHOAL_EXPORT shoal_record_hook sections_save, sections_restore;
-
-typedef struct {
-    char text[32];
-} record_key;
-
-static record_key key_of(const char *what, int index)
-{
-    record_key key;
-    snprintf(key.text, sizeof key.text, "%s_%d", what, index);
-    return key;
-}
 
 /* Saves or restores numbers that lie apart. */
 static shoal_status keep(shoal_record *record, bool saving, const char *key, double *const *numbers, int count)

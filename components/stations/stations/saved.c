@@ -1,6 +1,7 @@
 /* The stations in a checkpoint. */
 #include "packed.h"
 #include "station.h"
+#include "stations/lib/record_key.h"
 
 #include <stdio.h>
 #include <stdlib.h>
@@ -28,17 +29,6 @@ typedef struct {
     double first[SAVED];
     double arrival, start_level, start_bed[CELLS], depth;
 } saved_station;
-
-typedef struct {
-    char text[24];
-} record_key;
-
-static record_key key_of(const char *what, int index)
-{
-    record_key key;
-    snprintf(key.text, sizeof key.text, "%s_%d", what, index);
-    return key;
-}
 
 static char *pack_station(char *out, const station *one)
 {
