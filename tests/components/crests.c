@@ -143,11 +143,11 @@ static void assert_still_behind(const char *path, double angle, double margin)
 /* A parent's cells under a nest mix the two sides. */
 Test(crests, nothing_stirs_behind_a_levee_at_any_angle_even_across_rims)
 {
-    static const char *const solves[] = {"\"fwave\"", "\"roe\", \"friction\"", "\"fwave\", \"viscosity\"",
-                                         "\"fwave\", \"dispersion\""};
+    static const char *const solves[] = {"\"fwave\"", "\"roe\", \"friction\"", "\"fwave\", \"dispersion\"",
+                                         "\"fwave\", \"viscosity\""};
     for (int k = 0; k < 12; k++) {
         const double angle = k < 2 ? k * M_PI / 2 : 0.55 * k;
-        const bool nested = k % 3 != 2;
+        const bool nested = k % 4 != 2 && k != 3;
         const double behind = !nested ? 1.5 : k % 3 ? 0 : -9;
         run_case(solves[k % 4], basin(angle, nested ? NESTS : "tile = 7;", k % 5 ? 0 : 900, behind, 3));
         assert_still_behind(FIELDS, angle, nested ? 8 : 0);
@@ -220,6 +220,12 @@ Test(crests, longwave_allows_only_the_lines_within_its_nests)
     run_case("\"longwave\"", text);
     assert_holds(shoal(2, "check case.cfg --set 'structures.levees={ x = 600; crest = 1; }'"),
                  "longwave knows no crests");
+}
+
+Test(crests, dispersion_allows_no_line_at_a_rim)
+{
+    write_case("\"fwave\", \"dispersion\"", basin(0.6, NESTS, 0, 0, 3));
+    assert_holds(shoal(2, "check case.cfg"), "where dispersion is unstable");
 }
 
 /* A levee of 3 m and 10 m wide, on land at -1 m, in relief of 5 m. */

@@ -111,6 +111,7 @@ static basin draw_basin(int number, bool dispersive, bool has_levees)
     one.width = PICK(&seed, 4, 50, 1000);
     one.crest = PICK(&seed, 0.05, 0.5, 2);
     one.nested = draw(&seed, 0, 1) < 0.2;
+    one.nested &= !(dispersive && has_levees); /* which may not meet at a rim */
     const double deep = fmin(pow(10, draw(&seed, 1, 3.5)), dispersive ? 20 * one.width : INFINITY);
     double shape[4];
     for (int k = 0; k < 4; k++) {

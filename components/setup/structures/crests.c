@@ -11,6 +11,7 @@
 
 #include <math.h>
 #include <shoal/held_sides.h>
+#include <shoal/nesting.h>
 #include <shoal/subgrid.h>
 #include <shoal/water.h>
 
@@ -256,6 +257,33 @@ static shoal_status refuse_if_crossed(shoal_instance *self, edge one, shoal_cres
                         shoal_instance_name(shoal_service_find(self, "staggered").provider));
 }
 
+static bool holds_cell_after(shoal_window cells, edge one)
+{
+    const shoal_window shared = shoal_window_overlap(cells, (shoal_window){one.cell[0], one.cell[1], 1, 1});
+    return shared.nx > 0 && shared.ny > 0;
+}
+
+/* Waves would grow where the two meet. */
+static shoal_status refuse_if_at_dispersive_rim(shoal_instance *self, edge one, shoal_crest crest)
+{
+    const shoal_instance *dispersion = shoal_service_find(self, "dispersion").provider;
+    for (int k = 0; dispersion && k < one.grid->nest_count; k++) {
+        const shoal_grid *nest = one.grid->nests[k];
+        if (holds_cell_after(shoal_nest_around(nest, SHOAL_NEST_MARGIN), one) &&
+            !holds_cell_after(shoal_nest_around(nest, -SHOAL_NEST_MARGIN), one) &&
+            (shoal_instance_runs_on(dispersion, nest) || shoal_instance_runs_on(dispersion, one.grid)) &&
+            under_nests(self, one, crest).share > 0) {
+            return shoal_refuse(
+                self, NULL,
+                "a line lies at the rim of the nest %s, at x = %.8g, y = %.8g, where %s is unstable; "
+                "keep the rim three of its parent's cells from the lines, or leave that out of both grids",
+                nest->name, shoal_axis_centre(one.grid->x, one.cell[0]), shoal_axis_centre(one.grid->y, one.cell[1]),
+                shoal_instance_name(dispersion));
+        }
+    }
+    return SHOAL_OK;
+}
+
 static shoal_status set_part(shoal_instance *self, const shoal_tile *tile, int axis, shoal_window part)
 {
     const bool is_staggered = !tile->grid->parent && shoal_service_find(self, "staggered").provider;
@@ -263,6 +291,7 @@ static shoal_status set_part(shoal_instance *self, const shoal_tile *tile, int a
     crossing_find(self, shoal_lattice_of(tile->grid, 1), part, sides[0], sides[1]);
     for (int64_t k = 0; k < part.nx; k++) {
         const edge one = {tile->grid, axis, {part.i + k, part.j}};
+        SHOAL_TRY(refuse_if_at_dispersive_rim(self, one, sides[axis][k]));
         if (is_staggered) {
             SHOAL_TRY(refuse_if_crossed(self, one, sides[axis][k]));
         } else {

@@ -12,6 +12,7 @@
 #include <shoal/relief.h>
 #include <shoal/subgrid.h>
 #include <stdlib.h>
+#include <sys/resource.h>
 
 enum { MOST_PIXELS = 1 << 25, MOST_OF_FORMULA = 1 << 20, MOST_ALONG_CELL = 16, BLOCK = 256 };
 enum { MOST_NAMED = 3, FEW_CELLS = 4 };
@@ -26,7 +27,8 @@ typedef struct {
     int pixels;  /* along a cell */
     int highest; /* level that a side will bring */
     spill_map fine, cells;
-    int16_t *truth; /* by cell: the least level at which one of its pixels floods */
+    int16_t *truth;   /* by cell: the least level at which one of its pixels floods */
+    int32_t *anchors; /* by cell: its lowest pixel. Another may lie on the seaward flank of the crest */
 } inspection;
 
 /* Cells that adjoin, behind a sunk crest. */
@@ -132,8 +134,9 @@ static void flood_both(inspection *job)
     const int32_t count = job->cells.nx * job->cells.ny;
     const int32_t deepest = deepest_cell(job);
     for (int32_t cell = 0; cell < count; cell++) {
+        job->anchors[cell] = lowest_pixel(job, cell);
         if (cell == deepest || (job->cells.levels[cell] < BELOW_POLDERS && is_on_side(job, cell))) {
-            spill_seed(&job->fine, lowest_pixel(job, cell));
+            spill_seed(&job->fine, job->anchors[cell]);
             spill_seed(&job->cells, cell);
         }
     }
@@ -159,19 +162,20 @@ static bool is_behind_sunk_crest(const inspection *job, int32_t cell)
 static polder gather_polder(inspection *job, int32_t first)
 {
     spill_map *cells = &job->cells;
-    polder found = {.truth = job->truth[first], .averaged = SPILL_NEVER, .entry = first};
+    polder found = {.truth = SPILL_NEVER, .averaged = SPILL_NEVER, .entry = first};
     int entry_level = SPILL_NEVER;
     job->truth[first] = SPILL_NEVER;
     cells->next[first] = -1;
     for (int32_t top = first; top >= 0;) {
         const int32_t cell = top;
         top = cells->next[cell];
+        const int truth = job->fine.levels[job->anchors[cell]];
+        found.truth = truth < found.truth ? truth : found.truth;
         found.cells++;
         found.area += job->grid->area[cell / cells->nx];
         for (int side = 0; side < SHOAL_SIDES; side++) {
             const int32_t other = spill_beyond(cells, cell, side);
             if (other >= 0 && is_behind_sunk_crest(job, other)) {
-                found.truth = job->truth[other] < found.truth ? job->truth[other] : found.truth;
                 job->truth[other] = SPILL_NEVER;
                 cells->next[other] = top;
                 top = other;
@@ -247,10 +251,13 @@ static shoal_status inspect(inspection job)
 {
     const shoal_lattice fine = shoal_lattice_of(job.grid, job.pixels);
     job.truth = calloc((size_t)(job.grid->x.cells * job.grid->y.cells), sizeof *job.truth);
-    const bool has_room = job.truth && spill_allocate(&job.cells, job.grid->x.cells, job.grid->y.cells, true) &&
+    job.anchors = calloc((size_t)(job.grid->x.cells * job.grid->y.cells), sizeof *job.anchors);
+    const bool has_room = job.truth && job.anchors &&
+                          spill_allocate(&job.cells, job.grid->x.cells, job.grid->y.cells, true) &&
                           spill_allocate(&job.fine, fine.x.cells, fine.y.cells, false);
     const shoal_status status = has_room ? inspect_allocated(&job) : shoal_fail(job.self, "out of memory");
     free(job.truth);
+    free(job.anchors);
     spill_free(&job.cells);
     spill_free(&job.fine);
     return status;
@@ -286,7 +293,7 @@ static double most_pixels(const shoal_instance *self, double in_all)
     return cells > 0 ? fmin(floor(pow(in_all / cells, 1.0 / shoal_grid_at(self, 0)->dimensions)), MOST_ALONG_CELL) : 0;
 }
 
-shoal_status sunk_crests_tell(shoal_instance *self)
+static shoal_status inspect_grids(shoal_instance *self)
 {
     inspection job = {.self = self, .water = &state_of(self)->shared.water, .relief = shoal_relief_find(self)};
     shoal_relief_service relief;
@@ -310,5 +317,21 @@ shoal_status sunk_crests_tell(shoal_instance *self)
             SHOAL_TRY(inspect(job));
         }
     }
+    return SHOAL_OK;
+}
+
+static double peak_memory(void)
+{
+    struct rusage usage;
+    getrusage(RUSAGE_SELF, &usage);
+    return 1024 * (double)usage.ru_maxrss;
+}
+
+/* The estimate of memory starts from this process's peak, and the run will not need the pixels. */
+shoal_status sunk_crests_tell(shoal_instance *self)
+{
+    const double before = peak_memory();
+    SHOAL_TRY(inspect_grids(self));
+    shoal_cost_add(self, 0, before - peak_memory(), 0);
     return SHOAL_OK;
 }

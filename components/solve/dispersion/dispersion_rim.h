@@ -27,8 +27,7 @@ SHOAL_INLINE void add_rim_face(const dispersion_scheme *scheme, const shoal_tile
     const ptrdiff_t near = at + outward;
     const ptrdiff_t far = near + outward;
     const float depths[] = {water.eta[near] - water.bed[near], water.eta[far] - water.bed[far]};
-    SHOAL_GLOBAL const float *sills = water.sills[side / 2];
-    if (fminf(depths[0], depths[1]) > scheme->min_depth && !(sills && sills[side % 2 ? near : at] > 0)) {
+    if (fminf(depths[0], depths[1]) > scheme->min_depth) {
         const float u = q[near] / depths[0];
         const float lag = 0.5F * scheme->full_step * scheme->water.gravity * per_width * rise_of(&water, near, far);
         SHOAL_GLOBAL const float *air = air_of(scheme, tile);
