@@ -136,8 +136,9 @@ shoal_status setup_tiles(shoal_model *model)
     const launch_facts *launch = &model->session->launch;
     int levels = 1;
     for (int k = 0; k < model->domain.fields.count; k++) {
-        levels =
-            model->domain.fields.items[k]->shown.levels > levels ? model->domain.fields.items[k]->shown.levels : levels;
+        const shoal_field *which = &model->domain.fields.items[k]->shown;
+        const bool is_column = !which->sparse && which->location == SHOAL_CENTRES;
+        levels = is_column && which->levels > levels ? which->levels : levels;
     }
     const int threads = model->domain.will_stop ? 0 : launch->transport ? launch->threads : model->workers.count;
     for (int k = 0; k < model->domain.grids.count; k++) {
