@@ -47,7 +47,7 @@ void grid_shape_tiles(grid *mesh, const shoal_value *wanted, int levels, int wor
     while (height > LEAST_SIDE && parts(nx, longest) * parts(ny, height) < enough) {
         height /= 2;
     }
-    const int narrowest = levels > 1 ? LEAST_SIDE : among_ranks ? 4 * LEAST_SIDE : longest;
+    const int narrowest = levels > 1 && enough > TILES_A_THREAD ? LEAST_SIDE : among_ranks ? 4 * LEAST_SIDE : longest;
     while (longest > narrowest && parts(nx, longest) * parts(ny, height) < enough) {
         longest /= 2;
     }

@@ -38,12 +38,13 @@ struct shoal_instance {
     struct {
         const char **items;
         int count;
-    } skipped;                   /* callbacks, each as its group and then its symbol */
-    bool claims_files;           /* in the output folder */
-    bool held_back;              /* it has not been started, so its callbacks are passed over */
-    bool changes_cells;          /* one of its callbacks writes a field */
-    bool lead_only, knows_ranks; /* its role under a launcher */
-    double landing;              /* the time on which it wants a step to end */
+    } skipped;                     /* callbacks, each as its group and then its symbol */
+    bool claims_files;             /* in the output folder */
+    bool held_back;                /* it has not been started, so its callbacks are passed over */
+    bool changes_cells;            /* one of its callbacks writes a field */
+    bool lead_only, knows_ranks;   /* its role under a launcher */
+    double landing;                /* the time on which it wants a step to end */
+    const shoal_instance *refines; /* see shoal_instance_refine_after */
     double seconds;
     stray_key stray;
     bool stray_told;

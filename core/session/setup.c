@@ -7,6 +7,9 @@
 #include <math.h>
 
 enum { MOST_TILES = 1 << 24, SAMPLED_TILES = 509 };
+enum {
+    TABLE_LEVELS = 4
+}; /* the most that a sparse field counts for in shaping tiles: it is no column to work through */
 
 /* What the core and the components keep for each row and each column of a plane grid, apart from its fields. */
 static const double LINE_BYTES = 256;
@@ -137,8 +140,8 @@ shoal_status setup_tiles(shoal_model *model)
     int levels = 1;
     for (int k = 0; k < model->domain.fields.count; k++) {
         const shoal_field *which = &model->domain.fields.items[k]->shown;
-        const bool is_column = !which->sparse && which->location == SHOAL_CENTRES;
-        levels = is_column && which->levels > levels ? which->levels : levels;
+        const int counted = which->sparse && which->levels > TABLE_LEVELS ? TABLE_LEVELS : which->levels;
+        levels = counted > levels ? counted : levels;
     }
     const int threads = model->domain.will_stop ? 0 : launch->transport ? launch->threads : model->workers.count;
     for (int k = 0; k < model->domain.grids.count; k++) {

@@ -52,13 +52,20 @@ static void confine(plan *schedule, int first, const bool *grids)
     }
 }
 
-static shoal_status add_implicit(shoal_model *model, const char *group)
+void shoal_instance_refine_after(shoal_instance *self, const shoal_instance *member)
+{
+    self->refines = member;
+}
+
+/* Of the group `refine`, it adds only the callbacks that go `after` this member of set-up, or after all. */
+static shoal_status add_implicit_after(shoal_model *model, const char *group, const shoal_instance *after)
 {
     plan *schedule = &model->stepper->schedule;
     const int count = model->plugins.created.count;
     for (int k = 0; k < 2 * count; k++) {
         shoal_instance *self = model->plugins.created.items[k % count];
-        if (shoal_value_flag(self->type->manifest, "acts_last") != (k >= count)) {
+        if (shoal_value_flag(self->type->manifest, "acts_last") != (k >= count) ||
+            (strcmp(group, "refine") == 0 && self->refines != after)) {
             continue;
         }
         const bool is_confined = self->grids && has_callback(self->type->manifest, group);
@@ -74,6 +81,11 @@ static shoal_status add_implicit(shoal_model *model, const char *group)
     }
     terms_close(model);
     return SHOAL_OK;
+}
+
+static shoal_status add_implicit(shoal_model *model, const char *group)
+{
+    return add_implicit_after(model, group, NULL);
 }
 
 static void add_core_call(shoal_model *model, shoal_tile_callback *function)
@@ -120,6 +132,7 @@ static shoal_status add_members(shoal_model *model, const char *group, const sho
         const shoal_value *manifest = self->type->manifest;
         SHOAL_TRY(check_follows(self, name));
         SHOAL_TRY(add_calls(self, group));
+        SHOAL_TRY(strcmp(group, "setup") == 0 ? add_implicit_after(model, "refine", self) : SHOAL_OK);
         if (!has_callback(manifest, group) && value_find(value_member(manifest, "groups"), group) < 0) {
             const char *other = component_group(self->type);
             return REFUSE(&model->ctx, name, "%s has no callback for this group; %s%s", name->text,

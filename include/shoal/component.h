@@ -52,6 +52,10 @@ SHOAL_EXPORT const char *shoal_instance_folder(const shoal_instance *self);
  * 1.0.0 began goes on with the `former` one. NaN leaves it unset. */
 SHOAL_EXPORT void shoal_instance_default(shoal_instance *self, const char *key, double number, double former);
 
+/* [create] Has the instance's callbacks of the group `refine` run right after a member of groups.setup, so that the
+ * later ones see what they have made of its work. */
+SHOAL_EXPORT void shoal_instance_refine_after(shoal_instance *self, const shoal_instance *member);
+
 /* [create, open, restore] Drops one of the manifest's callbacks, where the inputs leave it nothing to do. */
 SHOAL_EXPORT void shoal_instance_skip(shoal_instance *self, const char *group, const char *symbol);
 

@@ -7,7 +7,7 @@
 
 typedef struct {
     size_t size;
-    /* [after every `create`] Whether it does in this run. */
+    /* [any, perhaps before its `create`] Whether it does in this run. */
     bool (*sets_bed)(const shoal_instance *provider);
     /* [any, from the group `setup` up to `survey`; and later if it is kept] Fills a window within the lattice,
      * row by row, with the elevations before any earthquake. They are NaN where it has none. */
@@ -23,7 +23,7 @@ typedef struct {
     shoal_status (*reopen)(shoal_instance *provider);
 } shoal_relief_service;
 
-/* [after every `create`] The provider that sets the bed last. Its table is NULL if there is none. */
+/* [any] The provider that sets the bed last. Its table is NULL if there is none. */
 static inline shoal_service shoal_relief_find(const shoal_instance *self)
 {
     shoal_service last = {NULL, NULL};

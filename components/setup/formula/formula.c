@@ -220,16 +220,18 @@ static int index_of_bed(const shoal_instance *self)
     return -1;
 }
 
-/* An expression that draws on another field has no values between the cells. */
 static bool sets_bed(const shoal_instance *self)
 {
-    const formula *state = shoal_instance_state(self);
-    const int bed = index_of_bed(self);
-    return bed >= 0 && expression_for(self, bed) && !memchr(state->uses[bed], true, MOST_FIELDS);
+    return shoal_value_member(shoal_instance_options(self), "bed");
 }
 
 static shoal_status sample_bed(shoal_instance *self, shoal_lattice lattice, shoal_window cells, float *heights)
 {
+    const formula *state = shoal_instance_state(self);
+    if (memchr(state->uses[index_of_bed(self)], true, MOST_FIELDS)) {
+        return shoal_refuse(self, expression_for(self, index_of_bed(self)),
+                            "draws on another field, and so has no values within the cells; write it in x and y alone");
+    }
     evaluator machine;
     shoal_status status = SHOAL_OK;
     evaluator_open(self, index_of_bed(self), &machine);

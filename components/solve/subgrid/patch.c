@@ -18,7 +18,7 @@ enum {
 static const float TOLERANCE = 100; /* dry depths */
 
 typedef struct {
-    shoal_service relief, barriers, roughness; /* the last two may have no table */
+    shoal_service relief, barriers, roughness; /* any may have no table */
     float *ground, *manning;                   /* of a strip */
     shoal_crest *crests[2];
 } sources;
@@ -43,10 +43,10 @@ static shoal_status read_strip(shoal_instance *self, const sources *from, patch 
     const shoal_lattice lattice = shoal_lattice_of(block->grid, block->pixels[0]);
     const shoal_barriers_service *barriers = from->barriers.table;
     const shoal_roughness_service *roughness = from->roughness.table;
-    SHOAL_TRY(((const shoal_relief_service *)from->relief.table)
-                  ->sample(from->relief.provider, lattice, strip, from->ground));
+    const shoal_relief_service *relief = from->relief.table;
+    SHOAL_TRY(relief ? relief->sample(from->relief.provider, lattice, strip, from->ground) : SHOAL_OK);
     for (int64_t k = 0; k < strip.nx * strip.ny; k++) {
-        from->ground[k] = from->ground[k] < SOLID ? from->ground[k] : SOLID;
+        from->ground[k] = !relief ? -SOLID : from->ground[k] < SOLID ? from->ground[k] : SOLID;
     }
     copy_strip(block, strip, sizeof(float), from->ground, block->ground + at);
     if (roughness) {
@@ -142,7 +142,8 @@ static int64_t part_length(int64_t cells, int pixels)
 shoal_status patches_visit(shoal_instance *self, const shoal_grid *grid, shoal_window cells, int margin,
                            bool with_roughness, patch_visitor *visit, void *job)
 {
-    const int pixels = (int)state_of(self)->pixels[grid->index];
+    const bool is_flat = state_of(self)->pixels[grid->index] == 0;
+    const int pixels = is_flat ? FLAT_PIXELS : (int)state_of(self)->pixels[grid->index];
     const int64_t up = grid->dimensions == 2 ? margin : 0;
     float *floats = malloc((size_t)2 * STRIP * sizeof *floats);
     shoal_crest *crests = calloc((size_t)2 * STRIP, sizeof *crests);
@@ -153,7 +154,7 @@ shoal_status patches_visit(shoal_instance *self, const shoal_grid *grid, shoal_w
     }
     const int64_t nx = part_length(cells.nx, pixels);
     for (int64_t j = 0; j < cells.ny && status == SHOAL_OK; j += part_length(cells.ny, pixels)) {
-        const sources from = {shoal_relief_find(self),
+        const sources from = {is_flat ? (shoal_service){0} : shoal_relief_find(self),
                               shoal_service_find(self, "barriers"),
                               with_roughness ? varying_roughness(self) : (shoal_service){0},
                               floats,

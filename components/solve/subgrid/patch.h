@@ -6,6 +6,7 @@
 
 #define SOLID SHOAL_WALL_CREST /* the height of a pixel without relief, or beyond the grid */
 
+enum { FLAT_PIXELS = 9 };        /* of a flat cell: one has its centre */
 enum { OWN_CELL = SHOAL_SIDES }; /* an owner that is no neighbour */
 
 typedef struct {
@@ -20,7 +21,7 @@ typedef struct {
     shoal_crest *crests[2]; /* on its west and south sides; NULL if there are none */
     float *manning;         /* NULL if it does not vary */
     float *reach;           /* the least level at which it connects to its owner's anchor */
-    float *rival;           /* the same for the best of the neighbours */
+    float *rival;           /* the same for its own cell, if a neighbour owns it */
     uint8_t *owner;         /* the side of its cell beyond which the owner lies, or OWN_CELL */
 
     /* By cell: */
@@ -72,7 +73,8 @@ static inline bool is_in_grid(const patch *block, int axis, int index)
 typedef shoal_status patch_visitor(void *job, const patch *block, shoal_window cells);
 
 /* [any] Cuts a window into blocks that take little memory, and gives each to the visitor, with a margin of cells. The
- * owners are right, and the faces are known, in all but the outermost of those. */
+ * cells of a grid that another solver has are flat, and have only crests. The owners are right, and the faces are
+ * known, in all but the outermost of those. */
 shoal_status patches_visit(shoal_instance *self, const shoal_grid *grid, shoal_window cells, int margin,
                            bool with_roughness, patch_visitor *visit, void *job);
 

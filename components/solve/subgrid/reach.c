@@ -155,21 +155,28 @@ static void store_face(const pairs *all, int i, int j, int lane)
     }
 }
 
-static void store_reach(const pairs *all, int i, int j, int lane, int cell)
+static void store_reach(const pairs *all, int i, int j, int count, int cell)
 {
-    const patch *block = all->block;
+    const patch block = *all->block;
     const int axis = all->axis;
     const int back = cell == BEFORE;
     const uint8_t side = (uint8_t)(2 * axis + back);
     for (int b = 0; b < all->width; b++) {
         const node *one = all->nodes + b * all->row + (ptrdiff_t)cell * all->length;
-        ptrdiff_t at = first_pixel(block, i - back * !axis, j - back * axis) + b * pace_along(block, !axis);
-        for (int a = 0; a < all->length; a++, one++, at += pace_along(block, axis)) {
-            const float own = one->reach[cell][lane];
-            const float other = one->reach[!cell][lane];
-            block->reach[at] = own < block->reach[at] ? own : block->reach[at];
-            block->owner[at] = other < block->rival[at] ? side : block->owner[at];
-            block->rival[at] = other < block->rival[at] ? other : block->rival[at];
+        ptrdiff_t first = first_pixel(&block, i - back * !axis, j - back * axis) + b * pace_along(&block, !axis);
+        for (int a = all->length; a > 0; a--, one++, first += pace_along(&block, axis)) {
+            const vreal own = one->reach[cell];
+            const vreal other = one->reach[!cell];
+            SHOAL_UNROLL
+            for (int lane = 0; lane < VLANES; lane++) {
+                const ptrdiff_t at = first + (ptrdiff_t)(lane < count ? lane : count - 1) * block.pixels[0];
+                const float reach = block.reach[at];
+                block.reach[at] = own[lane] < reach ? own[lane] : reach;
+                if (other[lane] < own[lane] - block.tolerance && other[lane] < block.rival[at]) {
+                    block.rival[at] = other[lane];
+                    block.owner[at] = side;
+                }
+            }
         }
     }
 }
@@ -190,9 +197,9 @@ static void flood_pairs(const patch *block, int axis, node *room)
             relax(&all);
             for (int lane = 0; lane < count; lane++) {
                 store_face(&all, i + lane, j, lane);
-                store_reach(&all, i + lane, j, lane, BEFORE);
-                store_reach(&all, i + lane, j, lane, AFTER);
             }
+            store_reach(&all, i, j, count, BEFORE);
+            store_reach(&all, i, j, count, AFTER);
         }
     }
 }
@@ -213,9 +220,13 @@ bool reach_find(const patch *block)
         flood_pairs(block, axis, room);
     }
     for (ptrdiff_t at = 0; at < count; at++) {
-        const bool is_lost = block->rival[at] < block->reach[at] - block->tolerance;
-        block->reach[at] = is_lost ? block->rival[at] : block->reach[at];
-        block->owner[at] = is_lost ? block->owner[at] : OWN_CELL;
+        const float own = block->reach[at];
+        if (block->rival[at] < own - block->tolerance) {
+            block->reach[at] = block->rival[at];
+            block->rival[at] = own;
+        } else {
+            block->owner[at] = OWN_CELL;
+        }
     }
     free(room);
     return true;

@@ -71,6 +71,7 @@ shoal_status subgrid_create(shoal_instance *self)
     if (shoal_instance_runs_on(self, shoal_grid_at(self, 0))) {
         shoal_clock_keep_even(self);
     }
+    shoal_instance_refine_after(self, shoal_relief_find(self).provider);
     if (scheme.manning) {
         shoal_field_declare_read(self, scheme.manning);
         water->use_roughness(state->water.provider, scheme.manning);

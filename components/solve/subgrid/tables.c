@@ -1,11 +1,11 @@
 /* Builds a tile's tables from its pixels, and lowers each cell's bed to its anchor. The tables are relative to the bed,
- * so they move with it: by an earthquake, or by what another component has made of the relief's own value. */
+ * so they move with it, as in an earthquake. */
 #include "knots.h"
 #include "patch.h"
+#include "rim.h"
 #include "subgrid.h"
 
 #include <math.h>
-#include <shoal/relief.h>
 #include <stdlib.h>
 
 enum { MOST_PIXELS = 100 };
@@ -20,7 +20,7 @@ SHOAL_EXPORT shoal_tile_callback subgrid_build;
 typedef struct {
     const subgrid_scheme *scheme;
     const shoal_tile *tile;
-    float *lowest;  /* by the tile's cells */
+    rim_sills rim;
     float *heights; /* room for the pixels of five cells */
     double *room;   /* likewise */
 } build;
@@ -122,9 +122,13 @@ static void build_section(const build *job, site cell, int axis)
 {
     const patch *block = cell.block;
     const int pairs = block->pixels[!axis];
-    const float *face = face_of(block, axis, cell.i, cell.j);
+    float *face = face_of(block, axis, cell.i, cell.j);
     int backs[2];
     find_backs(cell, axis, backs);
+    if (backs[0] == backs[1]) {
+        rim_raise(&job->rim, 2 * axis + backs[0], axis ? block->cells.i + cell.i : block->cells.j + cell.j, pairs,
+                  face);
+    }
     const float base = fmaxf(lowest_of(block, cell.i - backs[0] * !axis, cell.j - backs[0] * axis),
                              lowest_of(block, cell.i - backs[1] * !axis, cell.j - backs[1] * axis));
     float heights[MOST_PIXELS];
@@ -152,6 +156,19 @@ static void build_section(const build *job, site cell, int axis)
     store(job, job->scheme->section[axis], cell.at, levels);
 }
 
+/* A level that has been put on the bed says that there is no water, and so goes down with it. */
+static void lower_bed(const build *job, site cell)
+{
+    const shoal_water *water = &job->scheme->water;
+    const float lowest = lowest_of(cell.block, cell.i, cell.j);
+    float *bed = (float *)shoal_tile_write(job->tile, water->bed) + cell.at;
+    float *eta = (float *)shoal_tile_write(job->tile, water->eta) + cell.at;
+    if (lowest < SOLID && *eta == *bed && *eta != water->sea_level) {
+        shoal_remainder_split(water->eta->remainder, job->tile, cell.at, eta, lowest);
+    }
+    *bed = lowest < SOLID ? lowest : *bed;
+}
+
 static shoal_status build_block(void *context, const patch *block, shoal_window cells)
 {
     const build *job = context;
@@ -160,7 +177,7 @@ static shoal_status build_block(void *context, const patch *block, shoal_window 
         const int place[] = {(int)(cells.i + k % cells.nx - tile->i), (int)(cells.j + k / cells.nx - tile->j)};
         const site cell = {block, (int)(tile->i + place[0] - block->cells.i),
                            (int)(tile->j + place[1] - block->cells.j), place[1] * tile->stride + place[0]};
-        job->lowest[place[1] * tile->nx + place[0]] = lowest_of(block, cell.i, cell.j);
+        lower_bed(job, cell);
         build_storage(job, cell);
         for (int axis = 0; axis < tile->grid->dimensions; axis++) {
             build_section(job, cell, axis);
@@ -174,62 +191,19 @@ static shoal_status build_block(void *context, const patch *block, shoal_window 
     return SHOAL_OK;
 }
 
-/* Set-up has judged the cell dry by its mean bed. Land at the sea level is wet where its pixels are lower, and that
- * water rises with an earthquake. A level that was put on the bed itself says that there is none. */
-static double first_level(const shoal_water *water, double level, double bed, double uplift, double anchor)
-{
-    if (level == water->sea_level) {
-        return anchor - uplift < level && level <= bed ? level + uplift : level;
-    }
-    return level == bed ? anchor : level;
-}
-
-/* `given` has the relief's own values for the cells. */
-static void lower_beds(const build *job, const float *given)
-{
-    const shoal_tile *tile = job->tile;
-    const shoal_water *water = &job->scheme->water;
-    const shoal_remainder low = water->eta->remainder;
-    float *bed = shoal_tile_write(tile, water->bed);
-    float *bed_initial = shoal_tile_write(tile, water->bed_initial);
-    float *eta = shoal_tile_write(tile, water->eta);
-    for (int k = 0; k < tile->nx * tile->ny; k++) {
-        const ptrdiff_t at = k / tile->nx * tile->stride + k % tile->nx;
-        const double drop = job->lowest[k] < SOLID && isfinite(given[k]) ? (double)given[k] - job->lowest[k] : 0;
-        const double uplift = isnan(bed_initial[at]) ? 0 : (double)bed[at] - bed_initial[at];
-        const float anchor = (float)(bed[at] - drop);
-        shoal_remainder_split(
-            low, tile, at, eta + at,
-            first_level(water, shoal_remainder_join(low, tile, at, eta[at]), bed[at], uplift, anchor));
-        bed[at] = anchor;
-        bed_initial[at] = (float)(bed_initial[at] - drop);
-    }
-}
-
-static shoal_status build_tile(shoal_instance *self, build *job, float *given)
-{
-    const shoal_tile *tile = job->tile;
-    const shoal_service relief = shoal_relief_find(self);
-    SHOAL_TRY(patches_visit(self, tile->grid, shoal_tile_cells(tile), 2, true, build_block, job));
-    SHOAL_TRY(((const shoal_relief_service *)relief.table)
-                  ->sample(relief.provider, shoal_lattice_of(tile->grid, 1), shoal_tile_cells(tile), given));
-    lower_beds(job, given);
-    return SHOAL_OK;
-}
-
 shoal_status subgrid_build(shoal_instance *self, const shoal_tile *tile, const shoal_step *step)
 {
     (void)step;
-    const size_t cells = (size_t)tile->nx * (size_t)tile->ny;
     const size_t pixels = (size_t)state_of(self)->pixels[tile->grid->index];
     const size_t owned = (SHOAL_SIDES + 1) * pixels * pixels;
-    float *floats = calloc(2 * cells + owned, sizeof *floats);
-    double *room = calloc(owned, sizeof *room);
-    const shoal_status status =
-        floats && room ? build_tile(self, &(build){state_of(self)->schemes, tile, floats, floats + 2 * cells, room},
-                                    floats + cells)
-                       : shoal_fail(self, "out of memory");
-    free(floats);
-    free(room);
+    build job = {state_of(self)->schemes, tile, .heights = calloc(owned, sizeof(float)), calloc(owned, sizeof(double))};
+    shoal_status status =
+        job.heights && job.room ? rim_survey(self, tile, &job.rim) : shoal_fail(self, "out of memory");
+    if (status == SHOAL_OK) {
+        status = patches_visit(self, tile->grid, shoal_tile_cells(tile), 2, true, build_block, &job);
+    }
+    rim_free(&job.rim);
+    free(job.heights);
+    free(job.room);
     return status;
 }
