@@ -48,9 +48,9 @@ const char *shoal_clock_date(const shoal_instance *self)
     return shoal_value_text(value_member(self->model->config.settings, "time"), "start");
 }
 
-double clock_next_landing(const shoal_model *model)
+double clock_next_landing(const shoal_model *model, double latest)
 {
-    double landing = model->stepper->end;
+    double landing = latest;
     for (int k = 0; k <= model->plugins.instances.count; k++) {
         const double wanted =
             (k < model->plugins.instances.count ? model->plugins.instances.items[k] : &model->handle)->landing;

@@ -85,6 +85,7 @@ shoal_status maxima_create(shoal_instance *self)
                   .flux_max = keep_if_chosen(self, chosen, "momentum_flux_max"),
                   .eta_min = keep_if_chosen(self, chosen, "eta_min"),
                   .discharge_max = keep_if_chosen(self, chosen, "depth_speed_max"),
+                  .flow_depth = shoal_field_find(self, "subgrid_flow_depth"),
                   .storage = water->bed->detail,
                   .wet_duration = keep_if_chosen(self, chosen, "wet_duration"),
                   .wind_max = shoal_fields_include(chosen, wind_max) ? wind_max : NULL,
@@ -92,6 +93,9 @@ shoal_status maxima_create(shoal_instance *self)
                   .depth_max = shoal_field_find(self, "maxima_depth"),
                   .arrival_threshold = (float)shoal_value_number(options, "arrival_threshold"),
                   .min_depth = isnan(min_depth) ? 50 * water->dry_depth : fmaxf((float)min_depth, water->dry_depth)};
+    if (state->kept.flow_depth) {
+        shoal_field_declare_read(self, state->kept.flow_depth);
+    }
     state->air = shoal_service_find(self, "air");
     if (state->kept.wind_max && !state->air.table) {
         return shoal_refuse(self, shoal_value_member(options, "fields"),

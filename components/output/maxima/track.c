@@ -24,6 +24,7 @@ typedef struct {
     SHOAL_GLOBAL float *eta_max, *time_of_max, *speed_max, *arrival_time, *flux_max, *eta_min, *wet_duration;
     SHOAL_GLOBAL float *discharge_max;
     shoal_storage storage;
+    SHOAL_GLOBAL const float *flow_depth; /* or NULL */
     vreal now, dt, dry_depth, min_depth, threshold;
 } planes;
 
@@ -49,8 +50,9 @@ SHOAL_INLINE vreal discharge_squared(const planes *on, ptrdiff_t at)
 SHOAL_INLINE void track_flow(const planes *on, ptrdiff_t at, vreal height)
 {
     const shoal_holding held = shoal_storage_hold(on->storage, at, height);
-    const vreal h = held.depth;
-    const vreal square = vselect(vless(on->min_depth * held.wet, h), discharge_squared(on, at) / (h * h), vsplat(0));
+    const vreal h = on->flow_depth ? vmax(held.depth, vload(on->flow_depth + at)) : held.depth;
+    const vreal square =
+        vselect(vless(on->min_depth * held.wet, held.depth), discharge_squared(on, at) / (h * h), vsplat(0));
     if (on->speed_max) {
         vstore(on->speed_max + at, vmax(square, load_record(on->speed_max + at)));
     }
@@ -142,14 +144,15 @@ SHOAL_INLINE void track_rows(const planes *on, const shoal_tile *tile)
 /* Most runs keep none of the rarer records, and get a loop that does not ask for them. */
 SHOAL_INLINE void track_tile(const planes *on, const shoal_tile *tile)
 {
-    if (on->bed_initial || on->flux_max || on->eta_min || on->wet_duration || on->discharge_max || on->storage.table) {
+    if (on->bed_initial || on->flux_max || on->eta_min || on->wet_duration || on->discharge_max || on->storage.table ||
+        on->flow_depth) {
         track_rows(on, tile);
         return;
     }
     planes usual = *on;
     usual.bed_initial = NULL;
     usual.flux_max = usual.eta_min = usual.wet_duration = usual.discharge_max = NULL;
-    usual.storage.table = NULL;
+    usual.storage.table = usual.flow_depth = NULL;
     track_rows(&usual, tile);
 }
 
@@ -181,6 +184,9 @@ SHOAL_CELL_KERNEL(track, records)
                        .wet_duration = plane_or_null(tile, kept->wet_duration),
                        .discharge_max = plane_or_null(tile, kept->discharge_max),
                        .storage = shoal_storage_of(kept->storage, tile),
+                       .flow_depth = kept->flow_depth && shoal_tile_stores(tile, kept->flow_depth)
+                                         ? shoal_tile_read(tile, kept->flow_depth)
+                                         : NULL,
                        .now = vsplat((float)step->end),
                        .dt = vsplat((float)step->end - (float)step->start), /* these add up with no rounding */
                        .dry_depth = vsplat(water->dry_depth),

@@ -13,6 +13,7 @@ typedef struct {
     const shoal_field *arrival_time;       /* infinite until then; NULL if not wanted */
     const shoal_field *flux_max, *eta_min; /* NULL if not wanted */
     const shoal_field *discharge_max;      /* holds the square; NULL if not wanted */
+    const shoal_field *flow_depth;         /* of `subgrid`, or NULL */
     const shoal_field *storage;            /* the bed's detail, or NULL */
     const shoal_field *wet_duration;       /* holds the time spent otherwise than at the start; NULL if not wanted */
     const shoal_field *wind_max;           /* holds the square; NULL if not wanted */

@@ -59,6 +59,10 @@ SHOAL_INLINE void view_current(const water_fields *fields, const shoal_tile *til
     SHOAL_GLOBAL const float *hu = row_of(tile, fields->water.hu, i, j);
     SHOAL_GLOBAL const float *hv = row_of(tile, fields->water.hv, i, j);
     view_h(fields, tile, i, j, count, values);
+    for (int k = 0; fields->flow_depth && k < count; k++) {
+        const double passing = row_of(tile, fields->flow_depth, i, j)[k];
+        values[k] = values[k] > 0 && passing > values[k] ? passing : values[k];
+    }
     for (int k = 0; k < count; k++) {
         const double per_depth = water_per_depth(values[k], fields->water.dry_depth);
         const double u = hu[k] * per_depth;

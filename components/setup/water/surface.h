@@ -8,8 +8,8 @@
 /* What the views need, on a device too. */
 typedef struct {
     shoal_water water;
-    shoal_remainder low; /* of eta */
-    const shoal_field *storage;
+    shoal_remainder low;                     /* of eta */
+    const shoal_field *storage, *flow_depth; /* NULL without `subgrid` */
 } water_fields;
 
 /* What turns a discharge into a velocity: 1 / h, and NaN where it is dry. In a film that would magnify rounding, so

@@ -48,6 +48,7 @@ shoal_status water_create(shoal_instance *self)
     shoal_field_set_rest(water->eta, water->sea_level);
     shoal_field_set_remainder(water->eta, state->shared.low);
     state->shared.storage = shoal_field_find(self, "subgrid_storage");
+    state->shared.flow_depth = shoal_field_find(self, "subgrid_flow_depth");
     shoal_field_set_detail(water->bed, state->shared.storage);
     watch_create(&state->watching, scale);
     balance_create(self, &state->volume);

@@ -10,7 +10,7 @@ typedef struct {
     int side;
     int64_t first; /* the parent's cell along the side at which `sills` start */
     int64_t count;
-    float *sills;
+    float *sills; /* the beds follow them */
 } side_survey;
 
 static void raise_to(const side_survey *job, int64_t pixel, float level)
@@ -38,7 +38,9 @@ static shoal_status survey_block(void *context, const patch *block, shoal_window
         for (int64_t near = pixel - 1; near <= pixel + 1; near++) {
             raise_to(job, near, parting);
         }
-        raise_to(job, pixel, block->reach[at] > block->ground[at] + block->tolerance ? block->reach[at] : -SOLID);
+        raise_to(job, pixel, block->reach[at]);
+        job->sills[job->count + pixel] =
+            lowest_of(block, (int)(at % block->row) / block->pixels[0], (int)(at / block->row) / block->pixels[1]);
     }
     return SHOAL_OK;
 }
@@ -56,9 +58,10 @@ static shoal_status survey_side(shoal_instance *self, const shoal_tile *tile, in
         axis ? (shoal_window){nest->within.i + first, ring.j + side % 2 * (ring.ny - 1), count, 1}
              : (shoal_window){ring.i + side % 2 * (ring.nx - 1), nest->within.j + first, 1, count};
     side_survey job = {side, axis ? cells.i : cells.j, count * rim->pixels,
-                       malloc((size_t)(count * rim->pixels) * sizeof(float))};
+                       malloc((size_t)(2 * count * rim->pixels) * sizeof(float))};
     rim->first[side] = first;
     rim->sills[side] = job.sills;
+    rim->beds[side] = job.sills ? job.sills + job.count : NULL;
     if (!job.sills) {
         return shoal_fail(self, "out of memory");
     }
@@ -92,10 +95,11 @@ void rim_free(const rim_sills *rim)
     }
 }
 
-void rim_raise(const rim_sills *rim, int side, int64_t cell, int pixels, float *face)
+void rim_raise(const rim_sills *rim, int side, int64_t cell, int pixels, float *face, float *base)
 {
     for (int b = 0; rim->sills[side] && b < pixels; b++) {
         const double place = ((double)cell + (b + 0.5) / pixels) / rim->nest->ratio - (double)rim->first[side];
         face[b] = fmaxf(face[b], rim->sills[side][(int64_t)(place * rim->pixels)]);
+        *base = fmaxf(*base, rim->beds[side][(int64_t)(place * rim->pixels)]);
     }
 }

@@ -29,9 +29,10 @@ shoal_status subgrid_accelerate(shoal_instance *self, const shoal_step *step)
     const double before = fmax(fmin(*full, shoal_clock_stable(step->grid)), step->dt);
     *full = before - FOLLOWING * step->dt / before * (before - step->dt);
     const subgrid_scheme scheme = scheme_of(self, step->grid);
-    const shoal_field *const outflows[] = {scheme.available, scheme.next_discharge[0], scheme.next_discharge[1]};
+    const shoal_field *const outflows[] = {scheme.available, scheme.next_discharge[0], scheme.next_velocity[0],
+                                           scheme.next_discharge[1], scheme.next_velocity[1]};
     SHOAL_TRY(SHOAL_PASS_PICKED(self, accelerate, scheme));
-    return shoal_halo_exchange_inner(self, outflows, 1 + step->grid->dimensions);
+    return shoal_halo_exchange_inner(self, outflows, 1 + 2 * step->grid->dimensions);
 }
 
 shoal_status subgrid_transport(shoal_instance *self, const shoal_tile *tile, const shoal_step *step)

@@ -26,6 +26,7 @@ static subgrid_scheme find_fields(shoal_instance *self)
         .water = *shoal_water_find(self),
         .storage = shoal_field_find(self, "subgrid_storage"),
         .fullness = shoal_field_find(self, "subgrid_fullness"),
+        .flow_depth = shoal_field_find(self, "subgrid_flow_depth"),
         .section = {shoal_field_find(self, "subgrid_section_x"), shoal_field_find(self, "subgrid_section_y")},
         .manning = manning && manning->kind == SHOAL_FIXED ? manning : NULL,
         .velocity = {shoal_field_find(self, "subgrid_u"), shoal_field_find(self, "subgrid_v")},
@@ -36,6 +37,21 @@ static subgrid_scheme find_fields(shoal_instance *self)
         scheme.next_discharge[axis] = make_scratch(self, 1, axis ? SHOAL_Y_EDGES : SHOAL_X_EDGES);
     }
     return scheme;
+}
+
+static shoal_status refuse_touching(shoal_instance *self, const shoal_grid *nest)
+{
+    for (int k = 0; nest->parent->nests[k] != nest; k++) {
+        const shoal_grid *other = nest->parent->nests[k];
+        const shoal_window shared = shoal_window_overlap(shoal_nest_around(nest, 1), other->within);
+        if (shared.nx > 0 && shared.ny > 0) {
+            return shoal_refuse(self, shoal_nest_settings(nest),
+                                "the nests %s and %s touch, and %s joins a nest only to its parent; make them one, or "
+                                "leave one of the parent's cells between them",
+                                other->name, nest->name, shoal_instance_name(self));
+        }
+    }
+    return SHOAL_OK;
 }
 
 /* A nest's rim must follow this scheme, or its parent's small wet areas would gain energy there. */
@@ -53,6 +69,7 @@ static shoal_status claim_nests(shoal_instance *self)
                 "one in its `solve`, or solve its parent with fwave",
                 nest->name, shoal_instance_name(self));
         }
+        SHOAL_TRY(refuse_touching(self, nest));
         shoal_nest_keep_up(nest);
     }
     return SHOAL_OK;
@@ -157,6 +174,7 @@ shoal_status subgrid_start(shoal_instance *self)
     for (int g = 0; g < shoal_grid_count(self); g++) {
         const shoal_grid *grid = shoal_grid_at(self, g);
         for (int axis = 0; shoal_instance_runs_on(self, grid) && axis < grid->dimensions; axis++) {
+            shoal_field_reserve(grid, state_of(self)->schemes->flow_depth);
             shoal_field_reserve(grid, state_of(self)->schemes->velocity[axis]);
             shoal_field_reserve(grid, state_of(self)->schemes->discharge[axis]);
         }

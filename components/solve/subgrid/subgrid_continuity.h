@@ -131,7 +131,7 @@ SHOAL_INLINE kept_planes kept_planes_of(const subgrid_scheme *scheme, const shoa
                                 shoal_tile_write(tile, axis ? scheme->water.hv : scheme->water.hu),
                                 shoal_tile_read(tile, scheme->next_velocity[axis]),
                                 axis ? tile->stride : 1,
-tile->level_stride,
+                                tile->level_stride,
                                 shoal_tile_edges(tile, axis)};
     return planes;
 }
@@ -153,10 +153,18 @@ SHOAL_INLINE void keep_edges(const kept_planes *to, ptrdiff_t at, edge_pair q, i
     vstore_first(to->centred + at, 0.5F * (q.before + q.after), count);
 }
 
+/* Adds to two sums over a cell's edges, whose ratio is the depth of the flow through them. */
+SHOAL_INLINE void add_passing(const kept_planes *planes, ptrdiff_t at, edge_pair q, vreal *sums)
+{
+    sums[0] += 0.5F * vabs(q.before + q.after) * (vabs(q.before) + vabs(q.after));
+    sums[1] += vabs(q.before * vload(planes->next_u + at)) + vabs(q.after * vload(planes->next_u + at + planes->after));
+}
+
 SHOAL_INLINE void move_water(const subgrid_scheme *scheme, const outflows *all)
 {
     const shoal_tile *tile = all->tile;
     SHOAL_GLOBAL float *eta = shoal_tile_write(tile, scheme->water.eta);
+    SHOAL_GLOBAL float *flow_depth = shoal_tile_write(tile, scheme->flow_depth);
     water_planes water = water_planes_of(scheme, tile);
     const kept_planes along_x = kept_planes_of(scheme, tile, 0);
     const kept_planes along_y = kept_planes_of(scheme, tile, all->q[1] != NULL);
@@ -168,12 +176,16 @@ SHOAL_INLINE void move_water(const subgrid_scheme *scheme, const outflows *all)
             const vreal own = affordable(all, i, j);
             const edge_pair x = limit_discharges(all, 0, i, j, own);
             vreal inflow = metric.west * (x.before - x.after);
+            vreal passing[] = {vsplat(0), vsplat(TINY * TINY)};
+            add_passing(&along_x, at, x, passing);
             keep_edges(&along_x, at, x, nx - i, along_x.edges > nx && i + VLANES >= nx);
             if (all->q[1]) {
                 const edge_pair y = limit_discharges(all, 1, i, j, own);
                 inflow += metric.south * y.before - metric.north * y.after;
+                add_passing(&along_y, at, y, passing);
                 keep_edges(&along_y, at, y, nx - i, along_y.edges > tile->ny && j + 1 == tile->ny);
             }
+            vstore_first(flow_depth + at, passing[0] / passing[1], nx - i);
             add_depth(scheme, tile, &water, eta, at, all->dt * inflow, nx - i);
         }
     }

@@ -5,7 +5,6 @@
 
 #include "subgrid_scheme.h"
 
-#define TINY 1e-12F     /* keeps a divisor from 0 */
 #define CRITICAL 0.544F /* (2/3)^(3/2): a broad-crested weir passes this times sqrt(g) head^(3/2) */
 
 /* A tile's planes, as the edges across one axis see them. */
@@ -142,7 +141,8 @@ SHOAL_INLINE void look_up(const edge_planes *on, edge_flow *edge)
     }
 }
 
-/* Adds what flows in from the edge at an offset, in m/s, and the same times the difference of velocity that it brings. */
+/* Adds what flows in from the edge at an offset, in m/s, and the same times the difference of velocity that it brings.
+ */
 SHOAL_INLINE void add_inflow(const edge_planes *on, const edge_flow *edge, ptrdiff_t offset, vreal inward, vreal *sums)
 {
     SHOAL_GLOBAL const float *superficial = on->u + SUPERFICIAL * on->level + edge->at;
@@ -351,7 +351,8 @@ SHOAL_INLINE edge_result solve_edges(const edge_planes *on, edge_flow edge, vmas
     }
     open = vand(open, is_fed(on, &edge, vless(zero, u)));
     const vreal kept = vfma(kick.untaken, edge.u - u, u);
-    return (edge_result){vwhere(open, kept + 0), vwhere(open, kept * edge.breadth + 0), vwhere(open, u * edge.depth + 0)};
+    return (edge_result){vwhere(open, kept + 0), vwhere(open, kept * edge.breadth + 0),
+                         vwhere(open, u * edge.depth + 0)};
 }
 
 SHOAL_INLINE edge_planes edge_planes_of(const subgrid_scheme *scheme, const shoal_tile *tile, int axis, float dt)

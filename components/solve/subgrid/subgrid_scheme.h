@@ -19,6 +19,8 @@ enum { KNOT = 0, AREA = SHOAL_KNOTS, CONVEYING = 2 * SHOAL_KNOTS, WEIR = 3 * SHO
 /* The levels of the velocities: that of the water, and the same times the share of its edge that is open. */
 enum { ACTUAL, SUPERFICIAL, VELOCITY_LEVELS };
 
+#define TINY 1e-12F /* keeps a divisor from 0 */
+
 /* The most that the square of a gravity wave's Courant number may be. The scheme is stable up to 1. */
 #define MOST_SQUARED_COURANT 0.8F
 
@@ -26,7 +28,7 @@ enum { ACTUAL, SUPERFICIAL, VELOCITY_LEVELS };
 typedef struct {
     shoal_water water;
     shoal_remainder low; /* of eta */
-    const shoal_field *storage, *section[2], *fullness;
+    const shoal_field *storage, *section[2], *fullness, *flow_depth;
     const shoal_field *manning; /* NULL without friction */
     const shoal_field *velocity[2], *discharge[2];
     /* Scratch: those two after the momentum equation, and the mean depth that the discharges may draw on. */

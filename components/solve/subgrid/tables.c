@@ -125,12 +125,12 @@ static void build_section(const build *job, site cell, int axis)
     float *face = face_of(block, axis, cell.i, cell.j);
     int backs[2];
     find_backs(cell, axis, backs);
+    float base = fmaxf(lowest_of(block, cell.i - backs[0] * !axis, cell.j - backs[0] * axis),
+                       lowest_of(block, cell.i - backs[1] * !axis, cell.j - backs[1] * axis));
     if (backs[0] == backs[1]) {
-        rim_raise(&job->rim, 2 * axis + backs[0], axis ? block->cells.i + cell.i : block->cells.j + cell.j, pairs,
-                  face);
+        rim_raise(&job->rim, 2 * axis + backs[0], axis ? block->cells.i + cell.i : block->cells.j + cell.j, pairs, face,
+                  &base);
     }
-    const float base = fmaxf(lowest_of(block, cell.i - backs[0] * !axis, cell.j - backs[0] * axis),
-                             lowest_of(block, cell.i - backs[1] * !axis, cell.j - backs[1] * axis));
     float heights[MOST_PIXELS];
     float smoothness[MOST_PIXELS];
     float levels[SECTION_LEVELS] = {[KNOT] = SOLID};
