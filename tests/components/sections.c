@@ -29,16 +29,15 @@ static void write_river(void)
 Test(sections, a_steady_river_has_its_discharge_at_every_line)
 {
     write_river();
-    shoal(0, "run case.cfg --out out --set 'groups.solve=[\"subgrid\", \"friction\"]'");
-    assert_near(last_of("out", "square", DISCHARGE), 100, 0.1);
-    assert_near(last_of("out", "oblique", DISCHARGE), 100, 0.1);
-    assert_near(last_of("out", "weir", DISCHARGE), 100, 0.1);
-    assert_near(last_of("out", "fall", DISCHARGE), -100, 0.1);
-    assert_near(summary_number("out", "sections.3.volume"), last_of("out", "fall", VOLUME), 0.01);
-    cr_assert_leq(summary_number("out", "sections.3.peak"), last_of("out", "fall", DISCHARGE) + 1e-6);
-    shoal(0, "run case.cfg --out plain");
-    assert_near(last_of("plain", "square", DISCHARGE), 100, 1);
-    assert_near(last_of("plain", "oblique", DISCHARGE), 100, 1);
+    for (int k = 0; k < 2; k++) {
+        shoal(0, "run case.cfg --out out --fresh --set 'groups.solve=[\"%s\", \"friction\"]'", k ? "subgrid" : "fwave");
+        assert_near(last_of("out", "square", DISCHARGE), 100, 0.1);
+        assert_near(last_of("out", "oblique", DISCHARGE), 100, 0.1);
+        assert_near(last_of("out", "weir", DISCHARGE), 100, 0.1);
+        assert_near(last_of("out", "fall", DISCHARGE), -100, 0.1);
+        assert_near(summary_number("out", "sections.3.volume"), last_of("out", "fall", VOLUME), 0.01);
+        cr_assert_leq(summary_number("out", "sections.3.peak"), last_of("out", "fall", DISCHARGE) + 1e-6);
+    }
 }
 
 /* Ritter's dam break on a dry bed passes 8/27 of sqrt(g h^3) at the dam. */
@@ -112,10 +111,9 @@ static double volume_in_ring(basin shape, int frame)
 
 Test(sections, a_ring_passes_what_the_water_within_it_gains)
 {
-    static const basin shapes[] = {{"\"subgrid\"", 0, 0, 100},
-                                   {"\"subgrid\"", 179.96, 55, 0.002},
-                                   {"\"longwave\"", 0, 0, 100},
-                                   {"\"longwave\", \"coriolis\"", 179.96, 55, 0.002}};
+    static const basin shapes[] = {{"\"fwave\"", 0, 0, 100},    {"\"roe\"", 179.96, 55, 0.002},
+                                   {"\"subgrid\"", 0, 0, 100},  {"\"subgrid\"", 179.96, 55, 0.002},
+                                   {"\"longwave\"", 0, 0, 100}, {"\"longwave\", \"coriolis\"", 179.96, 55, 0.002}};
     for (size_t k = 0; k < COUNT(shapes); k++) {
         write_basin(shapes[k]);
         shoal(0, "run case.cfg --out out --fresh --set time.end=100");

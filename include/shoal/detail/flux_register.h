@@ -1,4 +1,4 @@
-/* The sweep's entries in the flux registers. */
+/* The sweep's entries in the flux registers and the meters. */
 #ifndef SHOAL_DETAIL_FLUX_REGISTER_H
 #define SHOAL_DETAIL_FLUX_REGISTER_H
 
@@ -18,7 +18,28 @@ SHOAL_INLINE int shoal_register_next(const shoal_scheme *scheme, const shoal_til
     return -1;
 }
 
-/* Adds the volumes that a line sweep has passed to the registers. `lane` of the `fluxes` holds the tile's line `index`,
+/* Whether the tile has a register or a meter in this direction. */
+SHOAL_INLINE bool shoal_registers_concern(const shoal_scheme *scheme, const shoal_tile *tile, bool along_x)
+{
+    return shoal_register_next(scheme, tile, along_x, 0) >= 0 ||
+           (scheme->meters.places.size &&
+            shoal_meter_next(&scheme->meters, tile, !along_x, shoal_meter_window(tile, !along_x), -1) >= 0);
+}
+
+SHOAL_INLINE void shoal_meters_add(const shoal_meters *meters, const shoal_tile *tile, shoal_window edges,
+                                   shoal_sweep_kind kind, const vreal *fluxes, int lane, double scale)
+{
+    const int axis = !kind.along_x;
+    SHOAL_GLOBAL const shoal_meter *places = shoal_array_at(tile, meters->places);
+    SHOAL_GLOBAL double *volumes = shoal_array_at(tile, meters->volumes);
+    const shoal_window own = shoal_window_overlap(edges, shoal_meter_window(tile, axis));
+    for (int k = -1; (k = shoal_meter_next(meters, tile, axis, own, k)) >= 0;) {
+        const int cell = (int)(axis ? places[k].j - edges.j : places[k].i - edges.i);
+        volumes[k] += scale * shoal_line_flux_before(fluxes, kind, lane, cell);
+    }
+}
+
+/* Adds the volumes that a line sweep has passed to both. `lane` of the `fluxes` holds the tile's line `index`,
  * which was swept from its cell `start` on. */
 SHOAL_INLINE void shoal_registers_add(const shoal_scheme *scheme, const shoal_tile *tile, const shoal_line *line,
                                       shoal_sweep_kind kind, const vreal *fluxes, int lane, int index, int start)
@@ -36,6 +57,11 @@ SHOAL_INLINE void shoal_registers_add(const shoal_scheme *scheme, const shoal_ti
             place < (int64_t)(registers[k].sums.size / sizeof *sums)) {
             sums[place] += registers[k].sign * scale * shoal_line_flux_before(fluxes, kind, lane, cell);
         }
+    }
+    if (scheme->meters.places.size) {
+        const shoal_window row = {tile->i + start, tile->j + index, line->length + 1, 1};
+        const shoal_window column = {tile->i + index, tile->j + start, 1, line->length + 1};
+        shoal_meters_add(&scheme->meters, tile, kind.along_x ? row : column, kind, fluxes, lane, scale);
     }
 }
 

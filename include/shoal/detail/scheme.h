@@ -4,6 +4,7 @@
 
 #include <shoal/detail/line_sweep.h>
 #include <shoal/launch.h>
+#include <shoal/meters.h>
 #include <shoal/remainder.h>
 #include <shoal/water.h>
 
@@ -18,6 +19,7 @@ typedef struct {
     shoal_limiter limiter;
     shoal_array registers;
     shoal_crests crests;
+    shoal_meters meters;
 } shoal_scheme;
 
 SHOAL_INLINE shoal_flux_rules shoal_scheme_rules(const shoal_scheme *scheme, const shoal_line *line, bool along_x,

@@ -86,8 +86,7 @@ SHOAL_INLINE void shoal_segment_sweep(const shoal_segments *given, const shoal_t
                              .grid = tile->grid,
                              .first_row = part.shown.j};
     if (reach) {
-        const bool has_register =
-            index >= 0 && index < lines && shoal_register_next(scheme, &part.shown, along_x, 0) >= 0;
+        const bool has_register = index >= 0 && index < lines && shoal_registers_concern(scheme, &part.shown, along_x);
         shoal_line_sweep(line, kind, shoal_scheme_rules(scheme, &line, along_x, SHOAL_LIMITER),
                          has_register ? fluxes : NULL);
         if (has_register) {

@@ -6,6 +6,7 @@
 #include <shoal/detail/sweep.h>
 #include <shoal/detail/time_step.h>
 #include <shoal/kernel.h>
+#include <shoal/nesting.h>
 
 typedef struct {
     void (*sweep)(const shoal_scheme *scheme, const shoal_tile *tile, const shoal_step *step);
@@ -49,6 +50,8 @@ static inline shoal_status shoal_solver_create(shoal_instance *self, shoal_solve
                               order, (int)limiter, crests.along[0] != NULL),
         service};
     for (int g = 0; g < shoal_grid_count(self); g++) {
+        shoal_meters_of(self, shoal_grid_at(self, g))->are_served |=
+            shoal_instance_runs_on(self, shoal_grid_at(self, g));
         solver->schemes[g] = (shoal_scheme){.water = *water,
                                             .manning = manning,
                                             .order = order,
@@ -64,6 +67,7 @@ static inline shoal_status shoal_solver_create(shoal_instance *self, shoal_solve
 static inline shoal_scheme shoal_solver_scheme(const shoal_solver *solver, const shoal_grid *grid)
 {
     shoal_scheme scheme = solver->schemes[grid->index];
+    scheme.meters = *((const shoal_water_service *)solver->water.table)->meters(solver->water.provider, grid);
     scheme.low = scheme.water.eta->remainder;
     scheme.manning_at_rest = scheme.manning ? (float)scheme.manning->rest : 0;
     return scheme;
@@ -90,6 +94,7 @@ static inline shoal_status shoal_solver_launch(shoal_instance *self, const shoal
 {
     const shoal_solver *solver = shoal_instance_state(self);
     SHOAL_TRY(shoal_registers_send(self, &solver->schemes[largest->grid->index].registers));
+    SHOAL_TRY(shoal_meters_send(self, shoal_meters_of(self, largest->grid)));
     return shoal_segments_launch(self, shoal_solver_scheme(solver, largest->grid), solver->defines, largest, step);
 }
 

@@ -80,7 +80,7 @@ SHOAL_INLINE void shoal_sweep_lines(const shoal_scheme *scheme, const shoal_tile
                         .low_field = scheme->low.field};
     const int lines = kind.along_x ? tile->ny : tile->nx;
     const int increment = kind.along_x ? 1 : VLANES;
-    const bool has_register = shoal_register_next(scheme, tile, kind.along_x, 0) >= 0;
+    const bool has_register = shoal_registers_concern(scheme, tile, kind.along_x);
     for (int index = -margin; index < lines + margin; index += increment) {
         if (!whole.low && shoal_tile_stores(tile, scheme->low.field)) {
             whole.low = shoal_tile_write(tile, scheme->low.field);
