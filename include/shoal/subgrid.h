@@ -23,7 +23,7 @@ typedef struct {
 
 typedef struct {
     size_t size;
-    /* [after every `create`] Whether it solves a grid. It then applies friction itself. */
+    /* [any] Whether it solves a grid. It then applies friction itself. */
     bool (*solves)(const shoal_instance *provider, const shoal_grid *grid);
     /* [from `refine` on, or after `restore`] The pixels along a cell's side, as for shoal_lattice_of. */
     int (*pixels)(const shoal_instance *provider, const shoal_grid *grid);
@@ -45,7 +45,7 @@ static inline shoal_window shoal_subgrid_around(const shoal_grid *grid, shoal_wi
     return shoal_window_overlap(wider, shoal_grid_cells(grid));
 }
 
-/* [after every `create`] The service if it solves this grid, and otherwise one without a table. */
+/* [any] The service if it solves this grid, and otherwise one without a table. */
 static inline shoal_service shoal_subgrid_find(const shoal_instance *self, const shoal_grid *grid)
 {
     const shoal_service found = shoal_service_find(self, "subgrid");

@@ -6,6 +6,7 @@
 #include <math.h>
 #include <shoal/kit/crs.h>
 #include <shoal/ranks.h>
+#include <shoal/subgrid.h>
 
 SHOAL_EXPORT shoal_hook boundary_create, boundary_verify;
 SHOAL_EXPORT shoal_tile_callback boundary_fill, boundary_launch;
@@ -35,6 +36,7 @@ shoal_status boundary_create(shoal_instance *self)
     boundary *state = shoal_instance_new_state(self, sizeof *state);
     state->service = shoal_service_find(self, "water");
     state->water = shoal_water_find(self);
+    state->is_subgrid = shoal_subgrid_find(self, grid).table;
     const shoal_value *given[SHOAL_SIDES];
     for (int side = 0; side < SHOAL_SIDES; side++) {
         given[side] = shoal_value_member(options, SIDE_NAMES[side]);
@@ -148,7 +150,7 @@ static side_rules rules_of(const boundary *state, double start)
     const shoal_water_service *water = state->service.table;
     side_rules rules = {.water = *state->water,
                         .low = state->water->eta->remainder,
-                        .detail = state->water->bed->detail,
+                        .is_subgrid = state->is_subgrid,
                         .manning = water->roughness(state->service.provider)};
     for (int side = 0; side < SHOAL_SIDES; side++) {
         rules.kinds[side] = state->kinds[side];

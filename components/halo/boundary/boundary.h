@@ -28,6 +28,7 @@ typedef struct {
     double spread[SHOAL_SIDES]; /* s, over which a wave side smooths its record; 0 without dispersion */
     double lead;                /* the sea outside is sampled this long after a step's start */
     bool surveyed;              /* the ground */
+    bool is_subgrid;            /* the root's solver */
 } boundary;
 
 static inline shoal_window cells_along(const shoal_grid *grid, int side)

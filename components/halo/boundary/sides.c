@@ -19,7 +19,6 @@
 #include "sides.h"
 
 #include <math.h>
-#include <shoal/storage.h>
 
 /* The C library's are calls, which would take half of the time here. */
 SHOAL_INLINE double greater(double a, double b)
@@ -224,6 +223,32 @@ SHOAL_INLINE double pass_discharge(const side_rules *rules, const tile_side *sid
     return fabs(ghost.u) + ghost.c;
 }
 
+/* How far the water falls from the cell inside to the next beyond an outflow side: as the bed does, which gives the
+ * normal depth, and on a flat or rising bed by friction's head. Slow water falls little, so that a lake stays. */
+SHOAL_INLINE double outfall(const side_rules *rules, const tile_side *side, ptrdiff_t at, double width,
+                            outer_ground ground)
+{
+    const double most_heads = 16;
+    const double least_slope = 5e-6;
+    const double level = level_at(side, at);
+    const double h = level - side->bed[at];
+    const double q = side->sign * side->q[at];
+    if (!rules->manning || side->depth < 2 || !(h > rules->water.dry_depth && q > 0)) {
+        return 0;
+    }
+    const double n = ((SHOAL_GLOBAL const float *)shoal_tile_read(side->tile, rules->manning))[at];
+    const double head =
+        width * n * n * q * sqrt(q * q + (double)side->p[at] * side->p[at]) * inverse_cube_root(h) / (h * h * h);
+    const double surface = level_at(side, at - side->outward) - level;
+    const double bed = greater((double)side->bed[at - side->outward] - side->bed[at], ground.fall);
+    const double by_friction = lesser(head, 2 * surface);
+    const double by_bed = lesser(bed, most_heads * head);
+    if (bed < least_slope * width) {
+        return greater(by_friction, 0);
+    }
+    return greater(lesser(by_bed, greater(level - ground.floor, by_friction)), 0);
+}
+
 /* The lowest of the three cells inward of one: a channel may meet the side at an angle. */
 SHOAL_INLINE ptrdiff_t feeder_of(const tile_side *side, int k)
 {
@@ -235,37 +260,20 @@ SHOAL_INLINE ptrdiff_t feeder_of(const tile_side *side, int k)
     return place + 1 < cells && side->bed[inner + side->along] < side->bed[left] ? inner + side->along : left;
 }
 
-/* How far the water falls from the cell inside to the next beyond an outflow side: as the bed does, which gives the
- * normal depth, and on a flat or rising bed by friction's head. Slow water falls little, so that a lake stays. In a
- * cell that is partly wet, the discharge crowds into that part. */
-SHOAL_INLINE double outfall(const side_rules *rules, const tile_side *side, int k, double width, outer_ground ground)
+/* The same for `subgrid`, which a fall that waited for the flow would dam. So the water falls as the bed does, and over
+ * a flat or rising one faster than it does inside, as towards a brink. */
+SHOAL_INLINE double staggered_outfall(const side_rules *rules, const tile_side *side, int k)
 {
-    const double most_heads = 16;
-    const double least_slope = 5e-6;
     const ptrdiff_t at = side->corner + k * side->along;
     const double level = level_at(side, at);
-    const double h = level - side->bed[at];
-    if (!rules->manning || side->depth < 2 || !(h > rules->water.dry_depth)) {
+    if (side->depth < 2 || k < 0 || k >= side->length || !(level - side->bed[at] > rules->water.dry_depth) ||
+        !rules->manning || ((SHOAL_GLOBAL const float *)shoal_tile_read(side->tile, rules->manning))[at] == 0) {
         return 0;
     }
-    const double crowding = h / shoal_storage_depth(shoal_storage_of(rules->detail, side->tile), at, h);
-    const bool is_channel = crowding > 1.25 && k >= 0 && k < side->length;
-    const double q = side->sign * side->q[at];
-    const double flow = sqrt(q * q + (double)side->p[at] * side->p[at]);
-    if (is_channel ? q < 0 : !(q > 0)) {
-        return 0;
-    }
-    const double n = crowding * ((SHOAL_GLOBAL const float *)shoal_tile_read(side->tile, rules->manning))[at];
-    const double head = width * n * n * (is_channel ? flow : q) * flow * inverse_cube_root(h) / (h * h * h);
-    const ptrdiff_t feeder = is_channel ? feeder_of(side, k) : at - side->outward;
-    const double surface = level_at(side, feeder) - level;
-    const double bed = greater((double)side->bed[feeder] - side->bed[at], is_channel ? 0 : ground.fall);
-    const double by_friction = lesser(head, 2 * surface);
-    const double by_bed = lesser(bed, most_heads * head);
-    if (bed < least_slope * width) {
-        return greater(by_friction, 0);
-    }
-    return greater(lesser(by_bed, greater(level - ground.floor, by_friction)), 0);
+    const ptrdiff_t feeder = feeder_of(side, k);
+    const double bed = (double)side->bed[feeder] - side->bed[at];
+    const double surface = level_at(side, feeder) > side->bed[feeder] ? level_at(side, feeder) - level : 0;
+    return bed > 0 && 4 * bed > surface ? bed : greater(1.5 * surface, 0);
 }
 
 SHOAL_INLINE void lower_cell(const tile_side *side, ptrdiff_t at, double fall)
@@ -328,13 +336,23 @@ SHOAL_INLINE void fill_beside(const side_rules *rules, const shoal_tile *tile, c
     /* The step allows for the critical flow of the greatest discharge, so that a dry grid does not step past it. */
     double speed =
         has_discharge ? 2 * sqrt(rules->water.gravity * greater(rules->highest[which] - side->bed[inside], 0)) : 0;
-    if (rules->kinds[which] == WALL || ground.closed != 0 || draws_on_nothing ||
-        (has_discharge && current.outward == 0)) {
+    if (rules->kinds[which] == OUTFLOW && rules->is_subgrid && ground.closed == 0) {
+        if (ground.floor > -ANY_LEVEL) { /* a copy would reflect a lake's waves there */
+            const outer_sea lake = {ground.floor - rules->water.sea_level, 0};
+            speed = radiate(rules, side, which, near, lake, current, -ANY_LEVEL);
+        } else {
+            /* That solver takes no water from a lower cell, however slight the step. */
+            const double least = ground.sill > 0 ? 0x1p-22 * (1 + fabsf(side->bed[inside])) : 0;
+            lower_cell(side, near, greater(staggered_outfall(rules, side, k), least));
+        }
+        copy_cell(side, far, near);
+    } else if (rules->kinds[which] == WALL || ground.closed != 0 || draws_on_nothing ||
+               (has_discharge && current.outward == 0)) {
         copy_cell(side, far, side->depth > 1 ? inside - side->outward : inside);
         side->q[near] = -side->q[near];
         side->q[far] = -side->q[far];
     } else if (rules->kinds[which] == OUTFLOW) {
-        const double fall = outfall(rules, side, k, 1 / per_width, ground);
+        const double fall = outfall(rules, side, inside, 1 / per_width, ground);
         copy_cell(side, far, near);
         if (fall > 0) {
             lower_cell(side, near, fall);

@@ -32,7 +32,7 @@ typedef struct {
 typedef struct {
     shoal_water water;
     shoal_remainder low;        /* of eta */
-    const shoal_field *detail;  /* of the bed */
+    bool is_subgrid;            /* the root's solver */
     const shoal_field *manning; /* NULL unless the solver holds up friction's head */
     side_kind kinds[SHOAL_SIDES];
     bool follows_angle[SHOAL_SIDES];   /* it takes a current along it for the sign of an oblique wave */

@@ -19,7 +19,7 @@ typedef struct {
     float curvature;                 /* of the edge's latitude */
     float dt, full_step, parents_step, ratio;
     float gravity, dry_depth;
-    bool shore_is_wall, along_y;
+    bool shore_is_wall, along_y, is_root;
 } edge_planes;
 
 typedef struct {
@@ -234,6 +234,21 @@ typedef struct {
     vreal outer_speed;
 } riemann_side;
 
+/* The discharge in the cell at a side: the edge's own, and half of what the cell gains. Along a line that is the mean
+ * of its two edges; and a steady flow that bends in the cell loses no head by it. */
+SHOAL_INLINE vreal discharge_inside(const edge_planes *on, const edge_flow *edge)
+{
+    const ptrdiff_t at = edge->at;
+    vreal twice = vload(on->q + at) + inside_of(edge, vload(on->q + at - on->after), vload(on->q + at + on->after));
+    if (on->p) {
+        SHOAL_GLOBAL const float *before = on->p + at - on->after;
+        twice += on->per_beside / on->per_across *
+                 inside_of(edge, vload(before) - vload(before + on->beside),
+                           vload(on->p + at + on->beside) - vload(on->p + at));
+    }
+    return 0.5F * twice;
+}
+
 /* Returns the lanes whose ghost cell is a mirror image, as at a wall. Around a nest the ghost cell may be far deeper
  * than the cell inside, so only the water that faces that cell counts. */
 SHOAL_INLINE vmask read_side(const edge_planes *on, edge_flow *edge, riemann_side *side)
@@ -246,34 +261,34 @@ SHOAL_INLINE vmask read_side(const edge_planes *on, edge_flow *edge, riemann_sid
     const vreal outside = outside_of(edge, before, after);
     side->outer_speed = vabs(outside) / vmax(outer, vsplat(on->dry_depth));
     side->celerity = vsqrt(0.5F * on->gravity * (inner + facing));
-    side->inside = inside_of(edge, before, after);
-    side->jump = 0.5F * ((outside * (facing / outer) - side->inside) + side->celerity * edge->fall);
+    side->inside = discharge_inside(on, edge);
+    side->jump = 0.5F * ((outside * (facing / outer) - inside_of(edge, before, after)) + side->celerity * edge->fall);
     edge->forward =
         vor(vand(edge->outer, vless(vsplat(0), side->inside + side->jump)), vand(vnot(edge->outer), edge->forward));
     return vand(edge->outer, vand(vequal(before, -after), vequal(edge->fall, vsplat(0))));
 }
 
 /* The boundary condition takes the cell as flat, so only a share of its jump passes: no more than the edge is open, or
- * than the wet area can follow. A channel may bend within the cell, so there the jump adds to the edge's own discharge.
- * Friction acts for as long as the surface's fall has pushed. */
+ * than the wet area can follow. Friction acts for as long as the surface's fall has pushed. */
 SHOAL_INLINE edge_kick kick_at_side(const edge_planes *on, const edge_flow *edge, const riemann_side *side)
 {
     const vreal wet = inside_of(edge, edge->before.wet, edge->after.wet);
     const vreal share = vmin(edge->breadth, wet / (side->celerity * (on->full_step * on->per_across) + TINY));
-    const vreal own = vload(on->q + edge->at);
-    const vreal before = vfma(share * share * share, side->inside - own, own);
-    return (edge_kick){vfma(share, side->jump, before) / edge->depth,
+    return (edge_kick){vfma(share, side->jump, side->inside) / edge->depth,
                        share * side->celerity / (2 * on->gravity * on->per_across * edge->depth), vsplat(0)};
 }
 
-/* A film at a side is no faster than the water that it comes from, after a dam break or a fall. */
+/* A film at a side is no faster than the water that it comes from, after a dam break or a fall. None comes up
+ * from a ghost cell that an outflow side has lowered. */
 SHOAL_INLINE vreal bound_at_side(const edge_planes *on, const edge_flow *edge, const riemann_side *side, vreal u)
 {
     const vreal inner = inside_of(edge, vload(on->u + edge->at - on->after), vload(on->u + edge->at + on->after));
     const vmask leaves = vless(vsplat(0), inside_of(edge, u, -u));
     const vreal most = vmax(side->outer_speed, vwhere(leaves, vabs(inner))) +
                        vmax(2 * side->celerity, vsqrt(2 * on->gravity * vabs(edge->fall)));
-    return vselect(edge->outer, vmax(-most, vmin(u, most)), u);
+    const vmask is_brink =
+        on->is_root ? vless(vsplat(0), outside_of(edge, edge->before.below, edge->after.below)) : vnone();
+    return vselect(edge->outer, vwhere(vor(leaves, vnot(is_brink)), vmax(-most, vmin(u, most))), u);
 }
 
 /* Manning's law, taken at the new velocity, so that it balances a slope at any step. */
@@ -377,7 +392,8 @@ SHOAL_INLINE edge_planes edge_planes_of(const subgrid_scheme *scheme, const shoa
                                 .gravity = scheme->water.gravity,
                                 .dry_depth = scheme->water.dry_depth,
                                 .shore_is_wall = scheme->water.shore_is_wall,
-                                .along_y = axis};
+                                .along_y = axis,
+                                .is_root = tile->grid->index == 0};
     return planes;
 }
 
