@@ -58,6 +58,20 @@ SHOAL_INLINE edge_side side_of(const edge_planes *on, ptrdiff_t at, water_column
     return (edge_side){cell.height, held.depth, held.wet, base - cell.bed};
 }
 
+/* The mean over the four edges around, by their discharges, so that the banks of an oblique channel do not count. */
+SHOAL_INLINE vreal velocity_beside(const edge_planes *on, ptrdiff_t at)
+{
+    vreal sums[] = {vsplat(0), vsplat(TINY)};
+    SHOAL_UNROLL
+    for (int k = 0; k < 4; k++) {
+        const ptrdiff_t other = at - k % 2 * on->after + k / 2 * on->beside;
+        const vreal weight = vabs(vload(on->p + other));
+        sums[0] = vfma(weight, vload(on->v + other), sums[0]);
+        sums[1] += weight;
+    }
+    return sums[0] / sums[1];
+}
+
 /* Gives the edges that water stands over, and stops early if there are none. */
 SHOAL_INLINE vmask read_edges(const edge_planes *on, vmask lanes, edge_flow *edge)
 {
@@ -77,9 +91,7 @@ SHOAL_INLINE vmask read_edges(const edge_planes *on, vmask lanes, edge_flow *edg
         edge->before = side_of(on, at - on->after, before, base);
         edge->after = side_of(on, at, after, base);
         edge->u = vload(on->u + at);
-        edge->v = on->v ? 0.25F * ((vload(on->v + at - on->after) + vload(on->v + at)) +
-                                   (vload(on->v + at - on->after + on->beside) + vload(on->v + at + on->beside)))
-                        : vsplat(0);
+        edge->v = on->v ? velocity_beside(on, at) : vsplat(0);
     }
     return lanes;
 }
