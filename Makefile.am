@@ -22,6 +22,7 @@ pkginclude_HEADERS = \
   include/shoal/solver.h include/shoal/staggered.h include/shoal/stop.h include/shoal/stress.h include/shoal/sum.h \
   include/shoal/test.h include/shoal/transport.h include/shoal/value.h include/shoal/vector.h include/shoal/walls.h \
   include/shoal/water.h include/shoal/dispersion.h
+pkginclude_HEADERS += include/shoal/mask.h
 pkginclude_HEADERS += \
   include/shoal/crests.h \
   include/shoal/barriers.h include/shoal/relief.h include/shoal/roughness.h include/shoal/storage.h \

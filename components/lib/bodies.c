@@ -1,6 +1,7 @@
 /* Joins the pieces of all tiles and ranks into bodies. */
 #include "lib/body_pieces.h"
 
+#include <shoal/mask.h>
 #include <stdlib.h>
 #include <string.h>
 
@@ -35,7 +36,10 @@ static shoal_status list_tiles(bodies *search)
     }
     for (int g = 0; g < grids; g++) {
         for (int k = 0; shoal_grid_held(shoal_grid_at(self, g), k); k++) {
-            search->tiles[search->tile_count++].tile = shoal_grid_held(shoal_grid_at(self, g), k);
+            const shoal_tile *tile = shoal_grid_held(shoal_grid_at(self, g), k);
+            if (!shoal_window_is_inactive(tile->grid, shoal_tile_cells(tile))) {
+                search->tiles[search->tile_count++].tile = tile;
+            }
         }
     }
     return SHOAL_OK;

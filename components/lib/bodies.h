@@ -16,8 +16,8 @@ typedef struct {
     unsigned marks;     /* all that its cells have */
 } body;
 
-/* The search gives this mark to a body that reaches a side of the root which is not periodic. */
-enum { BODY_AT_SIDE = 1 << 8 };
+/* The search gives this mark to a body that reaches a side of the root which is not periodic. So may a cell. */
+enum { BODY_AT_SIDE = 1 << 7 };
 
 /* Gives each cell in row j of a tile a depth, which is positive in the bodies, and marks of the caller's choosing. It
  * is a task of shoal_parallel_for. */

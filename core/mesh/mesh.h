@@ -65,6 +65,7 @@ typedef struct tile {
     double limit;               /* seconds that the fastest signal takes across a cell */
     unsigned reached;           /* a bit for each sleeping neighbour that the wave has reached */
     bool awake, stopped;        /* never both. All ranks know which tiles have stopped */
+    bool inactive;              /* it has stopped from the outset, and is not even set up */
     bool kept_awake;            /* whatever its fields */
     bool just_woken;            /* no ghost cell has been filled yet */
 
@@ -169,6 +170,7 @@ typedef struct domain {
     bool windows_forbidden;              /* a callback runs in passes, between which no window may be copied... */
     bool window_was_copied;              /* ...and one was */
     bool will_stop, has_stopped;         /* a component stops tiles */
+    const field *marker;                 /* cells are inactive where it is at rest; or NULL */
     bool in_pass;                        /* tile callbacks are running */
     const struct remote_tiles *remote;   /* NULL on one process */
     const struct device_planes *offload; /* NULL without a device */
@@ -370,6 +372,9 @@ void window_get(grid *mesh, const field *which, int level, window_form form, sho
                 ptrdiff_t stride);
 shoal_status window_put(grid *mesh, const field *which, int level, window_form form, shoal_window window,
                         const void *values, ptrdiff_t stride);
+
+/* Sets the values of inactive cells to NaN. */
+void window_blank_inactive(grid *mesh, shoal_window window, double *values);
 
 /* A number that grows whenever a window of the field, or for NULL of any, may have changed. */
 uint64_t window_version(const grid *mesh, const field *which, shoal_window window);

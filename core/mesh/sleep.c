@@ -60,8 +60,19 @@ static void wake_around(grid *mesh, tile *piece)
     }
 }
 
+static void drop_stopped(tile_list *list)
+{
+    int kept = 0;
+    for (int k = 0; k < list->count; k++) {
+        list->items[kept] = list->items[k];
+        kept += !list->items[k]->stopped;
+    }
+    list->count = kept;
+}
+
 void grid_settle(grid *mesh, bool may_sleep)
 {
+    drop_stopped(&mesh->running);
     mesh->awake.count = 0;
     mesh->unsettled = false;
     for (int k = 0; k < mesh->tiles.count; k++) {
@@ -79,16 +90,6 @@ void grid_settle(grid *mesh, bool may_sleep)
             wake_around(mesh, mesh->held.items[k]);
         }
     }
-}
-
-static void drop_stopped(tile_list *list)
-{
-    int kept = 0;
-    for (int k = 0; k < list->count; k++) {
-        list->items[kept] = list->items[k];
-        kept += !list->items[k]->stopped;
-    }
-    list->count = kept;
 }
 
 /* A tile first wakes those that it has reached. Its scratch goes back to 0, as it is after a resume. */

@@ -1,6 +1,7 @@
 /* Copies windows of a field in and out, across tiles. */
 #include "mesh/mesh.h"
 
+#include <stdlib.h>
 #include <string.h>
 
 enum { SMALL_PARTS = 16 }; /* less than this fraction of a tile is fetched from a device on its own */
@@ -109,6 +110,17 @@ void window_get(grid *mesh, const field *which, int level, window_form form, sho
     if (audited) {
         mesh->audited = audited;
     }
+}
+
+void window_blank_inactive(grid *mesh, shoal_window window, double *values)
+{
+    const field *marker = mesh->domain->marker;
+    float *marks = arena_insist(malloc((size_t)(window.nx * window.ny + 1) * sizeof *marks));
+    get_parts(mesh, marker, 0, FORM_ELEMENTS, window, marks, window.nx);
+    for (int64_t k = 0; k < window.nx * window.ny; k++) {
+        values[k] = marks[k] == marker->shown.rest ? NAN : values[k];
+    }
+    free(marks);
 }
 
 /* Stores a row, unless it is at rest in a tile that stores nothing. */

@@ -51,6 +51,9 @@ void shoal_field_view(const shoal_grid *shown, const shoal_field *which, int lev
     } else {
         window_get(unsealed(shown), field_of(which), level, FORM_VIEW, window, values, window.nx);
     }
+    if (grid_of(shown)->domain->marker) {
+        window_blank_inactive(grid_of(shown), window, values);
+    }
 }
 
 void shoal_field_get_elements(const shoal_grid *shown, const shoal_field *which, int level, shoal_window window,

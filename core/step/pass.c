@@ -53,6 +53,9 @@ static shoal_status run_tile(void *job, int64_t index)
     if (trip->trim && threads_index() == 0 && context_interrupted(&model->ctx)) {
         return SHOAL_STOPPED; /* set-up can be long, and has nothing to save */
     }
+    if (piece->inactive) {
+        return SHOAL_OK;
+    }
     const double start = shoal_clock_wall();
     double clock = start;
     for (int k = 0; k < trip->count; k++) {

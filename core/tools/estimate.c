@@ -13,7 +13,7 @@ static bool relax(double *wakes, const grid *mesh, int index)
     bool changed = false;
     for (int direction = 0; direction < 9; direction++) {
         const tile *from = mesh->tiles.items[index]->neighbours[direction];
-        if (!from) {
+        if (!from || mesh->tiles.items[index]->inactive) {
             continue;
         }
         const double start = wakes[tile_index(from)];
@@ -34,7 +34,7 @@ static double rim_wakes(const grid *mesh, const shoal_tile *piece)
     const shoal_grid *nest = &mesh->shown;
     const bool on_rim = piece->i == 0 || piece->i + piece->nx == nest->x.cells ||
                         (nest->dimensions == 2 && (piece->j == 0 || piece->j + piece->ny == nest->y.cells));
-    if (!nest->parent || !on_rim) {
+    if (!nest->parent || !on_rim || tile_of(piece)->inactive) {
         return INFINITY;
     }
     const grid *parent = grid_of(nest->parent);

@@ -65,6 +65,13 @@ typedef struct {
     bool is_mean; /* in time, whether or not over known periods */
 } shoal_raster_notes;
 
+/* How a file that is projected or rotated is read between its own cells. */
+typedef enum {
+    SHOAL_BILINEAR,       /* a hole spoils all that draws on it */
+    SHOAL_SKIRTING_HOLES, /* the cells with values share a hole's weight */
+    SHOAL_NEAREST
+} shoal_interpolation;
+
 /* [any] Replaces a file's own values by what they stand for. It leaves those that are not finite. */
 typedef struct {
     shoal_status (*apply)(const void *context, double *values, int64_t count);
@@ -93,6 +100,8 @@ typedef struct {
                           shoal_axis y, float *angles);
     /* [main] Only of "raster". From now on `read` looks the file's values up, before it projects them. */
     void (*translate)(shoal_instance *provider, shoal_raster *raster, shoal_raster_lookup lookup);
+    /* [main] From now on `read` does so. */
+    void (*interpolate)(shoal_instance *provider, shoal_raster *raster, shoal_interpolation how);
 } shoal_raster_full_service;
 
 /* Of a file that either service has opened. */
@@ -103,6 +112,16 @@ static inline shoal_raster_notes shoal_raster_notes_of(shoal_service service, co
     shoal_table_read(&calls, sizeof calls, service.table);
     shoal_table_read(&notes, sizeof notes, calls.notes ? calls.notes(service.provider, raster) : NULL);
     return notes;
+}
+
+/* [main] Of a file that either service has opened. A provider may be unable to. */
+static inline void shoal_raster_interpolate(shoal_service service, shoal_raster *raster, shoal_interpolation how)
+{
+    shoal_raster_full_service calls;
+    shoal_table_read(&calls, sizeof calls, service.table);
+    if (calls.interpolate) {
+        calls.interpolate(service.provider, raster, how);
+    }
 }
 
 #endif

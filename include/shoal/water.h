@@ -106,6 +106,9 @@ typedef struct {
     /* [create] Enters a source in the volume balance by a field: the depth that it has added to each cell, or taken for
      * a sign of -1. Its kernel may then change eta itself. run.json has its total under `key`. */
     void (*add_gauge)(shoal_instance *provider, const shoal_field *depth, int sign, const char *key);
+
+    /* [the tile's callback] As pour_row, for `count` cells from (i, j) eastward. */
+    void (*pour_cells)(shoal_instance *provider, const shoal_tile *tile, int i, int j, int count, const double *depth);
 } shoal_water_service;
 
 /* [any] For a component whose manifest requires "water". */

@@ -2,6 +2,7 @@
 #include "netcdf/chunks.h"
 
 #include <math.h>
+#include <shoal/mask.h>
 #include <stdlib.h>
 #include <string.h>
 
@@ -80,6 +81,19 @@ static shoal_status reply_with(shoal_instance *self, shoal_errand *errand, packe
     return SHOAL_OK;
 }
 
+/* A chunk of inactive tiles is uniform. Gives its value. */
+static bool find_blank(const chunk_plan *plan, int64_t index, void *value)
+{
+    const grid_file *file = plan->file;
+    shoal_window parts[2];
+    if (file->source.table || plan->field->location != SHOAL_CENTRES || chunks_parts(plan, index, parts) != 1 ||
+        !shoal_window_is_inactive(file->grid, parts[0])) {
+        return false;
+    }
+    shoal_field_set_element(plan->field, value, 0, file->raw ? plan->field->rest : grid_file_fill(file, plan->field));
+    return true;
+}
+
 static shoal_status pack_into(const chunk_plan *plan, shoal_errand *errand, chunk_outcome outcome, char *elements)
 {
     const chunk_request *asked = errand->request;
@@ -109,6 +123,10 @@ shoal_status chunks_pack(const chunk_plan *plan, shoal_errand *errand)
     outcome.known = chunks_version(plan, asked->index, &outcome.version);
     if (asked->known && outcome.known && outcome.version == asked->version) {
         outcome.state = CHUNK_UNCHANGED;
+        return reply_with(plan->file->self, errand, (packed_chunk){NULL, 0}, outcome);
+    }
+    if (find_blank(plan, asked->index, outcome.value)) {
+        outcome.state = CHUNK_UNIFORM;
         return reply_with(plan->file->self, errand, (packed_chunk){NULL, 0}, outcome);
     }
     char *elements = malloc(plan->elements * plan->field->element_size);

@@ -13,7 +13,8 @@ typedef struct {
     shoal_series_kind kind;
     const shoal_series_quantity *quantity;
     const double *longitude; /* or NULL */
-    bool is_bearing;         /* the column is a current's direction, to which `unit` does not apply */
+    int place, places;
+    bool is_bearing; /* the column is a current's direction, to which `unit` does not apply */
 } series_settings;
 
 struct shoal_series {

@@ -48,7 +48,9 @@ shoal_status series_settings_of(shoal_instance *self, const shoal_series_request
     const bool other = request->kind == SHOAL_SERIES_OTHER || request->kind > SHOAL_SERIES_NORTHWARD;
     *settings = (series_settings){.option = file,
                                   .path = request->path ? request->path : shoal_value_text(file, NULL),
-                                  .column = option_find(options, "column"),
+                                  .column = request->column ? request->column : option_find(options, "column"),
+                                  .place = request->place,
+                                  .places = request->places,
                                   .unit = option_find(options, "unit"),
                                   .time_unit = option_find(options, "time_unit"),
                                   .zone = option_find(options, "zone"),

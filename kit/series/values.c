@@ -129,6 +129,18 @@ static const char *other_remedy(shoal_table *table, shoal_series_kind kind)
                : "";
 }
 
+static shoal_status check_places(const shoal_table *table, const series_settings *settings, int columns)
+{
+    if (!settings->places || settings->places == columns) {
+        return SHOAL_OK;
+    }
+    return shoal_refuse(
+        table->file.self, table->file.option,
+        "%s has %d %s of values for %d %s; give one for each, in their order, or name each one's `column`",
+        table->file.path, columns, columns == 1 ? "column" : "columns", settings->places,
+        settings->places == 1 ? "point" : "points");
+}
+
 static shoal_status choose_column(shoal_table *table, const time_column *times, value_column *values)
 {
     const series_settings *settings = values->settings;
@@ -137,18 +149,21 @@ static shoal_status choose_column(shoal_table *table, const time_column *times, 
                                             : settings->quantity;
     int left = 0;
     int last = -1;
+    int placed = -1;
     for (int k = 0; k < table->count; k++) {
         if (!time_column_has(times, k) && !holds_units(table, k)) {
-            left++;
+            placed = left++ == settings->place ? k : placed;
             last = k;
         }
     }
+    SHOAL_TRY(check_places(table, settings, left));
     name_coded_columns(table);
     int column = left == 1 ? last : settings->column ? -1 : value_column_named(table, kind->names);
     if (column >= 0 && ((left > 1 && has_twin(table, column)) ||
                         (!times->under_title && heading_has_word(table->columns[column].typed, kind->others)))) {
         column = -1;
     }
+    column = settings->places ? placed : column;
     SHOAL_TRY(settings->column ? shoal_table_choose(table, settings->column, &column) : SHOAL_OK);
     if (column < 0 || time_column_has(times, column)) {
         return shoal_refuse(table->file.self, settings->column ? settings->column : table->file.option,

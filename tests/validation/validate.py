@@ -7,6 +7,7 @@ import tempfile
 from pathlib import Path
 
 import basins
+import compound
 import currents
 import dispersive
 import earthquakes
@@ -22,7 +23,8 @@ BENCHMARKS = [nthmp.analytic_beach, nthmp.laboratory_beach, nthmp.conical_island
               exact.thackers_bowl, exact.middle_states, basins.random_basins, earthquakes.geoclaw_uplift,
               earthquakes.usgs_uplift, earthquakes.tohoku_buoys, dispersive.theory, dispersive.bar, dispersive.beach,
               dispersive.near_buoys, dispersive.far_buoys, slides.rigid_slide, currents.island_wake,
-              currents.hilo_harbour, currents.seaside_town, surges.ike, surges.sandy, surges.month_of_tide]
+              currents.hilo_harbour, currents.seaside_town, surges.ike, surges.sandy, surges.month_of_tide,
+              compound.sfincs_example]
 ANALYTIC = [nthmp.solitary_waves, nested.plane_wave, exact.thackers_bowl, basins.fewer_random_basins,
             dispersive.theory]
 HEADER = "| Benchmark | Quantity | Shoal | Reference | Error | Tolerance | |\n|---|---|---|---|---|---|---|\n"

@@ -92,6 +92,7 @@ shoal_status map_draw(const map *figure, const thumbnail *picture)
         const double ground = figure->bed->values ? figure->bed->values[k] - sea : 0;
         pixels[(height - 1 - k / width) * width + k % width] =
             !isnan(picture->values[k]) ? shade_of(&figure->shades, picture->values[k])
+            : isnan(ground)            ? BLANK_COLOUR
             : ground >= 0              ? (unsigned char)(RAMP_COLOURS + (LAND_COLOURS - 1) * sqrt(ground / summit))
                                        : SEA_COLOUR;
     }

@@ -5,6 +5,7 @@
 #include <math.h>
 #include <png.h>
 #include <stdlib.h>
+#include <string.h>
 
 typedef struct {
     double lightness, chroma, hue;
@@ -48,7 +49,9 @@ static colour colour_at(ramp colours, double share)
 
 bool palette_write_image(FILE *out, ramp colours, const unsigned char *pixels, int width, int height)
 {
-    unsigned char table[SEA_COLOUR + 1][3];
+    unsigned char table[BLANK_COLOUR + 1][4];
+    memset(table, UINT8_MAX, sizeof table);
+    table[BLANK_COLOUR][3] = 0; /* transparent */
     for (int k = 0; k < RAMP_COLOURS; k++) {
         put_colour(colour_at(colours, k / (RAMP_COLOURS - 1.0)), table[k]);
     }
@@ -59,8 +62,8 @@ bool palette_write_image(FILE *out, ramp colours, const unsigned char *pixels, i
     png_image image = {.version = PNG_IMAGE_VERSION,
                        .width = (png_uint_32)width,
                        .height = (png_uint_32)height,
-                       .format = PNG_FORMAT_RGB_COLORMAP,
-                       .colormap_entries = SEA_COLOUR + 1};
+                       .format = PNG_FORMAT_RGBA_COLORMAP,
+                       .colormap_entries = BLANK_COLOUR + 1};
     png_alloc_size_t size = PNG_IMAGE_PNG_SIZE_MAX(image);
     unsigned char *bytes = malloc(size);
     const bool done = bytes && png_image_write_to_memory(&image, bytes, &size, 0, pixels, 0, table);

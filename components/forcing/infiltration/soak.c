@@ -15,6 +15,7 @@
  */
 #include "soak.h"
 
+#include <shoal/mask.h>
 #include <shoal/remainder.h>
 #include <shoal/storage.h>
 
@@ -140,7 +141,8 @@ SHOAL_CELL_KERNEL(soak, soil_law)
             cover cell = cover_of(storage, at, height, vload(permanent + at));
             cell.rain = vmax(owed, vsplat(0));
             const vreal supply = cell.standing + owed;
-            const vmask acts = vand(vfirst(tile->nx - i), vless(vsplat(0), vmin(cell.pervious, supply)));
+            const vmask is_active = vand(vfirst(tile->nx - i), vless(vload(bed + at), vsplat(SHOAL_INACTIVE_BED)));
+            const vmask acts = vand(is_active, vless(vsplat(0), vmin(cell.pervious, supply)));
             if (!vbits(acts)) {
                 continue;
             }

@@ -3,6 +3,7 @@
 
 #include <math.h>
 #include <shoal/kit/crs.h>
+#include <shoal/mask.h>
 #include <shoal/nesting.h>
 #include <shoal/runoff.h>
 #include <stdio.h>
@@ -29,7 +30,7 @@ typedef struct {
     int piece_count;
 } inflow;
 
-SHOAL_EXPORT shoal_hook inflow_create, inflow_open, inflow_start, inflow_destroy;
+SHOAL_EXPORT shoal_hook inflow_create, inflow_open, inflow_verify, inflow_start, inflow_destroy;
 SHOAL_EXPORT shoal_record_hook inflow_save, inflow_restore;
 SHOAL_EXPORT shoal_tile_callback inflow_step, inflow_limit;
 
@@ -165,6 +166,22 @@ static shoal_window cells_under(const source *one, const shoal_grid *grid)
         stop[axis] = (int64_t)fmin(fmax(ceil((one->high[axis] - along.origin) / along.spacing - 1e-6), 0), cells);
     }
     return (shoal_window){first[0], first[1], stop[0] - first[0], stop[1] - first[1]};
+}
+
+shoal_status inflow_verify(shoal_instance *self)
+{
+    const inflow *state = shoal_instance_state(self);
+    for (const source *one = state->sources; one < state->sources + state->count; one++) {
+        double bed = 0;
+        if (one->grid) {
+            const shoal_window cell = shoal_window_part(cells_under(one, one->grid), 0, 0, 1, 1);
+            shoal_field_get(one->grid, shoal_water_find(self)->bed, 0, cell, &bed);
+        }
+        if (bed == SHOAL_INACTIVE_BED) {
+            return shoal_refuse(self, one->options, "lies in an inactive cell; move it, or widen the mask");
+        }
+    }
+    return SHOAL_OK;
 }
 
 static void list_pieces(shoal_instance *self, inflow *state)

@@ -4,6 +4,7 @@
  * depths are subtracted. */
 #include "pour.h"
 
+#include <shoal/mask.h>
 #include <shoal/storage.h>
 
 /* A vector of cells: the wet share that each knot adds, and the height of the surface above it. */
@@ -90,7 +91,7 @@ SHOAL_INLINE vreal pour_vector(const pouring *given, const planes *cells, shoal_
     const vreal bed = vload(cells->bed + at);
     const level stored = {vload(cells->eta + at), cells->low ? vload(cells->low + at) : vsplat(0)};
     const vmask is_land = vless(stored.eta, bed);
-    const vreal shed = vwhere(given->water.shore_is_wall ? is_land : vnone(), pending);
+    const vreal shed = vwhere(given->water.shore_is_wall ? is_land : vequal(bed, vsplat(SHOAL_INACTIVE_BED)), pending);
     const level before = {vselect(is_land, bed, stored.eta), vwhere(vnot(is_land), stored.low)};
     const vreal height = vmax((before.eta - bed) + before.low, vsplat(0));
     const knots all = knots_of(storage, at, height);

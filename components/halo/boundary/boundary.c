@@ -5,8 +5,10 @@
 
 #include <math.h>
 #include <shoal/kit/crs.h>
+#include <shoal/mask.h>
 #include <shoal/ranks.h>
 #include <shoal/subgrid.h>
+#include <string.h>
 
 SHOAL_EXPORT shoal_hook boundary_create, boundary_verify;
 SHOAL_EXPORT shoal_tile_callback boundary_fill, boundary_launch;
@@ -238,10 +240,29 @@ static shoal_status check_level(shoal_instance *self, const boundary *state, int
     return SHOAL_OK;
 }
 
+static void warn_if_inactive(shoal_instance *self, const boundary *state, int side)
+{
+    const shoal_service mask = shoal_service_find(self, "mask");
+    const shoal_grid *grid = shoal_grid_at(self, 0);
+    const shoal_window row = cells_along(grid, side);
+    if (!mask.table || !is_driven(state->kinds[side])) {
+        return;
+    }
+    uint8_t *active = shoal_instance_allocate(self, (size_t)(row.nx * row.ny), 1);
+    ((const shoal_mask_service *)mask.table)->sample(mask.provider, shoal_lattice_of(grid, 1), row, active);
+    if (!memchr(active, 1, (size_t)(row.nx * row.ny))) {
+        shoal_warn(self, state->options[side],
+                   "the %s side has no active cell, so nothing comes in there; make it a wall, and open a stretch in "
+                   "mask.edges",
+                   SIDE_NAMES[side]);
+    }
+}
+
 shoal_status boundary_verify(shoal_instance *self)
 {
     const boundary *state = shoal_instance_state(self);
     for (int side = 0; side < 2 * shoal_grid_at(self, 0)->dimensions; side++) {
+        warn_if_inactive(self, state, side);
         if (state->kinds[side] == OPEN || state->kinds[side] == LEVEL) {
             SHOAL_TRY(check_level(self, state, side));
         } else if (state->kinds[side] == DISCHARGE) {

@@ -52,16 +52,6 @@ shoal_status discharge_start(shoal_instance *self, boundary *state, int side);
 void discharge_save(const boundary *state, int side, shoal_record *record);
 shoal_status discharge_restore(boundary *state, int side, shoal_record *record);
 
-/* ---- jets.c ---- */
-
-/* A side's cells. `q` is the discharge across it. */
-typedef struct {
-    const double *bed, *eta, *q;
-} side_flow;
-
-/* Lowers the sea outside a level side where a jet enters. */
-void jets_draw_down(const shoal_water *water, int side, int64_t count, side_flow inside, outer_sea *outside);
-
 /* ---- ground.c ---- */
 
 shoal_status ground_survey(shoal_instance *self, boundary *state);

@@ -160,10 +160,11 @@ shoal_status discharge_verify(shoal_instance *self, const boundary *state, int s
 {
     SHOAL_TRY(measure_section(self, state, side));
     return isnan(conveyance_critical_level(&state->discharges[side].section, 0))
-               ? shoal_refuse(self, state->options[side],
-                              "no water can pass the %s side, which is a pole, or land that water.shore makes a wall; "
-                              "give the discharge to another side, or let the shore flood",
-                              SIDE_NAMES[side])
+               ? shoal_refuse(
+                     self, state->options[side],
+                     "no water can pass the %s side, which is a pole, inactive, or land that water.shore makes a wall; "
+                     "give the discharge to another side, or let the shore flood",
+                     SIDE_NAMES[side])
                : SHOAL_OK;
 }
 

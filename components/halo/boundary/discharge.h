@@ -2,7 +2,7 @@
 #ifndef BOUNDARY_DISCHARGE_H
 #define BOUNDARY_DISCHARGE_H
 
-#include "conveyance.h"
+#include "lib/conveyance.h"
 
 #include <shoal/launch.h>
 

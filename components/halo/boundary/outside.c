@@ -1,6 +1,7 @@
 /* The sea beyond the open sides: recorded waves, tides, what components supply, and its rise under low pressure.
  * Checkpoints keep the records, since `shoal resume` reads no input. */
 #include "boundary.h"
+#include "lib/jets.h"
 
 #include <math.h>
 #include <shoal/air.h>
@@ -284,6 +285,22 @@ typedef struct {
     const shoal_step *step;
 } update_job;
 
+/* Lowers the sea outside a level side where a jet enters. */
+static void draw_down(const boundary *state, int side, int64_t count, outer_sea *outside)
+{
+    const double *bed = state->scratch[side];
+    const double *eta = bed + count;
+    const double *q = eta + count;
+    const double inward = side % 2 ? -1 : 1;
+    jet_gauge gauge = {0};
+    for (int64_t k = 0; k < count; k++) {
+        jets_count(state->water, &gauge, eta[k] - bed[k], inward * q[k]);
+    }
+    for (int64_t k = 0; k < count; k++) {
+        outside[k].still = -jets_drawdown(state->water, gauge, eta[k] - bed[k], inward * q[k]);
+    }
+}
+
 static shoal_status update_side(void *job, int64_t side)
 {
     boundary *state = ((update_job *)job)->state;
@@ -297,7 +314,7 @@ static shoal_status update_side(void *job, int64_t side)
     const double *eta = bed + row.nx * row.ny;
     memset(outside, 0, (size_t)(row.nx * row.ny) * sizeof *outside);
     if (state->kinds[side] == LEVEL) {
-        jets_draw_down(state->water, (int)side, row.nx * row.ny, (side_flow){bed, eta, eta + row.nx * row.ny}, outside);
+        draw_down(state, (int)side, row.nx * row.ny, outside);
         return SHOAL_OK;
     }
     const double wind =

@@ -7,7 +7,7 @@
  * side takes the one that leaves and the level itself, and so reflects. Where a component supplies a current, the
  * invariant that enters is that sea's own, u0 - 2 c0, and so is the velocity along the side.
  *
- * A level side is clamped, and water enters it straight. See jets.c.
+ * A level side is clamped, and water enters it straight. See lib/jets.c.
  *
  * A discharge side takes the invariant that leaves and its own discharge. If that would be supercritical, no invariant
  * leaves, and the water comes in at its critical depth, as over a weir. It goes out no faster than that either.

@@ -40,8 +40,10 @@ static void restrict_bed_segment(const nesting *state, const shoal_grid *nest, c
     take_means(nest, state->water->bed, true, under, now);
     take_means(nest, state->water->bed_initial, true, under, before);
     for (int64_t i = 0; i < under.nx; i++) {
-        bed[i] = (float)now[i];
-        bed_initial[i] = (float)before[i] == bed[i] ? NAN : (float)before[i];
+        if (!isnan(now[i])) { /* or else it is inactive in both grids */
+            bed[i] = (float)now[i];
+            bed_initial[i] = (float)before[i] == bed[i] ? NAN : (float)before[i];
+        }
     }
 }
 

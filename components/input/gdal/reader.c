@@ -270,5 +270,15 @@ static const shoal_raster_notes *notes_of(shoal_instance *self, const shoal_rast
     return &((const reader *)raster->reader)->notes;
 }
 
+static void set_interpolation(shoal_instance *self, shoal_raster *raster, shoal_interpolation how)
+{
+    (void)self;
+    reader *from = raster->reader;
+    from->turn.how = how;
+    from->notes.interpolated = from->turn.read && how != SHOAL_NEAREST;
+}
+
 SHOAL_EXPORT const shoal_raster_full_service gdal_raster_service = {
-    {sizeof gdal_raster_service, open_raster, read_window, close_raster}, .notes = notes_of};
+    {sizeof gdal_raster_service, open_raster, read_window, close_raster},
+    .notes = notes_of,
+    .interpolate = set_interpolation};

@@ -1,6 +1,8 @@
 /* GDAL's warper would not tell a hole from what lies beyond the edge, so the cells are mapped here. */
 #include "rotated.h"
 
+#include "input/lib/bilinear.h"
+
 #include <gdal.h>
 #include <math.h>
 #include <stdlib.h>
@@ -64,11 +66,7 @@ static double sample(const rotation *turn, shoal_window held, const double *stor
     if (!(fabs(u - column) <= 0.5 && fabs(v - row) <= 0.5)) {
         return INFINITY;
     }
-    const double s = column - floor(column);
-    const double t = row - floor(row);
-    const double *at = stored + ((int64_t)row - held.j) * held.nx + (int64_t)column - held.i;
-    const double *next = t > 0 ? at + held.nx : at;
-    return (1 - t) * ((1 - s) * at[0] + s * at[s > 0]) + t * ((1 - s) * next[0] + s * next[s > 0]);
+    return interpolate(stored, held, column, row, turn->how);
 }
 
 static shoal_status fill(shoal_instance *self, const rotation *turn, const shoal_raster *shown, shoal_window part,

@@ -3,7 +3,7 @@
 #define SHOAL_LIB_BILINEAR_H
 
 #include <math.h>
-#include <shoal/grid.h>
+#include <shoal/raster.h>
 
 /* `values` are those of the window `held`, within which (u, v) lies; a point's own place is whole. Next to a hole the
  * result is NaN, unless it `skirts_holes`: then the points with values share all the weight. */
@@ -26,6 +26,12 @@ static inline double bilinear(const double *values, shoal_window held, double u,
         weights += isnan(value) ? 0 : weight;
     }
     return weights > 0 ? sum / weights : NAN;
+}
+
+static inline double interpolate(const double *values, shoal_window held, double u, double v, shoal_interpolation how)
+{
+    return how == SHOAL_NEAREST ? bilinear(values, held, floor(u + 0.5), floor(v + 0.5), false)
+                                : bilinear(values, held, u, v, how == SHOAL_SKIRTING_HOLES);
 }
 
 #endif

@@ -176,7 +176,7 @@ static shoal_status place(shoal_instance *self, const shoal_raster_request *requ
     one->notes = notes;
     one->notes.size = sizeof notes;
     one->notes.longitudes = one->notes.latitudes = NULL;
-    one->source.skirts_holes = request->names != NULL;
+    one->source.how = request->names ? SHOAL_SKIRTING_HOLES : SHOAL_BILINEAR;
     if (notes.longitudes) {
         return remesh_plan(self, request->file, &notes, &state->meshes, &one->curved, &one->shown);
     }
@@ -240,5 +240,19 @@ static void translate(shoal_instance *self, shoal_raster *raster, shoal_raster_l
     ((opened *)raster->reader)->source.lookup = lookup;
 }
 
+static void set_interpolation(shoal_instance *self, shoal_raster *raster, shoal_interpolation how)
+{
+    (void)self;
+    opened *one = raster->reader;
+    warp *source = &one->source;
+    source->how = how;
+    shoal_raster_interpolate(source->format, source->raster, how);
+    one->notes.interpolated = shoal_raster_notes_of(source->format, source->raster).interpolated;
+}
+
 SHOAL_EXPORT const shoal_raster_full_service raster_service = {
-    {sizeof raster_service, open_raster, read_window, close_raster}, notes_of, find_turns, translate};
+    {sizeof raster_service, open_raster, read_window, close_raster},
+    notes_of,
+    find_turns,
+    translate,
+    set_interpolation};

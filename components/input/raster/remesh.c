@@ -199,7 +199,7 @@ static shoal_status read_patch(shoal_instance *self, const remesh *plan, const w
         for (int64_t i = 0; i < cells.nx; i++) {
             const float *place = plan->places[(cells.j + j) * plan->x.cells + cells.i + i];
             values[j * stride + i] =
-                isnan(place[0]) ? INFINITY : bilinear(points, held, place[0], place[1], source->skirts_holes);
+                isnan(place[0]) ? INFINITY : interpolate(points, held, place[0], place[1], source->how);
         }
     }
     free(points);

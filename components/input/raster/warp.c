@@ -192,7 +192,7 @@ static double sample(const patch *part, double u, double v)
     }
     u = part->source->period ? u : fmin(fmax(u, 0), last_u);
     v = fmin(fmax(v, 0), last_v);
-    return bilinear(part->values, part->held, u, v, part->source->skirts_holes);
+    return interpolate(part->values, part->held, u, v, part->source->how);
 }
 
 /* `cells` count from the patch's corner. */

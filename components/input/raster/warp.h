@@ -10,8 +10,8 @@ typedef struct {
     shoal_service format;
     shoal_raster *raster;
     shoal_projector to_file;
-    bool degrees;               /* of the file */
-    bool skirts_holes;          /* as `bilinear` does */
+    bool degrees; /* of the file */
+    shoal_interpolation how;
     int64_t period;             /* its columns in 360 degrees if it spans them, else 0 */
     shoal_raster_lookup lookup; /* or zeros */
 } warp;

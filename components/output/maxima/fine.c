@@ -2,6 +2,7 @@
 #include "track.h"
 
 #include <math.h>
+#include <shoal/mask.h>
 #include <shoal/subgrid.h>
 #include <stdlib.h>
 #include <strings.h>
@@ -98,6 +99,12 @@ static shoal_status view(shoal_instance *self, const shoal_grid *grid, shoal_win
     const shoal_window around = shoal_subgrid_around(grid, window);
     const int64_t side = count_pixels(self, grid);
     const int64_t pixels = window.nx * window.ny * side * (grid->dimensions == 2 ? side : 1);
+    if (shoal_window_is_inactive(grid, window)) {
+        for (int64_t k = 0; k < pixels; k++) {
+            values[ETA_MAX][k] = values[FLOOD_DEPTH][k] = values[GROUND][k] = NAN;
+        }
+        return SHOAL_OK;
+    }
     const size_t count = (size_t)(around.nx * around.ny);
     double *room = malloc(ARRAYS * count * sizeof *room + (moves ? (size_t)pixels * sizeof(float) : 0));
     if (!room) {

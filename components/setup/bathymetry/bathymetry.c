@@ -5,6 +5,7 @@
 
 #include <pthread.h>
 #include <shoal/layout.h>
+#include <shoal/mask.h>
 #include <shoal/relief.h>
 #include <shoal/water.h>
 #include <stdlib.h>
@@ -66,6 +67,10 @@ static shoal_status open_layer(shoal_instance *self, const shoal_value *options,
                             "\"%s\" is no length; give one such as \"m\", \"ft\" or \"fathom\"", unit);
     }
     SHOAL_TRY(shoal_resampler_open(self, options, unit != NULL, &sheet->source));
+    if (shoal_service_find(self, "mask").table) { /* the relief may end where the active cells do */
+        shoal_raster_interpolate(shoal_resampler_reader(sheet->source), shoal_resampler_raster(sheet->source),
+                                 SHOAL_SKIRTING_HOLES);
+    }
     const bool down = shoal_value_member(options, "positive") ? shoal_value_is(options, "positive", "down")
                                                               : shoal_resampler_raster(sheet->source)->positive_down;
     sheet->self = self;
@@ -164,21 +169,40 @@ static shoal_sample sum_of(const stack *layers)
     return cell;
 }
 
+/* Under a mask, the relief may end within a cell. */
+static void check_cover(bathymetry *state, const shoal_grid *grid, shoal_window place, shoal_sample cell, bool masked)
+{
+    if (masked && cell.valid > 0) {
+        return;
+    }
+    if (cell.missing > 0 && cell.valid < 1 - 1e-8) {
+        cell_tally_add(&state->holes, grid, place.i, place.j);
+    } else if (cell.valid < 1 - GAP_ALLOWED) {
+        cell_tally_add(&state->gaps, grid, place.i, place.j);
+    }
+}
+
 static shoal_status fill_bed(shoal_instance *self, const shoal_tile *tile, const workspace *work)
 {
     bathymetry *state = shoal_instance_state(self);
     const shoal_window window = work->window;
     SHOAL_TRY(stack_layers(state, tile->grid, work));
     float *bed = shoal_tile_write(tile, shoal_water_find(self)->bed);
+    const shoal_service mask = shoal_service_find(self, "mask");
+    uint8_t active[SHOAL_WIDEST_TILE];
     for (int j = 0; j < tile->ny; j++) {
+        const shoal_window row = {tile->i, tile->j + j, tile->nx, 1};
+        if (mask.table) {
+            ((const shoal_mask_service *)mask.table)
+                ->sample(mask.provider, shoal_lattice_of(tile->grid, 1), row, active);
+        }
         for (int i = 0; i < tile->nx; i++) {
-            const stack *layers = &work->cells[(tile->j + j - window.j) * window.nx + tile->i + i - window.i];
-            const shoal_sample cell = sum_of(layers);
-            if (cell.missing > 0 && cell.valid < 1 - 1e-8) {
-                cell_tally_add(&state->holes, tile->grid, tile->i + i, tile->j + j);
-            } else if (cell.valid < 1 - GAP_ALLOWED) {
-                cell_tally_add(&state->gaps, tile->grid, tile->i + i, tile->j + j);
+            const shoal_sample cell = sum_of(&work->cells[(row.j - window.j) * window.nx + row.i + i - window.i]);
+            if (mask.table && !active[i]) {
+                bed[j * tile->stride + i] = SHOAL_INACTIVE_BED;
+                continue;
             }
+            check_cover(state, tile->grid, shoal_window_part(row, i, 0, 1, 1), cell, mask.table);
             bed[j * tile->stride + i] = cell.valid > 0 ? (float)(cell.sum / cell.valid) : 0;
         }
     }
@@ -332,6 +356,7 @@ shoal_status bathymetry_verify(shoal_instance *self)
     bathymetry *state = shoal_instance_state(self);
     const shoal_grid *grid = shoal_grid_at(self, 0);
     const char *extents = "";
+    const char *mend = shoal_service_find(self, "mask").table ? ", or make those cells inactive in `mask`" : "";
     SHOAL_TRY(cell_tally_pool(self, &state->gaps));
     SHOAL_TRY(cell_tally_pool(self, &state->holes));
     for (int k = 0; k < shoal_value_count(state->files); k++) {
@@ -344,13 +369,14 @@ shoal_status bathymetry_verify(shoal_instance *self)
     if (state->gaps.count) {
         return shoal_refuse(self, state->files,
                             "the relief does not cover %s. The grid spans %s%s; shrink the grid, or "
-                            "list a wider file first",
-                            describe_tally(self, state->gaps), shoal_describe_extent(self, grid->x, grid->y), extents);
+                            "list a wider file first%s",
+                            describe_tally(self, state->gaps), shoal_describe_extent(self, grid->x, grid->y), extents,
+                            mend);
     }
     if (state->holes.count) {
         return shoal_refuse(self, state->files,
-                            "the relief has holes (missing values) in %s%s; list a file that fills them first",
-                            describe_tally(self, state->holes), extents);
+                            "the relief has holes (missing values) in %s%s; list a file that fills them first%s",
+                            describe_tally(self, state->holes), extents, mend);
     }
     for (int k = 0; k < shoal_value_count(state->files); k++) {
         const shoal_resampler *source = state->layers[k].source;

@@ -2,6 +2,7 @@
 #include "account.h"
 
 #include <math.h>
+#include <shoal/mask.h>
 #include <shoal/remainder.h>
 #include <stdlib.h>
 
@@ -55,6 +56,9 @@ static void fill_cell(initial *state, const block *part, const patch *points, in
                       .bed = ((const float *)shoal_tile_read(tile, water->bed))[at],
                       .level = shoal_remainder_join(water->eta->remainder, tile, at, *eta),
                       .flow = {*hu, *hv}};
+    if (one.bed == SHOAL_INACTIVE_BED) {
+        return;
+    }
     shore_fill(&state->from, points, state->keeps, &one);
     shoal_remainder_split(water->eta->remainder, tile, at, eta, one.level + 0); /* -0 is not at rest */
     *hu = (float)one.flow[0] + 0;

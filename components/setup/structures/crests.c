@@ -11,6 +11,7 @@
 
 #include <math.h>
 #include <shoal/held_sides.h>
+#include <shoal/mask.h>
 #include <shoal/nesting.h>
 #include <shoal/subgrid.h>
 #include <shoal/water.h>
@@ -220,7 +221,7 @@ static double ground_under(const shoal_instance *self, edge one)
             const shoal_window cell = {at.cell[0], at.cell[1], 1, 1};
             shoal_field_view(one.grid, shoal_water_find(self)->bed_initial, 0, cell, &bed);
         }
-        highest = fmax(highest, bed);
+        highest = fmax(highest, isnan(bed) ? SHOAL_INACTIVE_BED : bed);
     }
     return highest;
 }

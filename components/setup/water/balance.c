@@ -2,6 +2,7 @@
 
 #include <math.h>
 #include <shoal/driver.h>
+#include <shoal/mask.h>
 #include <shoal/meters.h>
 #include <shoal/ranks.h>
 #include <shoal/stop.h>
@@ -31,7 +32,7 @@ static shoal_status measure_row(void *job, int64_t j)
     for (int64_t i = 0; i < row.nx; i += shoal_grid_tile_at(grid, i, j)->nx) {
         const shoal_tile *tile = shoal_grid_tile_at(grid, i, j);
         const shoal_window part = shoal_window_part(row, i, 0, tile->nx, 1);
-        if (tile->rank != count->rank) {
+        if (tile->rank != count->rank || shoal_window_is_inactive(grid, part)) {
             continue;
         }
         shoal_field_view(grid, count->depth, 0, part, depths);
@@ -42,7 +43,7 @@ static shoal_status measure_row(void *job, int64_t j)
             }
         }
         for (int k = 0; k < part.nx; k++) {
-            sum += depths[k];
+            sum += isnan(depths[k]) ? 0 : depths[k];
         }
     }
     count->rows[j] = sum * grid->area[j];

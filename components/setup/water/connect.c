@@ -4,6 +4,7 @@
 #include "state.h"
 
 #include <shoal/kit/crs.h>
+#include <shoal/mask.h>
 
 typedef struct {
     const shoal_grid *grid;
@@ -11,6 +12,7 @@ typedef struct {
 } sea_cell;
 
 typedef struct {
+    const shoal_instance *self;
     const shoal_water *water;
     sea_cell *named; /* of the option `sea` */
     int named_count;
@@ -21,7 +23,8 @@ SHOAL_EXPORT shoal_once_callback water_connect;
 
 void connect_sound(const void *job, const shoal_tile *tile, int j, float *depths, uint8_t *marks)
 {
-    const shoal_water *water = job;
+    const shoal_water *water = shoal_water_find(job);
+    const shoal_service mask = shoal_service_find(job, "mask");
     const shoal_window row = {tile->i, tile->j + j, tile->nx, 1};
     const float sea_level = water->sea_level;
     float bed[SHOAL_WIDEST_TILE];
@@ -35,12 +38,15 @@ void connect_sound(const void *job, const shoal_tile *tile, int j, float *depths
         depths[i] -= bed[i];
         marks[i] = ground < sea_level ? BODY_SUNKEN : 0;
     }
+    if (mask.table) {
+        ((const shoal_mask_service *)mask.table)->mark_sea(mask.provider, tile, j, BODY_AT_SIDE, marks);
+    }
 }
 
 static void sound_with_names(const void *job, const shoal_tile *tile, int j, float *depths, uint8_t *marks)
 {
     const waters *all = job;
-    connect_sound(all->water, tile, j, depths, marks);
+    connect_sound(all->self, tile, j, depths, marks);
     for (const sea_cell *one = all->named; one < all->named + all->named_count; one++) {
         if (one->grid == tile->grid && one->j == tile->j + j && one->i >= tile->i && one->i < tile->i + tile->nx) {
             marks[one->i - tile->i] |= BODY_NAMED;
@@ -132,7 +138,7 @@ static shoal_status drain(shoal_instance *self, const waters *all, bodies *searc
 shoal_status water_connect(shoal_instance *self, const shoal_step *step)
 {
     (void)step;
-    waters all = {.water = shoal_water_find(self)};
+    waters all = {.self = self, .water = shoal_water_find(self)};
     SHOAL_TRY(read_places(self, &all));
     bodies search = {.self = self, .sound = sound_with_names, .job = &all, .sills = state_of(self)->sills};
     const shoal_status status = drain(self, &all, &search);

@@ -1,5 +1,6 @@
 #include "gauges.h"
 
+#include <shoal/mask.h>
 #include <shoal/ranks.h>
 #include <shoal/sum.h>
 
@@ -22,6 +23,9 @@ static shoal_status read_tile(void *given, int64_t index)
 {
     const reading *job = given;
     const shoal_tile *tile = shoal_grid_held(job->grid, (int)index);
+    if (shoal_window_is_inactive(job->grid, shoal_tile_cells(tile))) {
+        return SHOAL_OK;
+    }
     double depths[SHOAL_WIDEST_TILE];
     shoal_sum volume = {0};
     for (int64_t j = tile->j; j < tile->j + tile->ny; j++) {

@@ -2,6 +2,7 @@
 #include "state.h"
 
 #include <math.h>
+#include <shoal/mask.h>
 #include <shoal/storage.h>
 
 static float *writable_row(const shoal_tile *tile, const shoal_field *field, int j)
@@ -33,6 +34,9 @@ static void lift_cell(const lifted_row *row, int i, double uplift, float lifted)
 {
     const float bed = row->bed[i];
     const float eta = row->eta[i];
+    if (bed == SHOAL_INACTIVE_BED) {
+        return;
+    }
     const double level = shoal_remainder_join(row->low, row->tile, row->first + i, eta);
     double after = level + (fabsf(eta) < row->low.from ? uplift : (double)lifted - bed);
     if (level <= bed) {
@@ -66,21 +70,22 @@ void water_move_row(const shoal_instance *self, const shoal_tile *tile, int j, c
 }
 
 /* Water arrives at rest, and leaves with its cell's velocity. */
-void water_pour_row(shoal_instance *self, const shoal_tile *tile, int j, const double *depth)
+void water_pour_cells(shoal_instance *self, const shoal_tile *tile, int from, int j, int count, const double *depth)
 {
     water_state *state = state_of(self);
     const shoal_water *water = &state->shared.water;
     const shoal_remainder low = state->shared.low;
-    const ptrdiff_t first = j * tile->stride;
+    const ptrdiff_t first = j * tile->stride + from;
     const float *bed = (const float *)shoal_tile_read(tile, water->bed) + first;
-    float *eta = writable_row(tile, water->eta, j);
-    float *hu = writable_row(tile, water->hu, j);
-    float *hv = writable_row(tile, water->hv, j);
+    float *eta = writable_row(tile, water->eta, j) + from;
+    float *hu = writable_row(tile, water->hu, j) + from;
+    float *hv = writable_row(tile, water->hv, j) + from;
     const shoal_storage storage = shoal_storage_of(water->bed->detail, tile);
     int64_t poured = 0;
     float highest = -INFINITY;
-    for (int i = 0; i < tile->nx; i++) {
-        if (depth[i] == 0 || (eta[i] < bed[i] && (water->shore_is_wall || depth[i] < 0))) {
+    for (int i = 0; i < count; i++) {
+        if (depth[i] == 0 ||
+            (eta[i] < bed[i] && (water->shore_is_wall || depth[i] < 0 || bed[i] == SHOAL_INACTIVE_BED))) {
             continue;
         }
         const double before = eta[i] < bed[i] ? bed[i] : shoal_remainder_join(low, tile, first + i, eta[i]);
@@ -96,8 +101,8 @@ void water_pour_row(shoal_instance *self, const shoal_tile *tile, int j, const d
             hv[i] *= kept;
         }
         highest = eta[i] > highest ? eta[i] : highest;
-        trace_cell(&state->watching.leaks, tile, i, j, -gain);
-        if (!shoal_grid_nest_at(tile->grid, tile->i + i, tile->j + j)) {
+        trace_cell(&state->watching.leaks, tile, from + i, j, -gain);
+        if (!shoal_grid_nest_at(tile->grid, tile->i + from + i, tile->j + j)) {
             poured += llrint(gain / SHOAL_DEPTH_UNIT);
         }
     }
@@ -105,4 +110,9 @@ void water_pour_row(shoal_instance *self, const shoal_tile *tile, int j, const d
     if (state->volume.begun) { /* what set-up pours is part of the initial volume */
         __atomic_fetch_add(&state->volume.grids[tile->grid->index].poured[tile->j + j], poured, __ATOMIC_RELAXED);
     }
+}
+
+void water_pour_row(shoal_instance *self, const shoal_tile *tile, int j, const double *depth)
+{
+    water_pour_cells(self, tile, 0, j, tile->nx, depth);
 }

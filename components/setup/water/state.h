@@ -40,5 +40,6 @@ shoal_status sunk_crests_tell(shoal_instance *self);
 void water_lift_row(const shoal_instance *self, const shoal_tile *tile, int j, const double *uplift);
 void water_move_row(const shoal_instance *self, const shoal_tile *tile, int j, const float *before, const float *after);
 void water_pour_row(shoal_instance *self, const shoal_tile *tile, int j, const double *depth);
+void water_pour_cells(shoal_instance *self, const shoal_tile *tile, int from, int j, int count, const double *depth);
 
 #endif

@@ -8,6 +8,7 @@
 
 #include <math.h>
 #include <shoal/held_sides.h>
+#include <shoal/mask.h>
 #include <shoal/ranks.h>
 #include <shoal/relief.h>
 #include <shoal/subgrid.h>
@@ -275,7 +276,11 @@ static int highest_level(const inspection *job)
     const shoal_service sides = shoal_service_find(job->self, "boundary_levels");
     shoal_held_sides_service table;
     shoal_table_read(&table, sizeof table, sides.table);
+    const shoal_service mask = shoal_service_find(job->self, "mask");
     double highest = job->water->sea_level;
+    if (mask.table) {
+        highest = fmax(highest, ((const shoal_mask_service *)mask.table)->highest(mask.provider));
+    }
     for (int side = 0; table.highest && side < 2 * shoal_grid_at(job->self, 0)->dimensions; side++) {
         highest = fmax(highest, table.highest(sides.provider, (shoal_side)side));
     }

@@ -222,6 +222,7 @@ SHOAL_EXPORT const shoal_water_service water_service = {.size = sizeof water_ser
                                                         .add_inflow = add_inflow,
                                                         .lift_row = water_lift_row,
                                                         .pour_row = water_pour_row,
+                                                        .pour_cells = water_pour_cells,
                                                         .move_row = water_move_row,
                                                         .rim_flows = rim_flows,
                                                         .meters = meters,

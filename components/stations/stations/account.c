@@ -76,6 +76,8 @@ void account_introduce(shoal_instance *self, station *one)
     const char *trouble = NULL;
     if (one->is_walled) {
         trouble = describe_move(self, one);
+    } else if (columns->of_water && isnan(values[COLUMN_H])) {
+        trouble = "lies in an inactive cell, so all its values are empty; move it, or widen the mask";
     } else if (columns->of_water && isnan(values[COLUMN_ETA])) {
         wet = nearest_wet(&one->own, place);
         trouble = describe_dry(self, wet);

@@ -1,5 +1,6 @@
 #include "gather.h"
 
+#include <shoal/mask.h>
 #include <shoal/remainder.h>
 #include <shoal/storage.h>
 
@@ -216,6 +217,9 @@ bool gather_read(const gather *all, int index, gauge_sample *sample)
         views[HV][k] = from->planes[HV][at];
         views[BED][k] = from->planes[BED][at];
         still[k] = from->planes[STILL][at];
+        if (from->planes[BED][at] == SHOAL_INACTIVE_BED) {
+            views[H][k] = views[HU][k] = views[HV][k] = views[BED][k] = still[k] = NAN;
+        }
     }
     sample->bend = NAN;
     if (gauged->walls) {

@@ -72,6 +72,8 @@ typedef struct {
     int64_t serial;                        /* from 0: tells apart the series that one such option leads to */
     const double *longitude;               /* of the gauge, for the zone of daily values that name none; or NULL */
     const char *path;                      /* another file than the option's own, such as one that it lists */
+    const shoal_value *column;             /* a string option in place of the group's `column` */
+    int place, places; /* for a table with a column of values for each of so many places: that of one, from 0 */
 } shoal_series_request;
 
 /* [create] Refuses the keys above in a group that sets no `file`. */

@@ -1,9 +1,10 @@
 /* Under one slope of the surface, a cell carries water in proportion to its conveyance, width h^(5/3) / n (Chow 1959).
  * Each stretch of wet cells counts with one level, so that a ripple cannot draw the flow to itself. Where that water is
  * too shallow for the discharge, as on a dry bed, the main channel fills to the level of critical flow. */
-#include "conveyance.h"
+#include "lib/conveyance.h"
 
 #include <math.h>
+#include <shoal/mask.h>
 #include <string.h>
 
 enum { BISECTIONS = 40 };
@@ -20,7 +21,8 @@ static double depth_at(const cross_section *section, int64_t k)
 
 static bool can_flood(const cross_section *section, int64_t k)
 {
-    return section->width[k] > 0 && !(section->water->shore_is_wall && section->eta[k] < section->bed[k]);
+    return section->width[k] > 0 && section->bed[k] != SHOAL_INACTIVE_BED &&
+           !(section->water->shore_is_wall && section->eta[k] < section->bed[k]);
 }
 
 static double critical_flow(const cross_section *section, int64_t k, double depth)

@@ -1,6 +1,6 @@
 /* How a discharge is spread over the cells of a side. */
-#ifndef BOUNDARY_CONVEYANCE_H
-#define BOUNDARY_CONVEYANCE_H
+#ifndef SHOAL_LIB_CONVEYANCE_H
+#define SHOAL_LIB_CONVEYANCE_H
 
 #include <shoal/water.h>
 
