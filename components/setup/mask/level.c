@@ -141,8 +141,8 @@ static void plan_levels(const level_job *job)
     for (int64_t k = 0; k < job->count; k++) {
         const water_column *found = &job->found[k].own;
         face *one = &job->faces[k];
-        const double h = found->level - found->bed;
-        if (wet_share(job->water, found) > 0) {
+        const double h = one->amount - found->bed; /* a step may have drained a cell that is mostly land */
+        if (h > job->water->dry_depth) {
             const double courant = sqrt(job->water->gravity * h) * dt * per_width_of(job->step->grid, one->j);
             const double excess = one->amount - found->level - job->lagged[k] * h * sqrt(h) * dt;
             one->amount -= within(excess / (1 + courant), h / 2);
