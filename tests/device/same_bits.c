@@ -43,6 +43,13 @@ Test(device_bits, down_a_valley_at_any_height)
     assert_same_on_device(HIGH_VALLEY "--set grid.tile=20");
 }
 
+Test(device_bits, with_subgrid_down_a_valley_and_under_a_storm)
+{
+    assert_same_on_device(VALLEY ON_SUBGRID "--set grid.tile=20 --set time.end=200");
+    write_stormy_case();
+    assert_same_on_device("case.cfg " ON_SUBGRID "--set 'time.end=2 h'");
+}
+
 /* No water is high at first, so the kernels must ask for the remainder's room as the wave climbs. */
 Test(device_bits, of_a_wave_that_runs_far_up)
 {

@@ -34,6 +34,11 @@ Test(same_bits, with_nests_threads_and_tiles_dealt_like_cards)
     assert_ranks_are_unseen(3, CASE NESTS, "--threads 2 --set 'grid.tile=[9,7]' --set mpi.balancer=cards");
 }
 
+Test(same_bits, with_subgrid)
+{
+    assert_ranks_are_unseen(3, VALLEY ON_SUBGRID "--set time.end=200", "--set 'grid.tile=[9,7]'");
+}
+
 Test(same_bits, with_longwave)
 {
     assert_ranks_are_unseen(3, CASE "--set 'groups.solve.[0]=longwave' --set coriolis.enabled=false",

@@ -34,6 +34,19 @@ Test(same_bits, with_roe_and_periodic_sides)
     assert_division_is_unseen("--set 'groups.solve.[0]=roe' --unset boundary.west --set boundary.all=periodic");
 }
 
+Test(same_bits, with_subgrid_also_across_a_restart)
+{
+    assert_division_is_unseen(ON_SUBGRID "--unset boundary.west --set boundary.all=periodic --set time.end=60");
+    for (int isa = 0; use_isa(isa); isa++) {
+        shoal(0,
+              "run " HIGH_VALLEY ON_SUBGRID "--fresh --out plain --threads 1 --set grid.tile=200 --set time.end=200");
+        shoal(0, "run " HIGH_VALLEY ON_SUBGRID
+                 "--fresh --out divided --threads 3 --set 'grid.tile=[7,5]' --set time.end=100");
+        shoal(0, "resume divided --set time.end=200");
+        assert_same_results("plain", "divided");
+    }
+}
+
 Test(same_bits, on_a_sphere_with_real_relief)
 {
     const char *tohoku = "run '" SOURCE_DIR "/configs/tohoku.cfg' --set time.end=1200 --set grid.cell_size=0.2";

@@ -88,6 +88,9 @@ const char *on_ranks(int ranks, int status, const char *arguments, ...) SHOAL_PR
     "breaches={x=1450;y=2075;width=900;bottom=-3;open_above=1;duration=20;};"                                          \
     "culverts={x=[1300,5000];y=[1500,3000];invert=-9;diameter=8;};pumps={x=[90,3000];y=[90,2100];capacity=50;};}' "
 
+/* Has subgrid solve one of these cases. */
+#define ON_SUBGRID "--set 'groups.solve.[0]=subgrid' --set subgrid.pixels=3 "
+
 /* more.cfg, a layer for runs/island.cfg with a wave through a side, a fault that takes its time, and a moving bed. */
 void write_forced_island(void);
 

@@ -1,9 +1,11 @@
 /* Seeded random closed basins. None may gain energy, lose water, or pass a physical bound on its level or its speed.
  * A seed draws the bed, the scheme, the friction, the wave, the cells, the height above the datum and a nest.
- * Every fifth basin is run again with dispersion, and every third with levees.
+ * Every fifth basin is run again with dispersion, and every third with levees. Half are run with subgrid, on
+ * cells of 2 x 2 of its own, and half of those have levees.
  * SHOAL_BASINS asks for that many, and for the worst of each measure in the file SHOAL_BASINS_REPORT. */
 #include "support.h"
 
+#include <shoal/storage.h>
 #include <stdio.h>
 #include <stdlib.h>
 
@@ -24,7 +26,7 @@ typedef struct {
     int kind;
     double datum, width, crest; /* the sea's level, a cell's width, and the first hump's height */
     double bed[CELLS];          /* above the sea */
-    bool nested, dispersive;
+    bool nested, dispersive, subgrid;
     const char *settings;
 } basin;
 
@@ -102,11 +104,11 @@ static const char *draw_levees(uint64_t *seed, const basin *one)
     return format("structures = { levees = (%s); };", levees);
 }
 
-static basin draw_basin(int number, bool dispersive, bool has_levees)
+static basin draw_basin(int number, bool dispersive, bool has_levees, bool subgrid)
 {
     static const char *const limiters[] = {"mc", "mc", "mc", "minmod", "van_leer", "superbee"};
     uint64_t seed = 7919 * (uint64_t)number + 1;
-    basin one = {.kind = number % KINDS, .dispersive = dispersive};
+    basin one = {.kind = number % KINDS, .dispersive = dispersive, .subgrid = subgrid};
     one.datum = PICK(&seed, 0, 0, 0, 0, 15.9, 900, 4200, -400);
     one.width = PICK(&seed, 4, 50, 1000);
     one.crest = PICK(&seed, 0.05, 0.5, 2);
@@ -123,7 +125,8 @@ static basin draw_basin(int number, bool dispersive, bool has_levees)
     one.bed[0] = dispersive ? fmin(one.bed[0], -1) : one.bed[0]; /* it needs some sea */
     write_grid("bed.asc", &one, one.bed, one.datum);
 
-    const char *solver = draw(&seed, 0, 1) < 0.6 ? "fwave" : "roe";
+    const char *riemann = draw(&seed, 0, 1) < 0.6 ? "fwave" : "roe";
+    const char *solver = subgrid ? "subgrid" : riemann;
     const char *limiter = limiters[(int)draw(&seed, 0, 6)];
     const double order = PICK(&seed, 1, 2, 2, 2, 2, 2);
     const double cfl = PICK(&seed, 0.5, 0.9, 0.9, 0.99);
@@ -137,19 +140,45 @@ static basin draw_basin(int number, bool dispersive, bool has_levees)
         "grid = { x = [0, %g]; y = [0, %g]; cell_size = %g; %s }; time = { end = 1e9; cfl = %g; };"
         "groups = { setup = [\"bathymetry\", \"formula\"%s]; solve = [\"%s\", %s\"friction\"]; checkpoint = []; };"
         "water = { sea_level = %g; }; bathymetry = { files = \"bed.asc\"; }; boundary = { all = \"wall\"; };"
-        "formula = { eta = \"%s\"; }; %s = { limiter = \"%s\"; order = %g; }; friction = { %s };",
-        SIDE * one.width, SIDE * one.width, one.width, one.nested ? nest : "", cfl,
+        "formula = { eta = \"%s\"; }; %s = { %s }; friction = { %s };",
+        SIDE * one.width, SIDE * one.width, (1 + subgrid) * one.width, one.nested ? nest : "", cfl,
         has_levees ? ", \"structures\"" : "", solver, dispersive ? "\"dispersion\", " : "", one.datum,
         one.kind == HILLSIDE ? format("max(bed, %g) + %s", one.datum, hump)
                              : format("%g + (bed < %g) * %s", one.datum, one.datum, hump),
-        solver, limiter, order, draw_friction(&seed, &one));
+        solver, subgrid ? "pixels = 2;" : format("limiter = \"%s\"; order = %g;", limiter, order),
+        draw_friction(&seed, &one));
     one.settings = format("%s%s", one.settings, has_levees ? draw_levees(&seed, &one) : "");
     return one;
+}
+
+/* Potential alone, from the tables of shoal/storage.h: the edges have no one mass. */
+static double subgrid_energy(shoal_model *model, const basin *one)
+{
+    double bed[CELLS / 4];
+    double eta[CELLS / 4];
+    double table[SHOAL_STORAGE_LEVELS][CELLS / 4];
+    cr_assert_eq(shoal_model_read(model, "bed", 0, NULL, bed), SHOAL_OK);
+    cr_assert_eq(shoal_model_read(model, "eta", 0, NULL, eta), SHOAL_OK);
+    for (int level = 0; level < SHOAL_STORAGE_LEVELS; level++) {
+        cr_assert_eq(shoal_model_read(model, "subgrid_storage", level, NULL, table[level]), SHOAL_OK);
+    }
+    double energy = 0;
+    for (int at = 0; at < CELLS / 4; at++) {
+        for (int k = 0; k < SHOAL_KNOTS; k++) {
+            const double knot = bed[at] - (float)one->datum + (k ? table[SHOAL_KNOTS - 1 + k][at] : 0);
+            const double level = fmax(eta[at] - (float)one->datum, knot);
+            energy += G * (table[k][at] + !k) * (level * level - pow(fmax(knot, 0), 2));
+        }
+    }
+    return energy;
 }
 
 /* Kinetic, and potential above the sea at rest, which has the least. */
 static double energy_of(shoal_model *model, const basin *one)
 {
+    if (one->subgrid) {
+        return subgrid_energy(model, one);
+    }
     static const char *const names[] = {"bed", "eta", "hu", "hv"};
     double cells[4][CELLS];
     for (int f = 0; f < 4; f++) {
@@ -178,7 +207,7 @@ static double run_for_energy(shoal_model *model, const basin *one)
         }
         const double energy = energy_of(model, one);
         gain = fmax(gain, (energy - least) / first);
-        least = one->nested || one->dispersive ? first : fmin(least, energy);
+        least = one->nested || one->dispersive || one->subgrid ? first : fmin(least, energy);
     }
     return one->nested && one->kind > CONTRASTS ? 0 : gain;
 }
@@ -213,10 +242,12 @@ Test(basins, keep_their_water_gain_no_energy_and_pass_no_bound)
     const char *asked = getenv("SHOAL_BASINS");
     const int count = asked ? (int)strtol(asked, NULL, 10) : QUICK_COUNT;
     measures worst = {0};
-    for (int turn = 0; turn < count + count / 5 + count / 3; turn++) {
+    for (int turn = 0; turn < count + count / 5 + count / 3 + count / 2; turn++) {
         const int levees = turn - count - count / 5;
-        const int number = turn < count ? turn : levees < 0 ? 5 * (turn - count) : 3 * levees;
-        const basin one = draw_basin(number, turn >= count && number % 5 == 0, levees >= 0);
+        const int tabled = levees - count / 3;
+        const int number = turn < count ? turn : levees < 0 ? 5 * (turn - count) : tabled < 0 ? 3 * levees : tabled;
+        const basin one = tabled < 0 ? draw_basin(number, turn >= count && number % 5 == 0, levees >= 0, false)
+                                     : draw_basin(number, false, number / KINDS % 2, true);
         const measures found = measure(&one);
         cr_expect(found.energy < 0.01 && found.volume < 1e-4 && found.level < 1 && found.speed < 1,
                   "basin %d, of kind %d: energy %g, volume %g, level %g, speed %g\n%s", number, one.kind, found.energy,

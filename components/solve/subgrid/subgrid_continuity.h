@@ -45,9 +45,15 @@ SHOAL_INLINE vreal affordable_beside(const outflows *all, int axis, int i, int j
     return vselect(beyond, vsplat(1), affordable(all, i, j));
 }
 
-/* The discharges through the two edges of the cells from (i, j) on, across an axis. */
+/* An edge's discharge as far as it can be afforded, and that share. Its velocity is cut too, or it would grow for ever.
+ */
 typedef struct {
-    vreal before, after;
+    vreal q, share;
+} limited;
+
+/* The two edges of some cells, across an axis. */
+typedef struct {
+    limited before, after;
 } edge_pair;
 
 SHOAL_INLINE edge_pair limit_discharges(const outflows *all, int axis, int i, int j, vreal own)
@@ -56,9 +62,9 @@ SHOAL_INLINE edge_pair limit_discharges(const outflows *all, int axis, int i, in
     const ptrdiff_t at = j * all->tile->stride + i;
     const vreal before = vload(all->q[axis] + at);
     const vreal after = vload(all->q[axis] + at + (axis ? all->tile->stride : 1));
-    return (edge_pair){before * vselect(vless(zero, before), affordable_beside(all, axis, i - !axis, j - axis), own) +
-                           0,
-                       after * vselect(vless(after, zero), affordable_beside(all, axis, i + !axis, j + axis), own) + 0};
+    const vreal first = vselect(vless(zero, before), affordable_beside(all, axis, i - !axis, j - axis), own);
+    const vreal second = vselect(vless(zero, after), own, affordable_beside(all, axis, i + !axis, j + axis));
+    return (edge_pair){{before * first + 0, first}, {after * second + 0, second}};
 }
 
 /* As shoal_storage_rise. The gap of the piece that holds the height is exactly 0, so that rounding is of the gain. */
@@ -136,11 +142,13 @@ SHOAL_INLINE kept_planes kept_planes_of(const subgrid_scheme *scheme, const shoa
     return planes;
 }
 
-SHOAL_INLINE void keep_edge(const kept_planes *to, ptrdiff_t at, vreal q, int count)
+SHOAL_INLINE void keep_edge(const kept_planes *to, ptrdiff_t at, limited edge, int count)
 {
-    vstore_first(to->q + at, q, count);
-    vstore_first(to->u + at, vload(to->next_u + at), count);
-    vstore_first(to->u + SUPERFICIAL * to->level + at, vload(to->next_u + SUPERFICIAL * to->level + at), count);
+    vstore_first(to->q + at, edge.q, count);
+    SHOAL_UNROLL
+    for (int k = 0; k < VELOCITY_LEVELS; k++) {
+        vstore_first(to->u + k * to->level + at, edge.share * vload(to->next_u + k * to->level + at) + 0, count);
+    }
 }
 
 /* `has_last` says that the edges after the cells are the tile's too, and that no later vector has them. */
@@ -150,14 +158,15 @@ SHOAL_INLINE void keep_edges(const kept_planes *to, ptrdiff_t at, edge_pair q, i
         keep_edge(to, at + to->after, q.after, count);
     }
     keep_edge(to, at, q.before, count);
-    vstore_first(to->centred + at, 0.5F * (q.before + q.after), count);
+    vstore_first(to->centred + at, 0.5F * (q.before.q + q.after.q), count);
 }
 
 /* Adds to two sums over a cell's edges, whose ratio is the depth of the flow through them. */
 SHOAL_INLINE void add_passing(const kept_planes *planes, ptrdiff_t at, edge_pair q, vreal *sums)
 {
-    sums[0] += 0.5F * vabs(q.before + q.after) * (vabs(q.before) + vabs(q.after));
-    sums[1] += vabs(q.before * vload(planes->next_u + at)) + vabs(q.after * vload(planes->next_u + at + planes->after));
+    sums[0] += 0.5F * vabs(q.before.q + q.after.q) * (vabs(q.before.q) + vabs(q.after.q));
+    sums[1] += vabs(q.before.q * q.before.share * vload(planes->next_u + at)) +
+               vabs(q.after.q * q.after.share * vload(planes->next_u + at + planes->after));
 }
 
 SHOAL_INLINE void move_water(const subgrid_scheme *scheme, const outflows *all)
@@ -175,13 +184,13 @@ SHOAL_INLINE void move_water(const subgrid_scheme *scheme, const outflows *all)
             const ptrdiff_t at = j * tile->stride + i;
             const vreal own = affordable(all, i, j);
             const edge_pair x = limit_discharges(all, 0, i, j, own);
-            vreal inflow = metric.west * (x.before - x.after);
+            vreal inflow = metric.west * (x.before.q - x.after.q);
             vreal passing[] = {vsplat(0), vsplat(TINY * TINY)};
             add_passing(&along_x, at, x, passing);
             keep_edges(&along_x, at, x, nx - i, along_x.edges > nx && i + VLANES >= nx);
             if (all->q[1]) {
                 const edge_pair y = limit_discharges(all, 1, i, j, own);
-                inflow += metric.south * y.before - metric.north * y.after;
+                inflow += metric.south * y.before.q - metric.north * y.after.q;
                 add_passing(&along_y, at, y, passing);
                 keep_edges(&along_y, at, y, nx - i, along_y.edges > tile->ny && j + 1 == tile->ny);
             }
@@ -211,7 +220,7 @@ SHOAL_INLINE void add_to_register(const outflows *all, SHOAL_GLOBAL const shoal_
         const edge_pair q = limit_discharges(all, axis, i, j, affordable(all, i, j));
         const row_metric metric = metric_of(grid, tile->j + j);
         const double length = grid->area[tile->j + j] * (!axis ? metric.west : is_before ? metric.south : metric.north);
-        sums[offset + k] += entry->sign * all->dt * length * vlane(is_before ? q.before : q.after, 0);
+        sums[offset + k] += entry->sign * all->dt * length * vlane(is_before ? q.before.q : q.after.q, 0);
     }
 }
 

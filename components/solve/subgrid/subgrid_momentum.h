@@ -58,18 +58,22 @@ SHOAL_INLINE edge_side side_of(const edge_planes *on, ptrdiff_t at, water_column
     return (edge_side){cell.height, held.depth, held.wet, base - cell.bed};
 }
 
-/* The mean over the four edges around, by their discharges, so that the banks of an oblique channel do not count. */
+/* From the four edges around. In an oblique channel their plain mean counts the banks, and their mean by discharge
+ * counts the same water twice, so it takes half of each. */
 SHOAL_INLINE vreal velocity_beside(const edge_planes *on, ptrdiff_t at)
 {
-    vreal sums[] = {vsplat(0), vsplat(TINY)};
+    vreal plain = vsplat(0);
+    vreal weighted = vsplat(0);
+    vreal weights = vsplat(TINY);
     SHOAL_UNROLL
     for (int k = 0; k < 4; k++) {
         const ptrdiff_t other = at - k % 2 * on->after + k / 2 * on->beside;
         const vreal weight = vabs(vload(on->p + other));
-        sums[0] = vfma(weight, vload(on->v + other), sums[0]);
-        sums[1] += weight;
+        plain += vload(on->v + other);
+        weighted = vfma(weight, vload(on->v + other), weighted);
+        weights += weight;
     }
-    return sums[0] / sums[1];
+    return 0.125F * plain + 0.5F * weighted / weights;
 }
 
 /* Gives the edges that water stands over, and stops early if there are none. */
@@ -223,6 +227,24 @@ SHOAL_INLINE vreal outside_of(const edge_flow *edge, vreal before, vreal after)
     return vselect(edge->first, before, after);
 }
 
+SHOAL_INLINE vreal fullness_of(const edge_planes *on, const edge_flow *edge)
+{
+    return outside_of(edge, vload(on->fullness + edge->at - on->after), vload(on->fullness + edge->at));
+}
+
+/* Advection from the parent's cell. Water that enters faster than it flows there must spend head to do so, or a jet
+ * would feed itself. */
+SHOAL_INLINE vreal entrance(const edge_planes *on, const edge_flow *edge, vreal seconds)
+{
+    const vreal zero = vsplat(0);
+    const vreal inward = outside_of(edge, vsplat(1), vsplat(-1));
+    const vreal depth = outside_of(edge, edge->before.height, edge->after.height) * fullness_of(on, edge);
+    const vreal outer = outside_of(edge, vload(on->centred + edge->at - on->after), vload(on->centred + edge->at));
+    const vreal speed = vmax(inward * edge->u, zero);
+    const vreal excess = vmax(speed - vmax(inward * outer / (depth + TINY), zero), zero);
+    return inward * excess * vmin(seconds * on->per_across * edge->breadth * speed, vsplat(1));
+}
+
 /* Around a nest in a grid that this solver has too, an edge joins a cell to the parent's, whose level stands still for
  * the parent's step. The discharge is that of a kick so long that its mean over that step is the parent's own scheme.
  * A tenth more damps the rim. */
@@ -230,13 +252,21 @@ SHOAL_INLINE edge_kick kick_at_rim(const edge_planes *on, const edge_flow *edge)
 {
     const float nearness = 2 / (on->ratio + 1);
     const float span = 0.55F * on->parents_step + 0.5F * on->full_step;
-    const vreal outer_wet =
-        outside_of(edge, vload(on->fullness + edge->at - on->after), vload(on->fullness + edge->at));
     const vreal stiffness =
         vmax(stiffness_of(on, span, on->full_step) / inside_of(edge, edge->before.wet, edge->after.wet),
-             stiffness_of(on, on->parents_step, on->parents_step / on->ratio) / outer_wet);
+             stiffness_of(on, on->parents_step, on->parents_step / on->ratio) / fullness_of(on, edge));
     const vreal seconds = span / vmax(vsplat(1), nearness * stiffness * edge->depth);
-    return (edge_kick){kicked(on, edge, seconds, nearness * on->per_across), seconds, vsplat(1 - on->dt / span)};
+    return (edge_kick){kicked(on, edge, seconds, nearness * on->per_across) - entrance(on, edge, seconds * nearness),
+                       seconds, vsplat(1 - on->dt / span)};
+}
+
+/* A parent's cell gives no more in its step than it has. */
+SHOAL_INLINE vreal bound_at_rim(const edge_planes *on, const edge_flow *edge, vreal u)
+{
+    const vreal held =
+        outside_of(edge, edge->before.height, edge->after.height) * vmin(on->ratio * fullness_of(on, edge), vsplat(1));
+    const vreal most = held * (on->ratio / (on->per_across * on->parents_step)) / edge->depth;
+    return vselect(edge->outer, outside_of(edge, vmin(u, most), vmax(u, -most)), u);
 }
 
 /* At any other side of a grid, the ghost cell holds the boundary condition for a Riemann problem. */
@@ -246,19 +276,21 @@ typedef struct {
     vreal outer_speed;
 } riemann_side;
 
-/* The discharge in the cell at a side: the edge's own, and half of what the cell gains. Along a line that is the mean
- * of its two edges; and a steady flow that bends in the cell loses no head by it. */
+/* The discharge in the cell at a side: the edge's own, and a part of what the cell gains, so that a steady flow which
+ * bends in the cell loses no head. Along a line, half of it gives the mean of the two edges. A corner is stable only
+ * with less. */
 SHOAL_INLINE vreal discharge_inside(const edge_planes *on, const edge_flow *edge)
 {
     const ptrdiff_t at = edge->at;
-    vreal twice = vload(on->q + at) + inside_of(edge, vload(on->q + at - on->after), vload(on->q + at + on->after));
-    if (on->p) {
-        SHOAL_GLOBAL const float *before = on->p + at - on->after;
-        twice += on->per_beside / on->per_across *
-                 inside_of(edge, vload(before) - vload(before + on->beside),
-                           vload(on->p + at + on->beside) - vload(on->p + at));
+    const vreal own = vload(on->q + at);
+    const vreal gain = inside_of(edge, vload(on->q + at - on->after), vload(on->q + at + on->after)) - own;
+    if (!on->p) {
+        return own + 0.5F * gain;
     }
-    return 0.5F * twice;
+    SHOAL_GLOBAL const float *before = on->p + at - on->after;
+    const vreal from_beside =
+        inside_of(edge, vload(before) - vload(before + on->beside), vload(on->p + at + on->beside) - vload(on->p + at));
+    return own + 0.35F * (gain + on->per_beside / on->per_across * from_beside);
 }
 
 /* Returns the lanes whose ghost cell is a mirror image, as at a wall. Around a nest the ghost cell may be far deeper
@@ -285,7 +317,8 @@ SHOAL_INLINE vmask read_side(const edge_planes *on, edge_flow *edge, riemann_sid
 SHOAL_INLINE edge_kick kick_at_side(const edge_planes *on, const edge_flow *edge, const riemann_side *side)
 {
     const vreal wet = inside_of(edge, edge->before.wet, edge->after.wet);
-    const vreal share = vmin(edge->breadth, wet / (side->celerity * (on->full_step * on->per_across) + TINY));
+    const vreal share =
+        vmin(edge->breadth, (on->p ? 0.5F : 1) * wet / (side->celerity * (on->full_step * on->per_across) + TINY));
     return (edge_kick){vfma(share, side->jump, side->inside) / edge->depth,
                        share * side->celerity / (2 * on->gravity * on->per_across * edge->depth), vsplat(0)};
 }
@@ -315,13 +348,15 @@ SHOAL_INLINE vreal resist(const edge_planes *on, const edge_flow *edge, edge_kic
     return 2 * kick.u / (1 + vsqrt(vfma(4 * drag, vsqrt(vfma(kick.u, kick.u, v * v)), vsplat(1))));
 }
 
-/* Over a crest, and through a section much smaller than the cell behind it, the flow is at most critical. */
+/* Over a crest or a brink, and through a section much smaller than the cell behind it, the flow is at most critical. */
 SHOAL_INLINE vreal choke(const edge_planes *on, const edge_flow *edge, vreal u)
 {
     const vreal zero = vsplat(0);
     const vreal length = vload(on->section + edge->at + WEIR * on->level);
     const vmask is_crest = vless(zero, length);
-    const vmask controls = vor(is_crest, vless(edge->area, 0.7F * upwind(edge, edge->before.depth, edge->after.depth)));
+    const vmask is_brink = vless(1.1F * edge->head, upwind(edge, edge->fall, -edge->fall));
+    const vmask controls =
+        vor(vor(is_crest, is_brink), vless(edge->area, 0.7F * upwind(edge, edge->before.depth, edge->after.depth)));
     const vreal opening = CRITICAL * vselect(is_crest, length, vsplat(1)) * edge->breadth;
     const vreal approach =
         vmax(upwind(edge, vload(on->u + edge->at - on->after), -vload(on->u + edge->at + on->after)), zero);
@@ -373,8 +408,8 @@ SHOAL_INLINE edge_result solve_edges(const edge_planes *on, edge_flow edge, vmas
                            vselect(edge.outer, outer.untaken, kick.untaken)};
     }
     vreal u = choke(on, &edge, on->manning ? resist(on, &edge, kick) : kick.u);
-    if (is_outer && has_side) {
-        u = bound_at_side(on, &edge, &side, u);
+    if (is_outer) {
+        u = has_side ? bound_at_side(on, &edge, &side, u) : bound_at_rim(on, &edge, u);
     }
     open = vand(open, is_fed(on, &edge, vless(zero, u)));
     const vreal kept = vfma(kick.untaken, edge.u - u, u);
