@@ -3,9 +3,10 @@
  * Every fifth basin is run again with dispersion, and every third with levees. Half are run with subgrid, on
  * cells of 2 x 2 of its own, and half of those have levees.
  * SHOAL_BASINS asks for that many, and for the worst of each measure in the file SHOAL_BASINS_REPORT. */
+#include <shoal/storage.h>
+
 #include "support.h"
 
-#include <shoal/storage.h>
 #include <stdio.h>
 #include <stdlib.h>
 
