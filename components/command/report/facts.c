@@ -86,6 +86,8 @@ static void put_volume(const report *sheet)
 {
     static const char *const rows[][2] = {{"initial", "At the start"},
                                           {"inflow", "Came in"},
+                                          {"rain", "Of that, as rain"},
+                                          {"infiltrated", "Of that, lost to the soil"},
                                           {"final", "At the end"},
                                           {"error", "Error of the balance"},
                                           {"owed_at_rims", "Of that, still to pass between grids"}};
@@ -95,8 +97,9 @@ static void put_volume(const report *sheet)
     for (size_t k = 0; k < sizeof rows / sizeof *rows; k++) {
         const double value = number_in(volume, rows[k][0]);
         if (!isnan(value)) {
-            fprintf(sheet->out, "<tr><td>%s</td><td>%.*g</td><td>%.2g</td></tr>\n", rows[k][1], k % 2 || k > 2 ? 4 : 9,
-                    value, value / fmax(number_in(volume, "initial"), 1e-300));
+            fprintf(sheet->out, "<tr><td>%s</td><td>%.*g</td><td>%.2g</td></tr>\n", rows[k][1],
+                    strcmp(rows[k][0], "initial") == 0 || strcmp(rows[k][0], "final") == 0 ? 9 : 4, value,
+                    value / fmax(number_in(volume, "initial"), 1e-300));
         }
     }
     fputs("</table>\n", sheet->out);

@@ -1,4 +1,4 @@
-/* The stations, each against its record, and the cross-sections. */
+/* The stations, each against its record; the cross-sections; and the links of structures. */
 #include "chart.h"
 #include "report.h"
 
@@ -392,4 +392,31 @@ shoal_status report_sections(const report *sheet)
         SHOAL_TRY(room ? SHOAL_OK : shoal_fail(sheet->self, "out of memory"));
     }
     return SHOAL_OK;
+}
+
+void report_links(const report *sheet)
+{
+    const json_t *links = json_object_get(sheet->run, "links");
+    if (json_array_size(links) == 0) {
+        return;
+    }
+    fprintf(sheet->out,
+            "<h2>Structures</h2>\n<table><tr><th>Name</th><th>Kind</th><th>Opened (%s)</th><th>Open for (s)</th>"
+            "<th>Peak (m³/s)</th><th>Volume (m³)</th><th>Back (m³)</th></tr>\n",
+            isnan(sheet->origin) ? "s" : "UTC");
+    for (size_t k = 0; k < json_array_size(links) && k < MOST_LISTED; k++) {
+        const json_t *link = json_array_get(links, k);
+        fputs("<tr><td>", sheet->out);
+        page_text(sheet->out, text_in(link, "name"));
+        fputs("</td><td>", sheet->out);
+        page_text(sheet->out, text_in(link, "structure"));
+        fputs("</td>", sheet->out);
+        put_time(sheet, number_in(link, "opened"));
+        put_cell(sheet->out, number_in(link, "seconds_open"), 7);
+        put_cell(sheet->out, number_in(link, "peak_discharge"), 5);
+        put_cell(sheet->out, number_in(link, "volume"), 5);
+        put_cell(sheet->out, number_in(link, "volume_back"), 5);
+        fputs("</tr>\n", sheet->out);
+    }
+    fputs("</table><p class='note'>On the maps these are diamonds, and levees are brown lines.</p>\n", sheet->out);
 }

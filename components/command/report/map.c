@@ -52,6 +52,11 @@ static unsigned char shade_of(const colouring *shades, double value)
                                  fmin(fmax((value - values->low) / (values->high - values->low), 0), 1));
 }
 
+static bool was_never_wet(const map *figure, int pixel)
+{
+    return figure->highest && figure->highest->values && isnan(figure->highest->values[pixel]);
+}
+
 static shoal_status draw_image(const map *figure, const unsigned char *pixels, int width, int height, double left,
                                double span)
 {
@@ -89,7 +94,8 @@ shoal_status map_draw(const map *figure, const thumbnail *picture)
     }
     unsigned char *pixels = malloc(thumbnail_size(picture) + 1);
     for (int k = 0; pixels && k < width * height; k++) {
-        const double ground = figure->bed->values ? figure->bed->values[k] - sea : 0;
+        const double relief = figure->bed->values ? figure->bed->values[k] - sea : 0;
+        const double ground = relief < 0 && was_never_wet(figure, k) ? 0 : relief;
         pixels[(height - 1 - k / width) * width + k % width] =
             !isnan(picture->values[k]) ? shade_of(&figure->shades, picture->values[k])
             : isnan(ground)            ? BLANK_COLOUR
@@ -172,12 +178,9 @@ static void draw_stations(const map *figure)
 {
     const chart *plot = &figure->plot;
     const json_t *stations = json_object_get(figure->sheet->run, "stations");
-    const bool spherical = shoal_result_describe(figure->sheet->maxima)->spherical ||
-                           shoal_result_describe(figure->sheet->frames)->spherical;
     for (size_t k = 0; k < json_array_size(stations) && k < MOST_LISTED; k++) {
         const json_t *station = json_array_get(stations, k);
-        const double east = number_in(station, "x");
-        const double x = chart_x(plot, spherical ? east - 360 * floor((east - plot->x.low) / 360) : east);
+        const double x = chart_x(plot, map_longitude(figure, number_in(station, "x")));
         const double y = figure->flat ? plot->height : chart_y(plot, number_in(station, "y"));
         if (!(x >= 0 && x <= plot->width && y >= 0 && y <= plot->height)) {
             continue;
@@ -240,6 +243,7 @@ shoal_status map_end(const map *figure)
     }
     outline_nests(figure);
     if (!figure->flat) {
+        map_draw_structures(figure);
         map_draw_tracks(figure);
         map_draw_sections(figure);
     }

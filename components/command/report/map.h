@@ -17,7 +17,8 @@ typedef struct {
 typedef struct {
     const report *sheet;
     chart plot;
-    const thumbnail *bed; /* may have no values */
+    const thumbnail *bed;     /* may have no values */
+    const thumbnail *highest; /* if it has values, ground without one was never wet, however low it is */
     colouring shades;
     bool is_level; /* a profile then shows the bed too */
     bool flat;     /* it is 1D */
@@ -30,11 +31,24 @@ colouring colouring_of(ramp colours, value_range range, const char *label, doubl
 void map_begin(map *figure, const shoal_result *file, const thumbnail *picture, value_range range, const char *title);
 shoal_status map_draw(const map *figure, const thumbnail *picture);
 
+static inline bool map_is_spherical(const map *figure)
+{
+    return shoal_result_describe(figure->sheet->maxima)->spherical ||
+           shoal_result_describe(figure->sheet->frames)->spherical;
+}
+
+/* On a sphere, the longitude modulo 360 that follows the map's west. On a plane, x as it is. */
+static inline double map_longitude(const map *figure, double x)
+{
+    return map_is_spherical(figure) ? x - 360 * floor((x - figure->plot.x.low) / 360) : x;
+}
+
 /* In tracks.c. */
+void map_draw_structures(const map *figure);
 void map_draw_tracks(const map *figure);
 void map_draw_sections(const map *figure);
 
-/* Adds the coast, the nests, the storms' tracks, the sections, the stations and the colour bar. */
+/* Adds the coast, the nests, the structures, the storms' tracks, the sections, the stations and the colour bar. */
 shoal_status map_end(const map *figure);
 
 #endif

@@ -12,13 +12,25 @@ typedef struct {
     const report *sheet;
     const shoal_result *file;
     cutout part;
-    thumbnail bed, field;
+    thumbnail bed, highest, field;
 } view;
+
+/* Whether only dry ground lacks a highest level. So does water that was walled off, or left out by a focus. */
+static bool knows_dry_ground(const view *seen)
+{
+    return shoal_result_has(seen->file, "eta_max") && !json_object_get(seen->sheet->run, "longwave") &&
+           isnan(complete_time(seen->sheet->maxima));
+}
 
 static shoal_status look_at(view *seen, shoal_window cells)
 {
-    free(seen->bed.values);
     seen->part = cutout_within(cells, (int)(MOST_PIXELS * sqrt(seen->sheet->share)));
+    if (knows_dry_ground(seen)) {
+        free(seen->highest.values);
+        SHOAL_TRY(
+            thumbnail_read(seen->sheet->self, seen->file, "eta_max", 0, seen->part, KEEP_GREATEST, &seen->highest));
+    }
+    free(seen->bed.values);
     return thumbnail_read(seen->sheet->self, seen->file, seen->file == seen->sheet->fine ? "bed" : "bed_initial", 0,
                           seen->part, KEEP_MEAN, &seen->bed);
 }
@@ -43,7 +55,11 @@ static shoal_status load(view *seen, const char *field, reduction keep)
 /* Leaves the caption open. */
 static shoal_status draw(const view *seen, const char *title, value_range range, colouring shades)
 {
-    map figure = {.sheet = seen->sheet, .bed = &seen->bed, .shades = shades, .is_level = shades.colours == RAMP_HEIGHT};
+    map figure = {.sheet = seen->sheet,
+                  .bed = &seen->bed,
+                  .highest = &seen->highest,
+                  .shades = shades,
+                  .is_level = shades.colours == RAMP_HEIGHT};
     fputs("<figure>", seen->sheet->out);
     map_begin(&figure, seen->file, &seen->field, range, title);
     SHOAL_TRY(map_draw(&figure, &seen->field));
@@ -303,6 +319,7 @@ shoal_status report_maxima(const report *sheet)
     const shoal_status status = show_all(seen, seen + (sheet->fine != NULL));
     for (int k = 0; k < 2; k++) {
         free(seen[k].bed.values);
+        free(seen[k].highest.values);
         free(seen[k].field.values);
     }
     return status;

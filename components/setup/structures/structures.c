@@ -29,6 +29,7 @@ static shoal_status read_all(shoal_instance *self, structures *state, origin_lis
 {
     SHOAL_TRY(structures_read(self, origins));
     SHOAL_TRY(lines_index(self, &state->lines));
+    SHOAL_TRY(outline_publish(self, &state->lines));
     state->first_joint = state->lines.count;
     SHOAL_TRY(gaps_close(self, &state->lines, origins));
     return links_announce(self, &state->links);

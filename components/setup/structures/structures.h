@@ -38,6 +38,11 @@ double gaps_snap(const shoal_instance *self, vertex end);
 /* Joins the ends of indexed lines to what they nearly meet, and warns of wider gaps. */
 shoal_status gaps_close(shoal_instance *self, line_set *lines, const origin_list *origins);
 
+/* ---- outline.c ---- */
+
+/* Adds the lines' length to `levees` in run.json, and their course unless they are too many to draw. */
+shoal_status outline_publish(shoal_instance *self, const line_set *lines);
+
 /* ---- crests.c ---- */
 
 void crests_create(shoal_instance *self, structures *state);
