@@ -86,6 +86,44 @@ Test(examples, surge)
     cr_assert_gt(largest(read_column("out/stations/bay.csv", 1)), 5 * largest(read_column("out/stations/left.csv", 1)));
 }
 
+/* The water below a level in the polder of polder.cfg, which the river's term does not reach. */
+static double polder_volume(double level)
+{
+    double volume = 0;
+    for (int i = 255; i < 620; i++) {
+        for (int j = 175; j < 340; j++) {
+            const double x = 10 * i + 5;
+            const double y = 10 * j + 5;
+            const double bed = 0.6 + x / 4500 + pow((y - 1900) / 1400, 6) * (1 + 0.5 * sin(x / 450)) * x / (x + 5000) -
+                               2.6 * exp(-pow((x - 4400) / 1800, 8) - pow((y - 2500) / 780, 8));
+            volume += 100 * fmax(level - bed, 0);
+        }
+    }
+    return volume;
+}
+
+/* The breach is a broad-crested weir under the river's level. The polder ends as a level pool of what came in. */
+Test(examples, polder)
+{
+    run_example("polder");
+    const double head = summary_number("out", "stations.1.peak") - 1.2;
+    assert_near(summary_number("out", "links.0.peak_discharge") / (60 * sqrt(G) * pow(2 * head / 3, 1.5)), 1, 0.05);
+
+    const values level = read_column("out/stations/polder.csv", 1);
+    const double rain = 2400 * 1000 * 0.04;
+    const double pumped = 4 * summary_number("out", "links.1.seconds_open");
+    const double kept = rain + summary_number("out", "links.0.volume") - pumped;
+    assert_near(polder_volume(level.at[level.count - 1]) / kept, 1, 0.02);
+
+    const values passed = read_column("out/sections/bridge.csv", 2);
+    assert_near((passed.at[30] - passed.at[12]) / 5400, 30, 2); /* the river, from 1 to 2.5 h */
+
+    shoal(0, "report out");
+    const char *page = read_file("out/report.html");
+    assert_holds(page, "<path class='levee' d='M238.9 0.0L234.0 ");
+    assert_holds(page, "<tr><td>Mill Lane</td><td>breach</td>");
+}
+
 Test(examples, dam_break)
 {
     assert_middle_state("dam_break", (flow){10, 0}, (flow){5, 0});
