@@ -214,6 +214,19 @@ Test(links, tiles_nests_and_resuming_change_no_bit)
     assert_near(summary_number("whole", "volume.error"), summary_number("whole", "volume.owed_at_rims"), 0.02);
 }
 
+/* The western cell is flat, and also owns the berm at the levee's foot, which lies in the eastern one. */
+Test(links, a_pump_keeps_the_volume_of_a_cell_with_a_berm)
+{
+    write_file("case.cfg", "grid = { x = [0, 200]; y = [0, 100]; cell_size = 100; }; time = { end = 100; };"
+                           "groups = { setup = [\"formula\", \"structures\"]; solve = [\"subgrid\"]; };"
+                           "formula = { bed = \"x < 100 ? -2 : x < 130 ? -1 : x < 150 ? 5 : -2\"; };"
+                           "subgrid = { pixels = 10; }; boundary = { all = \"wall\"; };"
+                           "structures = { pumps = { x = [50, 180]; y = [50, 50]; capacity = 10; }; };");
+    shoal(0, "run case.cfg --out out --threads 1");
+    assert_near(summary_number("out", "links.0.volume"), 1000, 1e-6);
+    assert_near(summary_number("out", "volume.error"), 0, 0.01);
+}
+
 static const char *refusal(const char *links)
 {
     write_file("case.cfg",

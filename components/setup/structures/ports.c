@@ -127,10 +127,10 @@ static vessel vessel_of(const port *one)
     return cell;
 }
 
-/* A flat cell needs no table. */
+/* A flat cell needs no table. One that is all wet at its bed may still own a neighbour's higher pixels. */
 static shoal_storage storage_of(const vessel *cell)
 {
-    return (shoal_storage){cell->table[0] != 0 ? cell->table : NULL, 1};
+    return (shoal_storage){cell->table[0] != 0 || cell->table[1] != 0 ? cell->table : NULL, 1};
 }
 
 double port_volume(const port *one)
