@@ -50,11 +50,17 @@ SHOAL_INLINE double shoal_storage_depth(shoal_storage storage, ptrdiff_t at, dou
     return depth;
 }
 
-/* The mean depth that a cell gains if its surface rises from a height by so much, to no lower than the bed. */
+/* The mean depth that a cell gains if its surface rises from a height by so much, to no lower than the bed. No two
+ * depths are subtracted, so a flat cell gains the same bits whether or not its tile has tables. */
 SHOAL_INLINE double shoal_storage_gain(shoal_storage storage, ptrdiff_t at, double height, double rise)
 {
-    return storage.table ? shoal_storage_depth(storage, at, height + rise) - shoal_storage_depth(storage, at, height)
-                         : rise;
+    double gain = storage.table ? 0 : rise;
+    for (int k = 0; storage.table && k < SHOAL_KNOTS; k++) {
+        const double above = height - shoal_storage_knot(storage, at, k);
+        const double covered = above > 0 ? (rise > -above ? rise : -above) : above + rise > 0 ? above + rise : 0;
+        gain += shoal_storage_share(storage, at, k) * covered;
+    }
+    return gain;
 }
 
 /* The reverse: how far the surface rises if the cell gains a mean depth. A loss of more than it has ends below the bed.
