@@ -209,6 +209,17 @@ Test(initial, a_small_raster_needs_a_key_and_then_keeps_its_volume_and_its_veloc
     assert_near(frame_of("out", "hu", 0).at[9 * 30 + 9], 0, 0);
 }
 
+/* Half of each cell is a channel, and the rest dry. */
+Test(initial, a_velocity_is_that_of_the_water_within_subgrids_cells)
+{
+    write_case("x = [1000, 1400]; y = [800, 1200]; cell_size = 100;", "sin(y * 0.0628319) > 0 ? -10 : 5", "");
+    write_raster("hump.asc", 0, 0);
+    write_raster("u.asc", 0.5, 0);
+    write_raster("v.asc", 0, 0);
+    run(0, "out", HUMP FLOWS "--set initial.flow=velocity --set groups.solve=subgrid");
+    assert_near(frame_of("out", "hu", 0).at[5], 0.5 * 10 / 2, 1e-6);
+}
+
 Test(initial, a_file_that_cannot_serve_is_refused_with_the_mend)
 {
     static const char *const cases[][2] = {

@@ -54,6 +54,8 @@ static void fill_cell(initial *state, const block *part, const patch *points, in
                       .is_point = !state->from.is_projected && mapping_is_plain(part->x) && mapping_is_plain(part->y),
                       .turn = flow_turn_at(&state->from, shoal_axis_centre(grid->x, i), shoal_axis_centre(grid->y, j)),
                       .bed = ((const float *)shoal_tile_read(tile, water->bed))[at],
+                      .storage = shoal_storage_of(water->bed->detail, tile),
+                      .at = at,
                       .level = shoal_remainder_join(water->eta->remainder, tile, at, *eta),
                       .flow = {*hu, *hv}};
     if (one.bed == SHOAL_INACTIVE_BED) {

@@ -138,6 +138,11 @@ static double level_of(const frame *from, const patch *points, const gathered *u
     return is_mostly_wet && (one->is_point || !is_still_sea) ? fmax(level, sheet) : level;
 }
 
+static double mean_depth(const water_cell *one, double level)
+{
+    return level > one->bed ? shoal_storage_depth(one->storage, one->at, level - one->bed) : level - one->bed;
+}
+
 static void find_flow(const frame *from, const gathered *under, double depth, water_cell *one)
 {
     const double theirs = mean_of(under->depth, NAN);
@@ -160,10 +165,10 @@ static void find_flow(const frame *from, const gathered *under, double depth, wa
 }
 
 /* The allowance is for frames that keep only a few digits. */
-static bool had_other_bed(const frame *from, const point *own, double bed)
+static bool had_other_bed(const frame *from, const point *own, const water_cell *one)
 {
-    const double theirs = own->level - own->depth - (from->water->sea_level - from->sea_level);
-    return is_wet(own) && fabs(theirs - bed) > 0.01 * own->depth + 10 * from->water->dry_depth;
+    const double ours = mean_depth(one, own->level - (from->water->sea_level - from->sea_level));
+    return is_wet(own) && fabs(ours - own->depth) > 0.01 * own->depth + 10 * from->water->dry_depth;
 }
 
 void shore_fill(const frame *from, const patch *points, bool keeps, water_cell *one)
@@ -178,7 +183,7 @@ void shore_fill(const frame *from, const patch *points, bool keeps, water_cell *
         return;
     }
     one->level = level_of(from, points, &under, one);
-    find_flow(from, &under, one->level - one->bed, one);
+    find_flow(from, &under, mean_depth(one, one->level), one);
     if (keeps && had_water && lacking > 0) {
         one->level += lacking * (before.level - one->level);
         one->flow[0] += lacking * (before.flow[0] - one->flow[0]);
@@ -187,5 +192,5 @@ void shore_fill(const frame *from, const patch *points, bool keeps, water_cell *
     const bool has_water = one->level - one->bed > from->water->dry_depth;
     one->remarks[FLOODED] = has_water && !had_water;
     one->remarks[DRAINED] = had_water && !has_water;
-    one->remarks[MOVED] = one->is_point && had_other_bed(from, patch_at(points, one->x.first, one->y.first), one->bed);
+    one->remarks[MOVED] = one->is_point && had_other_bed(from, patch_at(points, one->x.first, one->y.first), one);
 }

@@ -9,6 +9,8 @@
 #include "points.h"
 #include "stencil.h"
 
+#include <shoal/storage.h>
+
 /* What the user may need to know of a cell. */
 typedef enum {
     UNCOVERED,  /* it has water, and lies beyond the file */
@@ -26,6 +28,8 @@ typedef struct {
     bool is_point;
     double turn; /* radians from the grid's x to the flow's first axis */
     double bed;
+    shoal_storage storage; /* its tile's, and its index there */
+    ptrdiff_t at;
     double level, flow[2]; /* as they were set up, and then as the file has them */
     bool remarks[REMARKS];
 } water_cell;
