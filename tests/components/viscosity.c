@@ -215,4 +215,5 @@ Test(viscosity, what_it_cannot_do_is_told)
     assert_holds(run_case(pond, "--set viscosity.constant=1e5"), "would need over 256 substeps");
     assert_holds(shoal(2, "check case.cfg --set viscosity.smagorinsky=0"), "nothing would be mixed");
     assert_holds(shoal(2, "check case.cfg --set 'groups.solve.[0]=longwave'"), "cannot follow longwave");
+    assert_holds(shoal(2, "check case.cfg --set 'groups.solve.[0]=subgrid'"), "cannot follow subgrid");
 }

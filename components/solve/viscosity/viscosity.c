@@ -4,6 +4,7 @@
 
 #include <math.h>
 #include <shoal/nesting.h>
+#include <shoal/subgrid.h>
 
 enum { MOST_SUBSTEPS = 256 };
 
@@ -20,18 +21,34 @@ typedef struct {
 SHOAL_EXPORT shoal_hook viscosity_create;
 SHOAL_EXPORT shoal_once_callback viscosity_step;
 
-shoal_status viscosity_create(shoal_instance *self)
+static shoal_status check_solvers(shoal_instance *self)
 {
-    const shoal_value *options = shoal_instance_options(self);
     const shoal_instance *staggered = shoal_service_find(self, "staggered").provider;
-    const double constant = shoal_value_number(options, "constant");
-    const double given = shoal_value_number(options, "smagorinsky");
-    const double smagorinsky = !isnan(given) ? given : constant > 0 ? 0 : SMAGORINSKY;
     if (staggered && shoal_instance_runs_on(self, shoal_grid_at(self, 0))) {
         return shoal_refuse(self, NULL,
                             "cannot follow %s, which is linear; use fwave, or list %s in a nest's own `solve`",
                             shoal_instance_name(staggered), shoal_instance_name(self));
     }
+    for (int g = 0; g < shoal_grid_count(self); g++) {
+        const shoal_grid *grid = shoal_grid_at(self, g);
+        const shoal_instance *subgrid = shoal_subgrid_find(self, grid).provider;
+        if (subgrid && shoal_instance_runs_on(self, grid)) {
+            return shoal_refuse(self, NULL,
+                                "cannot follow %s, whose channels and crests within the cells it does not see; leave "
+                                "it out on %s, or use fwave there",
+                                shoal_instance_name(subgrid), grid->name);
+        }
+    }
+    return SHOAL_OK;
+}
+
+shoal_status viscosity_create(shoal_instance *self)
+{
+    const shoal_value *options = shoal_instance_options(self);
+    const double constant = shoal_value_number(options, "constant");
+    const double given = shoal_value_number(options, "smagorinsky");
+    const double smagorinsky = !isnan(given) ? given : constant > 0 ? 0 : SMAGORINSKY;
+    SHOAL_TRY(check_solvers(self));
     if (constant == 0 && smagorinsky == 0) {
         return shoal_refuse(self, shoal_value_member(options, "smagorinsky"),
                             "this and `constant` are both 0, so nothing would be mixed; raise one, or take %s out of "
