@@ -199,7 +199,9 @@ shoal_status shoal_model_next_step(shoal_model *model, double *dt)
         const shoal_status status = initial_state_refresh(model);
         SHOAL_TRY(context_leave(&model->ctx, status == SHOAL_OK ? wake_tiles(model, &model->domain.root) : status));
         const double now = model->stepper->step.end;
-        *dt = clock_end_of_step(now, driver_usual_step(model), clock_next_landing(model, model->stepper->end)) - now;
+        const step_limits limits =
+            clock_even_out(model, now, (step_limits){driver_usual_step(model), clock_next_landing(model), false});
+        *dt = clock_end_of_step(now, limits.stable, limits.until) - now;
     }
     return SHOAL_OK;
 }

@@ -7,9 +7,9 @@
 #include <math.h>
 
 enum { MOST_TILES = 1 << 24, SAMPLED_TILES = 509 };
-enum {
-    TABLE_LEVELS = 4
-}; /* the most that a sparse field counts for in shaping tiles: it is no column to work through */
+
+/* The most levels that a sparse field counts for in shaping tiles: it is no column to work through. */
+enum { TABLE_LEVELS = 4 };
 
 /* What the core and the components keep for each row and each column of a plane grid, apart from its fields. */
 static const double LINE_BYTES = 256;

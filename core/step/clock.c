@@ -48,9 +48,10 @@ const char *shoal_clock_date(const shoal_instance *self)
     return shoal_value_text(value_member(self->model->config.settings, "time"), "start");
 }
 
-double clock_next_landing(const shoal_model *model, double latest)
+/* Even steps lead to the next frame though that is past the end, so that they do not depend on the end. */
+double clock_next_landing(const shoal_model *model)
 {
-    double landing = latest;
+    double landing = model->stepper->keeps_even ? INFINITY : model->stepper->end;
     for (int k = 0; k <= model->plugins.instances.count; k++) {
         const double wanted =
             (k < model->plugins.instances.count ? model->plugins.instances.items[k] : &model->handle)->landing;
@@ -59,6 +60,16 @@ double clock_next_landing(const shoal_model *model, double latest)
         }
     }
     return landing;
+}
+
+step_limits clock_even_out(const shoal_model *model, double start, step_limits limits)
+{
+    if (model->stepper->keeps_even) {
+        const double steps = ceil((limits.until - start) / limits.stable);
+        limits.stable = steps > 1 && isfinite(steps) ? (limits.until - start) / steps : limits.stable;
+        limits.until = shoal_clock_reached(limits.until, model->stepper->end) ? model->stepper->end : limits.until;
+    }
+    return limits;
 }
 
 shoal_status clock_agree(shoal_model *model, grid *mesh, step_limits *limits)

@@ -23,11 +23,7 @@ shoal_status loop_open(shoal_model *model, double start, double until)
     model->stepper->step = (shoal_step){
         .index = model->stepper->step.index + 1, .start = start, .end = start, .grid = &model->domain.root.shown};
     SHOAL_TRY(loop_prepare(model, &model->domain.root, &limits));
-    if (model->stepper->keeps_even) {
-        const double steps = ceil((limits.until - start) / limits.stable);
-        limits.stable = steps > 1 && isfinite(steps) ? (limits.until - start) / steps : limits.stable;
-        limits.until = shoal_clock_reached(limits.until, model->stepper->end) ? model->stepper->end : limits.until;
-    }
+    limits = clock_even_out(model, start, limits);
     clock_set_step(model, start, clock_end_of_step(start, limits.stable, limits.until));
     model->stepper->lands = model->stepper->step.end >= limits.until;
     return SHOAL_OK;
@@ -49,8 +45,7 @@ shoal_status loop_step(shoal_model *model)
     const plan *schedule = &model->stepper->schedule;
     grid *root = &model->domain.root;
     const double start = model->stepper->step.end;
-    /* Even steps lead to the next frame though that is past the end, so that they do not depend on the end. */
-    const double until = clock_next_landing(model, model->stepper->keeps_even ? INFINITY : model->stepper->end);
+    const double until = clock_next_landing(model);
     model->workers.stepping = true;
     SHOAL_TRY(deadline_update(model));
     if (schedule->driver.table) {

@@ -23,7 +23,10 @@ shoal_status wake_all_grids(shoal_model *model);
 /* ---- clock.c ---- */
 
 /* The next frame's time, the host's wish, or the end. Nothing else shortens a step. */
-double clock_next_landing(const shoal_model *model, double latest);
+double clock_next_landing(const shoal_model *model);
+
+/* If the root's steps are kept even: shortens the stable one so that they reach the landing, and heeds the end. */
+step_limits clock_even_out(const shoal_model *model, double start, step_limits limits);
 
 /* Settles among the ranks how long the step may be and, for the root, whether the run stops after it. */
 shoal_status clock_agree(shoal_model *model, grid *mesh, step_limits *limits);

@@ -128,3 +128,13 @@ Test(outset, a_writer_gets_no_callback_before_its_start)
         shoal(0, "run '%s/configs/dam_break.cfg' --components . --set groups.output=late --out out", SOURCE_DIR),
         "finished at");
 }
+
+Test(outset, the_next_step_is_foretold_where_steps_are_even)
+{
+    shoal_model *model = open_case("even", "groups = { solve = [\"subgrid\", \"friction\"]; };"
+                                           "netcdf_out = { every = 1.1; };");
+    double dt = 0;
+    cr_assert_eq(shoal_model_next_step(model, &dt), SHOAL_OK);
+    assert_near(dt, 1.1 / 2, 1e-12);
+    run_to_end(model);
+}
