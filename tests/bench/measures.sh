@@ -31,6 +31,14 @@ launch() {
         ./shoal run "$@" --out "$scratch/$name" --fresh --threads 1 >/dev/null
 }
 
+# timed NAME CASE [OPTION]...: keeps the whole process's CPU seconds
+timed() {
+    name=$1
+    shift
+    (./shoal run "$@" --out "$scratch/$name" --fresh --threads 1 >/dev/null 2>&1 && times) >"$scratch/times"
+    keep "$name" "$(tail -n 1 "$scratch/times" | sed 's/m/ * 60 + /g; s/s / + /; s/s$//')"
+}
+
 # figure NAME KEY: from that run's run.json
 figure() {
     sed -n "s/^  \"$2\": \"\{0,1\}\([^\",]*\).*/\1/p" "$scratch/$1/run.json"

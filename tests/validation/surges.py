@@ -1,5 +1,6 @@
 """The benchmarks of storms and tides: Ike, Sandy, and a month of tide."""
 
+import floods
 import matplotlib.pyplot as plt
 import numpy as np
 from suite import DOTS, LINE, MODEL, Array, Result, Suite
@@ -47,6 +48,7 @@ def sandy(suite: Suite) -> None:
     panel.plot(25 + round_time / DAY, round_level, ":", **{**MODEL, "label": "with the round vortex"})
     panel.set(xlim=(27, 30.5), xlabel="October 2012, UTC", ylabel="m above mean sea level", title="The Battery")
     suite.save("sandy")
+    floods.sandys_marks(suite, run)
 
 
 def mean_and_amplitude(time: Array, level: Array, first_day: float) -> tuple[float, float]:

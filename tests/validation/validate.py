@@ -12,6 +12,7 @@ import currents
 import dispersive
 import earthquakes
 import exact
+import floods
 import nested
 import nthmp
 import slides
@@ -24,7 +25,7 @@ BENCHMARKS = [nthmp.analytic_beach, nthmp.laboratory_beach, nthmp.conical_island
               earthquakes.usgs_uplift, earthquakes.tohoku_buoys, dispersive.theory, dispersive.bar, dispersive.beach,
               dispersive.near_buoys, dispersive.far_buoys, slides.rigid_slide, currents.island_wake,
               currents.hilo_harbour, currents.seaside_town, surges.ike, surges.sandy, surges.month_of_tide,
-              compound.sfincs_example]
+              floods.bay, floods.levees, floods.channels, floods.slopes, compound.sfincs_example]
 ANALYTIC = [nthmp.solitary_waves, nested.plane_wave, exact.thackers_bowl, basins.fewer_random_basins,
             dispersive.theory]
 HEADER = "| Benchmark | Quantity | Shoal | Reference | Error | Tolerance | |\n|---|---|---|---|---|---|---|\n"
