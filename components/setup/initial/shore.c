@@ -182,7 +182,10 @@ void shore_fill(const frame *from, const patch *points, bool keeps, water_cell *
         one->remarks[under.shares[BLANK] > 0 ? BLANKED : UNCOVERED] = had_water;
         return;
     }
-    one->level = level_of(from, points, &under, one);
+    const point *own = patch_at(points, one->x.first, one->y.first);
+    /* Under `subgrid`, a sheet's depth says nothing of its level. */
+    const bool keeps_level = one->is_point && from->water->bed->detail && is_wet(own);
+    one->level = keeps_level ? own->level : level_of(from, points, &under, one);
     find_flow(from, &under, mean_depth(one, one->level), one);
     if (keeps && had_water && lacking > 0) {
         one->level += lacking * (before.level - one->level);
@@ -192,5 +195,5 @@ void shore_fill(const frame *from, const patch *points, bool keeps, water_cell *
     const bool has_water = one->level - one->bed > from->water->dry_depth;
     one->remarks[FLOODED] = has_water && !had_water;
     one->remarks[DRAINED] = had_water && !has_water;
-    one->remarks[MOVED] = one->is_point && had_other_bed(from, patch_at(points, one->x.first, one->y.first), one);
+    one->remarks[MOVED] = one->is_point && had_other_bed(from, own, one);
 }
