@@ -279,6 +279,30 @@ Test(subgrid, an_uplift_lifts_the_water_in_a_creek)
     assert_near(summary_number("out", "volume.final"), 400 * 25, 1);
 }
 
+Test(subgrid, a_parents_map_keeps_a_polder_dry_under_its_nest)
+{
+    run_case("grid = { x = [0, 800]; y = [0, 400]; cell_size = 40;"
+             "nests = { name = \"n\"; ratio = 2; x = [320, 560]; y = [120, 280]; }; }; time = { end = 20; };"
+             "groups = { setup = [\"formula\", \"structures\"]; output = [\"maxima\"]; };"
+             "structures = { levees = { x = [403, 443]; y = [0, 400]; crest = 3; }; };"
+             "formula = { bed = \"x < 390 ? -2 : 1 - x / 1000\"; eta = \"x < 400 ? 2 : 0\"; };" WALLS);
+    const values level = read_variable("out/maxima_fine.nc", "eta_max");
+    for (size_t k = 0; k < level.count; k++) {
+        const size_t row = k / level.nx;
+        const double behind = 5 * ((double)(k % level.nx) + 0.5) - 403 - 0.5 * ((double)row + 0.5);
+        cr_assert(behind < 5 || isnan(level.at[k]), "pixel %zu", k);
+    }
+    cr_assert_gt(largest(level), 1.9);
+}
+
+Test(subgrid, a_creek_joins_a_river_that_clips_a_corner_of_its_cell)
+{
+    run_case("grid = { x = [0, 600]; y = [0, 600]; cell_size = 100; }; time = { end = 1; }; subgrid = { pixels = 20; };"
+             "formula = { bed = \"x + y > 680 ? -3 : abs(y - 220) < 10 && x > 50 ? -1 : 1\"; };"
+             "water = { fill = \"connected\"; };" WALLS);
+    assert_near(read_frame(FIELDS, "h", -1).at[2 * 6 + 1], 0.2, 1e-6);
+}
+
 Test(subgrid, tells_what_it_cannot_do)
 {
     const char *grid = "time = { end = 1; }; formula = { bed = -1; eta = \"x / 1e4\"; };"

@@ -19,7 +19,7 @@ static bool lists(const shoal_value *manifest, const char *part, const char *key
     return found;
 }
 
-/* It takes the place of its namesake, and of a member whose service it provides. */
+/* It takes the place of its namesake, and of a member whose service it provides, if a run takes only one. */
 static bool replaces(const subject *tried, const char *member)
 {
     const shoal_value *manifest = NULL;
@@ -27,8 +27,9 @@ static bool replaces(const subject *tried, const char *member)
     const shoal_value *provides = shoal_value_member(manifest, "provides");
     bool found = strcmp(tried->name, member) == 0;
     for (int k = 0; k < shoal_value_count(provides); k++) {
-        found |=
-            lists(tried->manifest, "provides", "service", shoal_value_text(shoal_value_item(provides, k), "service"));
+        const shoal_value *provision = shoal_value_item(provides, k);
+        found |= !shoal_value_flag(provision, "several") &&
+                 lists(tried->manifest, "provides", "service", shoal_value_text(provision, "service"));
     }
     return found;
 }

@@ -40,7 +40,9 @@ static shoal_status gather_fields(shoal_instance *self, nesting *state)
     }
     state->fullness = shoal_field_find(self, "subgrid_fullness");
     state->mean_depth = shoal_field_find(self, "h");
+    state->proxy = shoal_field_find(self, "subgrid_proxy");
     if (state->fullness) {
+        shoal_field_declare_read(self, state->proxy);
         shoal_field_declare_write(self, state->fullness);
         state->fields[state->field_count++] = state->fullness;
     }

@@ -47,11 +47,40 @@ static void restrict_bed_segment(const nesting *state, const shoal_grid *nest, c
     }
 }
 
+/* Under `subgrid`, a cell that a crest parts takes the level of one of the nest's. */
+static void take_proxies(const nesting *state, const shoal_grid *nest, const shoal_tile *tile, shoal_window under)
+{
+    const shoal_water *water = state->water;
+    const shoal_window fine = cells_over(nest, under);
+    for (int64_t i = 0; i < under.nx; i++) {
+        const ptrdiff_t at = place_in(tile, under) + i;
+        const int proxy = (int)((const float *)shoal_tile_read(tile, state->proxy))[at] - 1;
+        if (proxy < 0) {
+            continue;
+        }
+        const shoal_window cell = {fine.i + i * nest->ratio + proxy % nest->ratio, fine.j + proxy / nest->ratio, 1, 1};
+        const float bed = ((const float *)shoal_tile_read(tile, water->bed))[at];
+        double level = 0;
+        double ground = 0;
+        shoal_field_get(nest, water->eta, 0, cell, &level);
+        shoal_field_get(nest, water->bed, 0, cell, &ground);
+        const bool is_wet = level - ground > water->dry_depth && level > bed;
+        const double dry = bed < water->sea_level ? bed - (float)water->shore_is_wall : water->sea_level;
+        set_cell(tile, water->eta, shoal_tile_write(tile, water->eta), at, is_wet ? level : dry);
+        if (!is_wet) {
+            ((float *)shoal_tile_write(tile, water->hu))[at] = ((float *)shoal_tile_write(tile, water->hv))[at] = 0;
+        }
+    }
+}
+
 static void restrict_evolving_segment(const nesting *state, const shoal_grid *nest, const shoal_tile *tile,
                                       shoal_window under)
 {
     const ptrdiff_t first = place_in(tile, under);
     state->restrict_water(state->water, nest, tile, under);
+    if (state->proxy && shoal_tile_stores(tile, state->proxy)) {
+        take_proxies(state, nest, tile, under);
+    }
     for (int f = OTHERS; f < state->field_count && state->fields[f] != state->fullness; f++) {
         double means[SEGMENT];
         take_means(nest, state->fields[f], false, under, means);

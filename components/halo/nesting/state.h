@@ -47,7 +47,7 @@ typedef struct {
     const shoal_field **fields; /* all that have ghost cells */
     int field_count;
     const shoal_field *fullness; /* the last of those, if the run has `subgrid`: see find_fullness */
-    const shoal_field *mean_depth;
+    const shoal_field *mean_depth, *proxy;
     shoal_service staggered;  /* the root's solver, if it is */
     const shoal_walls *walls; /* likewise */
     shoal_service dispersion; /* its table may be NULL */

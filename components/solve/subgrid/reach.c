@@ -140,18 +140,20 @@ static void relax(const pairs *all)
     }
 }
 
-/* At a side of the grid, the way from the anchor inside is all that counts. */
-static void store_face(const pairs *all, int i, int j, int lane)
+/* A pixel may reach its anchor through any of the cell's neighbours, as a creek does the river that clips its cell. At
+ * a side of the grid, the way from the anchor inside is all that counts. */
+static void find_face(const patch *block, int axis, int i, int j)
 {
-    const patch *block = all->block;
-    const int after = all->axis ? j : i;
-    float *face = face_of(block, all->axis, i, j);
-    for (int b = 0; b < all->width; b++) {
-        const node *one = all->nodes + b * all->row + all->length;
-        const float from_before = is_in_grid(block, all->axis, after - 1) ? one[-1].reach[BEFORE][lane] : -SOLID;
-        const float from_after = is_in_grid(block, all->axis, after) ? one->reach[AFTER][lane] : -SOLID;
+    const int after = axis ? j : i;
+    float *face = face_of(block, axis, i, j);
+    for (int b = 0; b < block->pixels[!axis]; b++) {
+        const ptrdiff_t at = first_pixel(block, i, j) + b * pace_along(block, !axis);
+        const float from_before =
+            is_in_grid(block, axis, after - 1) ? block->reach[at - pace_along(block, axis)] : -SOLID;
+        const float from_after = is_in_grid(block, axis, after) ? block->reach[at] : -SOLID;
         const float way = from_before > from_after ? from_before : from_after;
-        face[b] = block->crests[0] && one->crests[0][lane] > way ? one->crests[0][lane] : way;
+        const shoal_crest crest = block->crests[axis] ? block->crests[axis][at] : (shoal_crest){0, 0};
+        face[b] = crest.share > 0 && crest.level > way ? crest.level : way;
     }
 }
 
@@ -195,9 +197,6 @@ static void flood_pairs(const patch *block, int axis, node *room)
             const int count = block->cells.nx - rim[0] - i < VLANES ? (int)block->cells.nx - rim[0] - i : VLANES;
             load(&all, i, j, count);
             relax(&all);
-            for (int lane = 0; lane < count; lane++) {
-                store_face(&all, i + lane, j, lane);
-            }
             store_reach(&all, i, j, count, BEFORE);
             store_reach(&all, i, j, count, AFTER);
         }
@@ -218,6 +217,14 @@ bool reach_find(const patch *block)
     memset(block->owner, OWN_CELL, (size_t)count);
     for (int axis = 0; axis < block->grid->dimensions; axis++) {
         flood_pairs(block, axis, room);
+    }
+    for (int k = 0; k < block->cells.nx * block->cells.ny; k++) {
+        const int place[] = {k % (int)block->cells.nx, k / (int)block->cells.nx};
+        for (int axis = 0; axis < block->grid->dimensions; axis++) {
+            if (place[axis] > 0) {
+                find_face(block, axis, place[0], place[1]);
+            }
+        }
     }
     for (ptrdiff_t at = 0; at < count; at++) {
         const float own = block->reach[at];

@@ -124,7 +124,7 @@ shoal_status subgrid_open(shoal_instance *self)
 static void judge_pixels(shoal_instance *self, const shoal_grid *grid, double samples)
 {
     const shoal_value *asked = shoal_value_member(shoal_instance_options(self), "pixels");
-    if (samples < 1.5 && !grid->parent) {
+    if (samples < 1.5 && !(grid->parent && shoal_instance_runs_on(self, grid->parent))) {
         shoal_warn(
             self, asked,
             "the relief is no finer than the cells (%.2g of its points lie along one), so there is nothing within "
@@ -138,19 +138,30 @@ static void judge_pixels(shoal_instance *self, const shoal_grid *grid, double sa
     }
 }
 
-shoal_status subgrid_choose_pixels(shoal_instance *self, const shoal_step *step)
+static shoal_status choose_pixels(shoal_instance *self, const shoal_grid *grid)
 {
     const shoal_service relief = shoal_relief_find(self);
     const shoal_value *asked = shoal_value_member(shoal_instance_options(self), "pixels");
     shoal_relief_service calls;
     shoal_table_read(&calls, sizeof calls, relief.table);
     double samples = NAN;
-    SHOAL_TRY(calls.detail ? calls.detail(relief.provider, step->grid, &samples) : SHOAL_OK);
-    judge_pixels(self, step->grid, samples);
-    state_of(self)->pixels[step->grid->index] = asked ? shoal_value_number(asked, NULL)
-                                                : isnan(samples)
-                                                    ? PIXELS_OF_FORMULA
-                                                    : fmin(fmax(ceil(samples - 0.1), 1), MOST_PIXELS_UNASKED);
+    SHOAL_TRY(calls.detail ? calls.detail(relief.provider, grid, &samples) : SHOAL_OK);
+    judge_pixels(self, grid, samples);
+    state_of(self)->pixels[grid->index] = asked            ? shoal_value_number(asked, NULL)
+                                          : isnan(samples) ? PIXELS_OF_FORMULA
+                                                           : fmin(fmax(ceil(samples - 0.1), 1), MOST_PIXELS_UNASKED);
+    return SHOAL_OK;
+}
+
+/* A parent's tables look into its nests, so the first grid chooses for all. */
+shoal_status subgrid_choose_pixels(shoal_instance *self, const shoal_step *step)
+{
+    (void)step;
+    for (int g = 0; g < shoal_grid_count(self); g++) {
+        if (state_of(self)->pixels[g] == 0 && shoal_instance_runs_on(self, shoal_grid_at(self, g))) {
+            SHOAL_TRY(choose_pixels(self, shoal_grid_at(self, g)));
+        }
+    }
     return SHOAL_OK;
 }
 

@@ -18,6 +18,7 @@ static const float MOST_SMOOTHNESS = 20; /* a pixel's n counts as at least the m
 SHOAL_EXPORT shoal_tile_callback subgrid_build;
 
 typedef struct {
+    shoal_instance *self;
     const subgrid_scheme *scheme;
     const shoal_tile *tile;
     rim_sills rim;
@@ -169,6 +170,41 @@ static void lower_bed(const build *job, site cell)
     *bed = lowest < SOLID ? lowest : *bed;
 }
 
+static bool is_parted(site cell)
+{
+    const patch *block = cell.block;
+    bool parted = false;
+    for (int k = 0; k < block->pixels[0] * block->pixels[1]; k++) {
+        const ptrdiff_t at =
+            first_pixel(block, cell.i, cell.j) + k / block->pixels[0] * block->row + k % block->pixels[0];
+        parted |= block->owner[at] != OWN_CELL || block->reach[at] > block->ground[at] + block->tolerance;
+    }
+    return parted;
+}
+
+/* The mean of a nest's levels on both sides of a crest is that of neither. So such a cell under a nest takes the level
+ * of the water at its anchor. */
+static shoal_status find_proxy(const build *job, site cell)
+{
+    const patch *block = cell.block;
+    const int64_t place[] = {block->cells.i + cell.i, block->cells.j + cell.j};
+    const shoal_grid *nest = shoal_grid_nest_at(block->grid, place[0], place[1]);
+    if (!nest || !is_parted(cell)) {
+        return SHOAL_OK;
+    }
+    const shoal_lattice pixels = shoal_lattice_of(block->grid, block->pixels[0]);
+    const ptrdiff_t anchor = block->anchors[cell_index(block, cell.i, cell.j)];
+    shoal_window found;
+    SHOAL_TRY(subgrid_cell_at(
+        job->self, nest, shoal_axis_centre(pixels.x, block->cells.i * block->pixels[0] + anchor % block->row),
+        shoal_axis_centre(pixels.y, block->cells.j * block->pixels[1] + anchor / block->row), &found));
+    const double column = fmin(fmax((double)(found.i - (place[0] - nest->within.i) * nest->ratio), 0), nest->ratio - 1);
+    const double row = fmin(fmax((double)(found.j - (place[1] - nest->within.j) * nest->ratio), 0), nest->ratio - 1);
+    store(job, shoal_field_find(job->self, "subgrid_proxy"), cell.at,
+          (const float[]){(float)(1 + column + row * nest->ratio)});
+    return SHOAL_OK;
+}
+
 static shoal_status build_block(void *context, const patch *block, shoal_window cells)
 {
     const build *job = context;
@@ -179,6 +215,7 @@ static shoal_status build_block(void *context, const patch *block, shoal_window 
                            (int)(tile->j + place[1] - block->cells.j), place[1] * tile->stride + place[0]};
         lower_bed(job, cell);
         build_storage(job, cell);
+        SHOAL_TRY(find_proxy(job, cell));
         for (int axis = 0; axis < tile->grid->dimensions; axis++) {
             build_section(job, cell, axis);
             if (place[axis] + 1 == (axis ? tile->ny : tile->nx) &&
@@ -196,7 +233,8 @@ shoal_status subgrid_build(shoal_instance *self, const shoal_tile *tile, const s
     (void)step;
     const size_t pixels = (size_t)state_of(self)->pixels[tile->grid->index];
     const size_t owned = (SHOAL_SIDES + 1) * pixels * pixels;
-    build job = {state_of(self)->schemes, tile, .heights = calloc(owned, sizeof(float)), calloc(owned, sizeof(double))};
+    build job = {self, state_of(self)->schemes, tile, .heights = calloc(owned, sizeof(float)),
+                 calloc(owned, sizeof(double))};
     shoal_status status =
         job.heights && job.room ? rim_survey(self, tile, &job.rim) : shoal_fail(self, "out of memory");
     if (status == SHOAL_OK) {
