@@ -14,6 +14,7 @@ typedef struct {
     int64_t count;
     int64_t piece_count;
     const shoal_tile *tile;
+    shoal_storage storage;
     uint8_t *shut; /* by cell, a bit for each side whose sill is not under its water; NULL without sills */
 } labels;
 
@@ -132,6 +133,10 @@ static run measure(const labels *found, shoal_window cells, const float *depths,
         greatest = depths[k] > greatest ? depths[k] : greatest;
         all_marks |= marks[k];
     }
+    const ptrdiff_t first = (cells.j - found->tile->j) * found->tile->stride + cells.i - found->tile->i;
+    for (int64_t k = 0; found->storage.table && k < cells.nx; k++) {
+        sum += shoal_storage_depth(found->storage, first + k, depths[k]) - depths[k];
+    }
     int64_t deepest = 0;
     while (depths[deepest] < greatest) {
         deepest++;
@@ -227,6 +232,7 @@ static void join_rows(labels *found, int64_t lower, int64_t upper)
 static bool label(const bodies *search, const shoal_tile *tile, labels *found)
 {
     found->tile = tile;
+    found->storage = shoal_storage_of(search->detail, tile);
     found->shut = search->sills ? calloc((size_t)tile->nx, (size_t)tile->ny) : NULL;
     if (search->sills && !found->shut) {
         return false;

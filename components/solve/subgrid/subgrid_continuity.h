@@ -45,8 +45,8 @@ SHOAL_INLINE vreal affordable_beside(const outflows *all, int axis, int i, int j
     return vselect(beyond, vsplat(1), affordable(all, i, j));
 }
 
-/* An edge's discharge as far as it can be afforded, and that share. Its velocity is cut too, or it would grow for ever.
- */
+/* An edge's discharge as far as it can be afforded, and the share of its velocity that it keeps. That is cut to four
+ * times what passes: uncut it would grow for ever, and cut in full it would throttle a channel's corners. */
 typedef struct {
     vreal q, share;
 } limited;
@@ -64,7 +64,8 @@ SHOAL_INLINE edge_pair limit_discharges(const outflows *all, int axis, int i, in
     const vreal after = vload(all->q[axis] + at + (axis ? all->tile->stride : 1));
     const vreal first = vselect(vless(zero, before), affordable_beside(all, axis, i - !axis, j - axis), own);
     const vreal second = vselect(vless(zero, after), own, affordable_beside(all, axis, i + !axis, j + axis));
-    return (edge_pair){{before * first + 0, first}, {after * second + 0, second}};
+    return (edge_pair){{before * first + 0, vmin(4 * first, vsplat(1))},
+                       {after * second + 0, vmin(4 * second, vsplat(1))}};
 }
 
 /* As shoal_storage_rise. The gap of the piece that holds the height is exactly 0, so that rounding is of the gain. */
