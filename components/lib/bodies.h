@@ -35,8 +35,9 @@ typedef struct {
     shoal_instance *self;
     body_sounder *sound;
     const void *job;
-    const sill_fields *sills; /* or NULL */
-    bool root_only;           /* as if there were no nests */
+    const sill_fields *sills;  /* or NULL */
+    const shoal_field *detail; /* the bed's, for the volumes; or NULL */
+    bool root_only;            /* as if there were no nests */
 
     struct {
         int64_t count;

@@ -2,6 +2,7 @@
 #include "lib/body_pieces.h"
 
 #include <shoal/kit/array.h>
+#include <shoal/storage.h>
 
 typedef struct {
     shoal_window cells;

@@ -282,6 +282,26 @@ SHOAL_INLINE void lower_cell(const tile_side *side, ptrdiff_t at, double fall)
     set_level(side, at, level_at(side, at) - fall);
 }
 
+SHOAL_INLINE bool is_subgrids_outflow(const side_rules *rules, int which, outer_ground ground)
+{
+    return rules->kinds[which] == OUTFLOW && rules->is_subgrid && ground.closed == 0;
+}
+
+/* Turns a copy of the cell inside into an outflow side's state. Returns a speed as `radiate` does. */
+SHOAL_INLINE double let_out_of_subgrid(const side_rules *rules, const tile_side *side, int which, int k,
+                                       outer_ground ground)
+{
+    const ptrdiff_t near = side->corner + k * side->along + side->outward;
+    if (ground.floor > -ANY_LEVEL) { /* a copy would reflect a lake's waves */
+        const outer_sea lake = {ground.floor - rules->water.sea_level, 0};
+        return radiate(rules, side, which, near, lake, (outer_current){0, 0}, -ANY_LEVEL);
+    }
+    /* That solver takes no water from a lower cell, however slight the step. */
+    const double least = ground.sill > 0 ? 0x1p-22 * (1 + fabsf(side->bed[near])) : 0;
+    lower_cell(side, near, greater(staggered_outfall(rules, side, k), least));
+    return 0;
+}
+
 /* The index of a place along a side. One beyond the side's ends wraps round, or takes the end's. */
 SHOAL_INLINE int64_t cell_along(const shoal_grid *grid, int side, int64_t place, int64_t cells)
 {
@@ -336,15 +356,8 @@ SHOAL_INLINE void fill_beside(const side_rules *rules, const shoal_tile *tile, c
     /* The step allows for the critical flow of the greatest discharge, so that a dry grid does not step past it. */
     double speed =
         has_discharge ? 2 * sqrt(rules->water.gravity * greater(rules->highest[which] - side->bed[inside], 0)) : 0;
-    if (rules->kinds[which] == OUTFLOW && rules->is_subgrid && ground.closed == 0) {
-        if (ground.floor > -ANY_LEVEL) { /* a copy would reflect a lake's waves there */
-            const outer_sea lake = {ground.floor - rules->water.sea_level, 0};
-            speed = radiate(rules, side, which, near, lake, current, -ANY_LEVEL);
-        } else {
-            /* That solver takes no water from a lower cell, however slight the step. */
-            const double least = ground.sill > 0 ? 0x1p-22 * (1 + fabsf(side->bed[inside])) : 0;
-            lower_cell(side, near, greater(staggered_outfall(rules, side, k), least));
-        }
+    if (is_subgrids_outflow(rules, which, ground)) {
+        speed = let_out_of_subgrid(rules, side, which, k, ground);
         copy_cell(side, far, near);
     } else if (rules->kinds[which] == WALL || ground.closed != 0 || draws_on_nothing ||
                (has_discharge && current.outward == 0)) {

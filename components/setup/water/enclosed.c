@@ -111,7 +111,11 @@ shoal_status water_tell_enclosed(shoal_instance *self)
     if (!shoal_value_is(shoal_instance_options(self), "fill", "all")) {
         return SHOAL_OK;
     }
-    bodies search = {.self = self, .sound = connect_sound, .job = self, .sills = state_of(self)->sills};
+    bodies search = {.self = self,
+                     .sound = connect_sound,
+                     .job = self,
+                     .sills = state_of(self)->sills,
+                     .detail = state_of(self)->shared.storage};
     const shoal_status status = bodies_find(&search);
     if (status == SHOAL_OK && shoal_ranks_own(self) == 0) {
         tell(self, &search);

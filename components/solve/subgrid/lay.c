@@ -22,7 +22,7 @@ static void lay_cell(const laying *job, const patch *block, int i, int j)
 {
     const shoal_subgrid_map *map = job->map;
     ptrdiff_t owners[OWN_CELL + 1];
-    double lifts[OWN_CELL + 1]; /* of their beds, above the relief */
+    double lifts[OWN_CELL + 1] = {0}; /* of their beds, above the relief */
     for (int side = OWN_CELL; side >= 0; side--) {
         const int place[] = {i + step_beyond(side, 0), j + step_beyond(side, 1)};
         const ptrdiff_t index = given_index(job, block, place[0], place[1]);

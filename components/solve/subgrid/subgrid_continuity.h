@@ -211,7 +211,8 @@ SHOAL_INLINE void add_to_register(const outflows *all, SHOAL_GLOBAL const shoal_
     const int64_t offset = (axis ? tile->i : tile->j) - entry->first;
     const bool is_before = entry->edge == entry->owner;
     SHOAL_GLOBAL double *sums = shoal_array_at(tile, entry->sums);
-    for (int k = 0; owner >= 0 && owner < (axis ? tile->ny : tile->nx) && k < (axis ? tile->nx : tile->ny); k++) {
+    for (int k = 0;
+         all->q[axis] && owner >= 0 && owner < (axis ? tile->ny : tile->nx) && k < (axis ? tile->nx : tile->ny); k++) {
         const int i = axis ? k : (int)owner;
         const int j = axis ? (int)owner : k;
         if (offset + k < 0 || offset + k >= (int64_t)(entry->sums.size / sizeof *sums) ||

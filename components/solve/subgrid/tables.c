@@ -34,10 +34,10 @@ typedef struct {
 } site;
 
 /* Zeros are left out, so that a tile of flat cells stores no table. */
-static void store(const build *job, const shoal_field *field, ptrdiff_t at, const float *levels)
+static void store(const build *job, const shoal_field *field, ptrdiff_t at, const float *levels, int count)
 {
     float *table = NULL;
-    for (int k = 0; k < field->levels; k++) {
+    for (int k = 0; k < count; k++) {
         if (levels[k] != 0) {
             table = table ? table : shoal_tile_write(job->tile, field);
             table[k * job->tile->level_stride + at] = levels[k];
@@ -80,7 +80,7 @@ static void build_storage(const build *job, site cell)
         levels[k] = fmaxf(fit.slopes[k], 0);
         levels[SHOAL_KNOTS - 1 + k] = fit.heights[k];
     }
-    store(job, job->scheme->storage, cell.at, levels);
+    store(job, job->scheme->storage, cell.at, levels, SHOAL_STORAGE_LEVELS);
 }
 
 static float mean_manning(const patch *block, int i, int j)
@@ -154,7 +154,7 @@ static void build_section(const build *job, site cell, int axis)
         }
         levels[WEIR] = levels[KNOT] > block->tolerance ? crest_share(block, axis, cell.i, cell.j, sill) : 0;
     }
-    store(job, job->scheme->section[axis], cell.at, levels);
+    store(job, job->scheme->section[axis], cell.at, levels, SECTION_LEVELS);
 }
 
 /* A level that has been put on the bed says that there is no water, and so goes down with it. */
@@ -201,7 +201,7 @@ static shoal_status find_proxy(const build *job, site cell)
     const double column = fmin(fmax((double)(found.i - (place[0] - nest->within.i) * nest->ratio), 0), nest->ratio - 1);
     const double row = fmin(fmax((double)(found.j - (place[1] - nest->within.j) * nest->ratio), 0), nest->ratio - 1);
     store(job, shoal_field_find(job->self, "subgrid_proxy"), cell.at,
-          (const float[]){(float)(1 + column + row * nest->ratio)});
+          (const float[]){(float)(1 + column + row * nest->ratio)}, 1);
     return SHOAL_OK;
 }
 
@@ -216,7 +216,7 @@ static shoal_status build_block(void *context, const patch *block, shoal_window 
         lower_bed(job, cell);
         build_storage(job, cell);
         SHOAL_TRY(find_proxy(job, cell));
-        for (int axis = 0; axis < tile->grid->dimensions; axis++) {
+        for (int axis = 0; axis < (tile->grid->dimensions == 2 ? 2 : 1); axis++) {
             build_section(job, cell, axis);
             if (place[axis] + 1 == (axis ? tile->ny : tile->nx) &&
                 !is_in_grid(block, axis, (axis ? cell.j : cell.i) + 1)) {
