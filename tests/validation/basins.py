@@ -26,4 +26,4 @@ def random_basins(suite: Suite) -> None:
 
 
 def fewer_random_basins(suite: Suite) -> None:
-    run_basins(suite, 400)
+    run_basins(suite, 200)

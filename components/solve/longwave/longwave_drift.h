@@ -208,6 +208,17 @@ SHOAL_INLINE void meter_fluxes(const longwave_scheme *scheme, const shoal_tile *
     }
 }
 
+SHOAL_INLINE void meter_row(const longwave_scheme *scheme, const shoal_tile *tile, int j, row_fluxes fluxes,
+                            bool along_x, bool along_y)
+{
+    if (scheme->meters.places.size && along_x) {
+        meter_fluxes(scheme, tile, j, 0, fluxes.east - 1);
+    }
+    if (scheme->meters.places.size && along_y) {
+        meter_fluxes(scheme, tile, j, 1, fluxes.south);
+    }
+}
+
 /* With the Coriolis force it goes along one axis at a time. */
 SHOAL_INLINE void drift_tile(const longwave_scheme *scheme, const shoal_tile *tile, bool along_x, bool along_y,
                              bool high)
@@ -249,12 +260,7 @@ SHOAL_INLINE void drift_tile(const longwave_scheme *scheme, const shoal_tile *ti
         }
         raise_row(scheme, tile, &frame, j, fluxes, along_x, along_y, high);
         register_fluxes(scheme, tile, j, fluxes);
-        if (scheme->meters.places.size && along_x) {
-            meter_fluxes(scheme, tile, j, 0, fluxes.east - 1);
-        }
-        if (scheme->meters.places.size && along_y) {
-            meter_fluxes(scheme, tile, j, 1, fluxes.south);
-        }
+        meter_row(scheme, tile, j, fluxes, along_x, along_y);
     }
 }
 

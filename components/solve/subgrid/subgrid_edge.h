@@ -21,7 +21,10 @@ typedef struct {
 } edge_planes;
 
 typedef struct {
-    vreal height, depth, wet;
+    vreal height, depth;
+    /* The mean wet share over the upper half of the height. That at the surface would jump at the knots, in time with
+     * a wave, and so pump it. */
+    vreal wet;
     vreal below; /* from its bed up to the higher of the two */
 } edge_side;
 
@@ -53,7 +56,12 @@ SHOAL_INLINE vreal head_of(edge_side side, vreal sill)
 SHOAL_INLINE edge_side side_of(const edge_planes *on, ptrdiff_t at, water_column cell, vreal base)
 {
     const shoal_holding held = shoal_storage_hold(on->water.storage, at, cell.height);
-    return (edge_side){cell.height, held.depth, held.wet, base - cell.bed};
+    if (!on->water.storage.table) {
+        return (edge_side){cell.height, held.depth, held.wet, base - cell.bed};
+    }
+    const vreal half = 0.5F * cell.height + TINY;
+    const vreal lower = shoal_storage_hold(on->water.storage, at, 0.5F * cell.height).depth;
+    return (edge_side){cell.height, held.depth, ((held.depth - lower) + held.wet * TINY) / half, base - cell.bed};
 }
 
 /* From the four edges around. In an oblique channel their plain mean counts the banks, and their mean by discharge

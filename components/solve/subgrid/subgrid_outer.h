@@ -33,15 +33,15 @@ SHOAL_INLINE vreal entrance(const edge_planes *on, const edge_flow *edge, vreal 
 }
 
 /* Around a nest in a grid that this solver has too, an edge joins a cell to the parent's, whose level stands still for
- * the parent's step. The discharge is that of a kick so long that its mean over that step is the parent's own scheme.
- * A tenth more damps the rim. */
+ * the parent's step. The discharge is that of a longer kick. With half of both steps, its mean would be the parent's
+ * own scheme; but waves on deep, rough beds then grow slowly, and another half of the parent's step damps them. */
 SHOAL_INLINE edge_kick kick_at_rim(const edge_planes *on, const edge_flow *edge)
 {
     const float nearness = 2 / (on->ratio + 1);
-    const float span = 0.55F * on->parents_step + 0.5F * on->full_step;
+    const float span = on->parents_step + 0.5F * on->full_step;
     const vreal stiffness =
         vmax(stiffness_of(on, span, on->full_step) / inside_of(edge, edge->before.wet, edge->after.wet),
-             stiffness_of(on, on->parents_step, on->parents_step / on->ratio) / fullness_of(on, edge));
+             stiffness_of(on, 1.5F * on->parents_step, on->parents_step / on->ratio) / fullness_of(on, edge));
     const vreal seconds = span / vmax(vsplat(1), nearness * stiffness * edge->depth);
     return (edge_kick){kicked(on, edge, seconds, nearness * on->per_across) - entrance(on, edge, seconds * nearness),
                        seconds, vsplat(1 - on->dt / span)};
