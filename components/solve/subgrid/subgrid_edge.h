@@ -59,9 +59,9 @@ SHOAL_INLINE edge_side side_of(const edge_planes *on, ptrdiff_t at, water_column
     if (!on->water.storage.table) {
         return (edge_side){cell.height, held.depth, held.wet, base - cell.bed};
     }
-    const vreal half = 0.5F * cell.height + TINY;
+    const vreal upper = 0.5F * cell.height + TINY;
     const vreal lower = shoal_storage_hold(on->water.storage, at, 0.5F * cell.height).depth;
-    return (edge_side){cell.height, held.depth, ((held.depth - lower) + held.wet * TINY) / half, base - cell.bed};
+    return (edge_side){cell.height, held.depth, ((held.depth - lower) + held.wet * TINY) / upper, base - cell.bed};
 }
 
 /* From the four edges around. In an oblique channel their plain mean counts the banks, and their mean by discharge
