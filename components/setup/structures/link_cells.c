@@ -1,4 +1,5 @@
 /* Finds the cells that links join. A cell's centre, or its water, may lie across a levee from a place within it. */
+#include "lib/axis.h"
 #include "structures.h"
 
 #include <math.h>
@@ -13,16 +14,11 @@ typedef struct {
     int order;
 } candidate;
 
-static int64_t index_along(shoal_axis axis, double place)
-{
-    return (int64_t)fmax(fmin(floor((place - axis.origin) / axis.spacing), (double)axis.cells - 1), 0);
-}
-
 static cell_place finest_cell(const shoal_instance *self, vertex place)
 {
     cell_place cell = {0};
     for (const shoal_grid *grid = shoal_grid_at(self, 0); grid; grid = shoal_grid_nest_at(grid, cell.i, cell.j)) {
-        cell = (cell_place){grid->index, index_along(grid->y, place.y), index_along(grid->x, place.x)};
+        cell = (cell_place){grid->index, axis_cell_at(grid->y, place.y), axis_cell_at(grid->x, place.x)};
     }
     return cell;
 }

@@ -1,6 +1,7 @@
 /* water.fill = "connected": drains the land below sea level that the sea cannot reach. */
 #include "connect.h"
 
+#include "lib/axis.h"
 #include "state.h"
 
 #include <shoal/kit/crs.h>
@@ -54,11 +55,6 @@ static void sound_with_names(const void *job, const shoal_tile *tile, int j, flo
     }
 }
 
-static int64_t cell_along(shoal_axis axis, double place)
-{
-    return (int64_t)fmax(fmin(floor((place - axis.origin) / axis.spacing), (double)axis.cells - 1), 0);
-}
-
 /* Finds the cell of the finest grid at a place, and says whether there is one and it is wet. */
 static bool find_wet_cell(const shoal_water *water, const shoal_grid *root, const shoal_value *place, sea_cell *cell)
 {
@@ -68,7 +64,7 @@ static bool find_wet_cell(const shoal_water *water, const shoal_grid *root, cons
         return false;
     }
     for (const shoal_grid *grid = root; grid; grid = shoal_grid_nest_at(grid, cell->i, cell->j)) {
-        *cell = (sea_cell){grid, cell_along(grid->x, x), cell_along(grid->y, y)};
+        *cell = (sea_cell){grid, axis_cell_at(grid->x, x), axis_cell_at(grid->y, y)};
     }
     double eta = 0;
     double bed = 0;

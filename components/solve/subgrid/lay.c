@@ -1,4 +1,5 @@
 /* From the cells back to the pixels. */
+#include "lib/axis.h"
 #include "patch.h"
 #include "subgrid.h"
 
@@ -81,15 +82,10 @@ static shoal_status find_owner(void *context, const patch *block, shoal_window c
     return SHOAL_OK;
 }
 
-static int64_t index_at(shoal_axis axis, double place)
-{
-    return (int64_t)fmax(fmin(floor((place - axis.origin) / axis.spacing), (double)axis.cells - 1), 0);
-}
-
 shoal_status subgrid_cell_at(shoal_instance *self, const shoal_grid *grid, double x, double y, shoal_window *cell)
 {
     const int pixels = (int)state_of(self)->pixels[grid->index];
     const shoal_lattice lattice = shoal_lattice_of(grid, pixels);
-    search job = {index_at(lattice.x, x), index_at(lattice.y, y), cell};
+    search job = {axis_cell_at(lattice.x, x), axis_cell_at(lattice.y, y), cell};
     return patches_visit(self, grid, (shoal_window){job.x / pixels, job.y / pixels, 1, 1}, 1, false, find_owner, &job);
 }

@@ -1,5 +1,6 @@
 /* Stations on a grid that `subgrid` solves. A levee may part any two cells there, so a station reads one alone: that
  * whose water reaches its pixel. */
+#include "lib/axis.h"
 #include "station.h"
 
 #include <shoal/kit/crs.h>
@@ -30,19 +31,14 @@ static void confine(station *one, shoal_window cell)
     one->sensor = one->own;
 }
 
-static int64_t pixel_at(shoal_axis axis, double place)
-{
-    return (int64_t)fmax(fmin(floor((place - axis.origin) / axis.spacing), (double)axis.cells - 1), 0);
-}
-
 static shoal_status find_ground(shoal_instance *self, shoal_service solver, station *one, double x)
 {
     const shoal_subgrid_service *calls = solver.table;
     const shoal_grid *grid = one->own.grid;
     const int64_t side = calls->pixels(solver.provider, grid);
     const shoal_lattice lattice = shoal_lattice_of(grid, (int)side);
-    const int64_t i = pixel_at(lattice.x, x);
-    const int64_t j = pixel_at(lattice.y, one->place->y);
+    const int64_t i = axis_cell_at(lattice.x, x);
+    const int64_t j = axis_cell_at(lattice.y, one->place->y);
     const shoal_window cell = {i / side, j / side, 1, 1};
     double beds[3 * 3];
     shoal_field_get(grid, one->own.columns->water->bed, 0, shoal_subgrid_around(grid, cell), beds);
