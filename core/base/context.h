@@ -16,6 +16,7 @@ typedef struct {
     bool busy;                /* in a call of the host's that runs components */
     bool failed;              /* that call has reported an error; later ones only follow from it */
     bool quiet;               /* errors are expected, and dropped */
+    bool folder_is_taken;     /* a refusal was of what the folder holds, and not of the case */
     char *error;              /* the last one, from malloc */
     json_t *said;             /* among ranks: the warnings so far, since each may find the same */
     bool forwards;            /* it is not the lead's, which gathers the warnings of all */

@@ -65,6 +65,7 @@ shoal_status checksums_compare(shoal_model *model, const json_t *earlier)
 {
     const json_t *checksums = json_object_get(earlier, SECTION);
     const shoal_value *changed = checksums ? find_changed(model, model->config.settings, checksums) : NULL;
+    model->ctx.folder_is_taken = changed != NULL;
     return changed
                ? REFUSE(&model->ctx, changed,
                         "%s holds another case, which read other data than %s holds now; put that file back, or "

@@ -129,6 +129,7 @@ shoal_status folder_lock(shoal_model *model)
     }
     /* Other failures mean a file system without locks, which is no reason to refuse a run. */
     if (folder->lock >= 0 && flock(folder->lock, LOCK_EX | LOCK_NB) != 0 && errno == EWOULDBLOCK) {
+        model->ctx.folder_is_taken = true;
         return REFUSE(&model->ctx, NULL,
                       "another run is writing to %s; wait for it, or choose another folder with --out", folder->name);
     }

@@ -117,6 +117,7 @@ shoal_status identity_compare(shoal_model *model, const json_t *earlier, const c
             ? arena_format(&model->ctx.memory, "read other data than %s holds now", shoal_value_text(where, NULL))
             : arena_format(&model->ctx.memory, "has %s %s, where this one has %s", key,
                            or_unset(json_object_get(theirs, key)), or_unset(json_object_get(ours, key)));
+    model->ctx.folder_is_taken = true;
     return REFUSE(&model->ctx, where->parent ? where : NULL,
                   "%s holds another case, which %s; choose another folder with "
                   "--out, or replace that run with --fresh%s",

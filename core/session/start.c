@@ -11,6 +11,7 @@
 #include "step/loop.h"
 
 #include <string.h>
+#include <unistd.h>
 
 #define NOTE(model, ...) context_report(&(model)->ctx, SHOAL_NOTE, NULL, __VA_ARGS__)
 
@@ -134,7 +135,9 @@ static shoal_status resume(shoal_model *model, const json_t *earlier)
     if (model->stepper->step.end > model->stepper->end && is_done(model, model->stepper->step.end)) {
         return SHOAL_OK;
     }
-    SHOAL_TRY(snapshot_restore(model));
+    const shoal_status restored = snapshot_restore(model);
+    model->ctx.folder_is_taken = restored == SHOAL_BAD_INPUT;
+    SHOAL_TRY(restored);
     /* Either may be the later of the two. */
     warnings_inherit(&model->ctx.warnings, json_object_get(model->session->snapshot, "warnings"));
     warnings_inherit(&model->ctx.warnings, json_object_get(earlier, "warnings"));
@@ -165,10 +168,24 @@ static void warn_of_rebuilt(shoal_model *model, const json_t *earlier)
     }
 }
 
+/* What a program does to a model is no part of its case. One that steps it says so in run.json's section `host`. */
+static shoal_status refuse_stepped(shoal_model *model, const json_t *earlier)
+{
+    if (!json_object_get(earlier, "host") || json_object_get(model->summary, "host") || model->config.from_checkpoint) {
+        return SHOAL_OK;
+    }
+    model->ctx.folder_is_taken = true;
+    return REFUSE(&model->ctx, NULL,
+                  "%s holds a run that a program stepped, and may have changed; choose another folder with --out, or "
+                  "replace that run with --fresh",
+                  model->session->folder.name);
+}
+
 static shoal_status start_or_resume(shoal_model *model, const json_t *earlier, bool fresh)
 {
     const bool continues = earlier && !fresh;
     const char *status = json_string_value(json_object_get(earlier, "status"));
+    SHOAL_TRY(continues ? refuse_stepped(model, earlier) : SHOAL_OK);
     SHOAL_TRY(read_inputs(model, continues ? json_object_get(earlier, "case") : NULL));
     if (continues) {
         SHOAL_TRY(model_leads(model) ? checksums_compare(model, earlier) : SHOAL_OK);
@@ -189,6 +206,7 @@ static shoal_status start_or_resume(shoal_model *model, const json_t *earlier, b
         return REFUSE(&model->ctx, NULL, "nothing in this run loads a checkpoint; leave groups.checkpoint as it was");
     }
     if (continues && status && (strcmp(status, "finished") == 0 || strcmp(status, "stopped") == 0)) {
+        model->ctx.folder_is_taken = true;
         return REFUSE(&model->ctx, NULL,
                       "%s holds results, but no checkpoint that this run loads; to replace them use --fresh, or choose "
                       "another folder with --out",
@@ -212,7 +230,12 @@ static shoal_status look_into_folder(shoal_model *model, json_t **earlier)
 {
     SHOAL_TRY(folder_reserve(model));
     SHOAL_TRY(session_reach(model, STAGE_FOLDER_LOCKED));
-    return summary_read(model, earlier);
+    SHOAL_TRY(summary_read(model, earlier));
+    const char *folder = model->session->folder.name;
+    if (!*earlier && access(arena_format(&model->ctx.memory, "%s/ensemble.json", folder), F_OK) == 0) {
+        return REFUSE(&model->ctx, NULL, "%s holds an ensemble; choose another folder with --out", folder);
+    }
+    return SHOAL_OK;
 }
 
 shoal_status start_run(shoal_model *model, bool fresh)

@@ -112,3 +112,13 @@ shoal_status shoal_model_write_grid(shoal_model *model, int index, const char *n
     context_enter(&model->ctx);
     return context_leave(&model->ctx, write_window(model, where, values));
 }
+
+bool shoal_model_folder_is_taken(const shoal_model *model)
+{
+    return model->ctx.folder_is_taken;
+}
+
+void shoal_instance_find_folder_taken(const shoal_instance *self)
+{
+    self->model->ctx.folder_is_taken = true;
+}

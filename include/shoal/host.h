@@ -49,4 +49,11 @@ typedef struct {
     shoal_status (*call)(shoal_instance *provider, const shoal_callback_arguments *arguments);
 } shoal_host_callback_service;
 
+/* After SHOAL_BAD_INPUT from shoal_model_open or a command: whether the folder was refused, and not the case. It holds
+ * results that this case cannot go on from, or is being written to. */
+SHOAL_EXPORT bool shoal_model_folder_is_taken(const shoal_model *model);
+
+/* A command says so itself, of the instance's model. */
+SHOAL_EXPORT void shoal_instance_find_folder_taken(const shoal_instance *self);
+
 #endif

@@ -17,7 +17,9 @@ build:
     - mkdir -p "$PREFIX/lib" leaflet
     - $CC $CFLAGS $LDFLAGS -shared -fPIC -Wl,-soname,libcsv.so.3 libcsv/libcsv.c -o "$PREFIX/lib/libcsv.so.3"
     - ln -s "$PREFIX/lib/libcsv.so.3" libcsv/libcsv.so
-    - tar -xzf "$(npm pack --silent leaflet@1.9.4)" -C leaflet --strip-components=1
+    - npm pack --silent leaflet@1.9.4
+    - echo "84c65a256e50657896f54c33bd857b6849ebe94c817803be818bf32a3dde0b77  leaflet-1.9.4.tgz" | sha256sum -c
+    - tar -xzf leaflet-1.9.4.tgz -C leaflet --strip-components=1
     - autoreconf -i
     - >-
       ./configure --prefix="$PREFIX" --without-mpi --without-opencl --without-metis --without-hypre

@@ -7,7 +7,7 @@ from ._fields import Grid
 from ._library import version
 from ._model import Model
 from .bmi import Bmi
-from .errors import BadInput, Error, Interrupted, NoResults, RunWarning, Stopped
+from .errors import BadInput, Error, FolderTaken, Interrupted, NoResults, RunWarning, Stopped
 from .results import Ensemble, Run, open
 
 __all__ = [
@@ -16,6 +16,7 @@ __all__ = [
     "Callback",
     "Ensemble",
     "Error",
+    "FolderTaken",
     "Grid",
     "Interrupted",
     "Model",

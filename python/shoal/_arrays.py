@@ -65,12 +65,6 @@ class Inputs:
 
     def settings(self, settings: Optional[Settings]) -> Settings:
         """With paths in place of arrays."""
-        leaves: dict[str, Any] = {}
-        replaced(settings or {}, lambda value, key: leaves.setdefault(key, value))
-        for key, value in leaves.items():
-            is_told = key.removesuffix("file") + "positive" in leaves
-            if key.startswith("bathymetry.") and is_xarray(value) and not is_told:
-                refuse_unsigned_depths(value, key)
         stored: Settings = replaced(settings or {}, self._store)
         return stored
 
@@ -121,18 +115,6 @@ def holds_only_arrays(path: Path) -> bool:
     return path.name == FOLDER and path.is_dir() and all(OWN_NAME.fullmatch(entry.name) for entry in path.iterdir())
 
 
-def refuse_unsigned_depths(value: Any, key: str) -> None:
-    """Read as elevations, depths would make land of the sea. The name proves nothing, since -depth keeps it."""
-    array, *others = list(getattr(value, "data_vars", {}).values()) or [value]
-    if others or "depth" not in str(getattr(array, "name", "")).lower() or "positive" in array.attrs:
-        return
-    if array.dtype.kind in "iuf" and array.mean() > 0:
-        raise BadInput(
-            f"{key}: {array.name} is mostly positive, and would be read as elevations; "
-            'if it is depths give (-array).rename("z"), and otherwise array.rename("z")'
-        )
-
-
 def cleaned(value: Any, key: str) -> "xarray.Dataset":
     """A dataset without the packing of the file that it came from, which would round what has been changed since."""
     if hasattr(value, "to_dataset"):
@@ -173,7 +155,8 @@ def digest(data: "xarray.Dataset") -> str:
 def write_profile(data: "xarray.Dataset", path: Path, key: str) -> None:
     array, *others = data.data_vars.values()
     distance = array[array.dims[0]]
-    if others or distance.dtype.kind not in "iuf" or array.dims[0] not in array.coords or "positive" in array.attrs:
+    may_be_depths = "positive" in array.attrs or "depth" in str(array.name).lower()
+    if others or distance.dtype.kind not in "iuf" or array.dims[0] not in array.coords or may_be_depths:
         raise BadInput(f"{key}: this is no profile of elevations along a distance; give shoal.raster(values, x)")
     units = [f" [{column.attrs['units']}]" if "units" in column.attrs else "" for column in (distance, array)]
     rows = (f"{x!r},{z!r}\n" for x, z in zip(distance.values.tolist(), array.values.tolist()))

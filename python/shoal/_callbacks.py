@@ -11,6 +11,7 @@ import numpy as np
 
 from ._fields import FieldHead, Grid, GridHead, describe_grid, fitted, frozen
 from ._library import Status
+from ._session import Session
 from .errors import BadInput
 
 
@@ -76,12 +77,11 @@ class Table(ctypes.Structure):
 
 
 class Callbacks:
-    """The functions of one model, and the service "host_callback" that calls them. `abandon` gets their exceptions."""
+    """One model's functions, and the service "host_callback" that calls them. Their exceptions go to the session."""
 
-    def __init__(self, abandon: Callable[[BaseException], None]) -> None:
+    def __init__(self, session: Session) -> None:
         self.table = Table(ctypes.sizeof(Table), HAS(self._has), CALL(self._call))
-        self.is_calling = False
-        self._abandon = abandon
+        self._session = session
         self._names: dict[Callback, str] = {}
         self._grids: dict[bytes, Grid] = {}
 
@@ -104,14 +104,14 @@ class Callbacks:
         return instance.decode() in self._names.values()
 
     def _call(self, _: int, arguments: Any) -> int:
-        self.is_calling = True
+        self._session.is_calling = True
         try:
             self._run(arguments.contents)
         except BaseException as error:
-            self._abandon(error)
+            self._session.abandon(error)
             return Status.FAILED
         finally:
-            self.is_calling = False
+            self._session.is_calling = False
         return Status.OK
 
     def _step(self, arguments: Arguments) -> Step:

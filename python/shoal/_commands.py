@@ -13,12 +13,12 @@ from typing import Any, Optional
 from ._arrays import Inputs
 from ._case import Case, PathName, Settings, assignment, encode, layers, members, name_of
 from ._console import Console
-from ._folders import refuse_other_kind, work_in
+from ._folders import work_in
 from ._library import CommandService, Service
 from ._members import Members, table_text
 from ._ranks import leads
 from ._session import Session
-from .errors import BadInput, Error
+from .errors import BadInput, Error, FolderTaken
 from .results import Ensemble, Run
 
 RESUMING_FRESH = "the same call goes on without fresh=True"
@@ -37,7 +37,7 @@ def refuse_longer_run(folder: Path, end: float) -> None:
     """The command takes it for done, but its maxima are of the longer time."""
     reached = Run(folder).summary["time"]
     if reached > end * (1 + 1e-12):
-        raise BadInput(f"{folder} has run up to {reached:.10g} s, past time.end; replace it with fresh=True")
+        raise FolderTaken(f"{folder} has run up to {reached:.10g} s, past time.end; replace it with fresh=True")
 
 
 def run(
@@ -70,10 +70,6 @@ def run(
         with Inputs(folder) as inputs, Session(tell, components) as session, session.holding_signals():
             session.advice = RESUMING_FRESH if fresh else session.advice
             session.join()
-            if (folder / "ensemble.json").exists():
-                raise BadInput(f"{folder} holds an ensemble; choose another folder with out=")
-            if not replaces:
-                refuse_other_kind(folder, stepped=False)
             session.compute_on(threads, device)
             session.give(inputs.case(case), inputs.settings(set))
             session.call("open", encode(folder), replaces)
@@ -87,7 +83,7 @@ def run(
         else:
             console.tell(f"finished at {reached.time:.10g} s, in {time.monotonic() - began:.2f} s; results: {folder}")
 
-    return Run(work_in(out, name_of(case), fresh, work))
+    return Run._pinned(work_in(out, name_of(case), fresh, work))
 
 
 def check(
@@ -111,12 +107,13 @@ def check(
 
 @contextlib.contextmanager
 def as_file(session: Session, text: str, name: str) -> Iterator[str]:
-    """Paths in a file are relative to its folder, so this one lies in the current folder if it can."""
-    folder = "." if os.access(".", os.W_OK) else None
-    with tempfile.NamedTemporaryFile(prefix=".shoal-", dir=folder) as file:
+    """Paths in a file are relative to its folder, so this one lies in the current folder."""
+    if not os.access(".", os.W_OK):
+        raise BadInput(f"the current folder is read-only, and cannot hold the {name}; give a file, or work elsewhere")
+    with tempfile.NamedTemporaryFile(prefix=".shoal-", dir=".") as file:
         file.write(encode(text))
         file.flush()
-        path = os.path.basename(file.name) if folder else file.name
+        path = os.path.basename(file.name)
         session.wording.update({f"{path}:1:": f"{name}:", path: name})
         yield path
 
@@ -176,4 +173,4 @@ def ensemble(
                 words += case_words(session, inputs.case(case), inputs.settings(set), files)
                 call_command(session, "ensemble", words)
 
-    return Ensemble(work_in(out, f"{name_of(case)}_ensemble", fresh, work))
+    return Ensemble._pinned(work_in(out, f"{name_of(case)}_ensemble", fresh, work))

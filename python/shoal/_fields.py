@@ -9,6 +9,7 @@ import numpy as np
 import numpy.typing as npt
 
 from ._arrays import is_xarray
+from ._library import Window
 from .errors import BadInput
 
 Array = npt.NDArray[np.float64]
@@ -94,6 +95,21 @@ def from_south_west(values: Any) -> Any:
     if values.ndim == 2 and str(values.dims[0]).lower() in EASTWARD:
         return values.transpose()
     return values
+
+
+def check_places(values: Any, grid: Grid, window: Window, name: str) -> None:
+    """Refuses a DataArray whose coordinates are not the centres of the window's cells, to a tenth of a cell."""
+    values = from_south_west(values)
+    axes = (grid.x, window.i, window.nx), (grid.y.ravel(), window.j, window.ny)
+    for dimension, (centres, first, count) in zip(reversed(values.dims), axes):
+        if dimension in values.indexes and len(centres) > 1:
+            given, wanted = values[dimension].values, centres[first : first + count]
+            slack = (centres[1] - centres[0]) / 10
+            if given.dtype.kind not in "iuf" or not np.allclose(given, wanted, rtol=0, atol=slack):
+                raise BadInput(
+                    f"the values for {name} lie at {dimension} = {given[0]} to {given[-1]}, and the cells at "
+                    f"{wanted[0]:g} to {wanted[-1]:g}; interpolate them to the cells, or give their `.values`"
+                )
 
 
 def fitted(values: npt.ArrayLike, shape: tuple[int, ...], name: str) -> Array:

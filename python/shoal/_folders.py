@@ -1,9 +1,12 @@
 """Chooses a call's folder, so that a changed case runs and no results are lost."""
 
+import contextlib
+import fcntl
 import fnmatch
 import functools
 import itertools
 import json
+import os
 import re
 from pathlib import Path
 from typing import Optional
@@ -12,31 +15,19 @@ from ._arrays import holds_only_arrays
 from ._case import PathName
 from ._ranks import Work, as_the_lead_chooses
 from ._session import warn
-from .errors import BadInput
+from .errors import BadInput, FolderTaken
 
 DERIVED = ["report.html", "export", "*.part"]
 OF_AN_ENSEMBLE = ["ensemble.json", "ensemble*.nc", "hazard_curves.csv", "members"]
 
 
-def holds_another_case(refusal: BadInput) -> bool:
-    """Those are the refusals that starting over would mend."""
-    return "fresh=True" in str(refusal)
-
-
-def is_taken(refusal: BadInput) -> bool:
-    """Another thread or process may have come first to a folder that was free."""
-    return " is writing to " in str(refusal) or " holds another case" in str(refusal)
-
-
-def refuse_other_kind(folder: Path, stepped: bool) -> None:
-    """What a program does to a Model is no part of its case, so a plain run and a stepped one are never the same."""
-    try:
-        was_stepped = "stepped" in json.loads((folder / "run.json").read_bytes()).get("host", {})
-    except (OSError, ValueError, AttributeError):
-        return
-    if was_stepped != stepped:
-        kind = "a Model's run" if was_stepped else "a run that was no Model's"
-        raise BadInput(f"{folder} holds {kind}; choose another folder with out=, or replace it with fresh=True")
+def refuse_plain_run(folder: Path) -> None:
+    """A Model starts over, but only over another Model's run."""
+    with contextlib.suppress(OSError, json.JSONDecodeError, UnicodeError, TypeError):
+        if "host" not in json.loads((folder / "run.json").read_bytes()):
+            raise FolderTaken(
+                f"{folder} holds a plain run; choose another folder with out=, or replace it with fresh=True"
+            )
 
 
 def strangers(folder: Path) -> list[str]:
@@ -48,9 +39,23 @@ def strangers(folder: Path) -> list[str]:
     return sorted(name for name in names if not any(fnmatch.fnmatchcase(name, pattern) for pattern in own))
 
 
-def set_aside(folder: Path, refusal: BadInput) -> None:
+def is_being_written(folder: Path) -> bool:
+    """Whoever writes there has locked the folder itself."""
+    descriptor = os.open(folder, os.O_RDONLY)
+    try:
+        fcntl.flock(descriptor, fcntl.LOCK_EX | fcntl.LOCK_NB)
+    except OSError as error:
+        return isinstance(error, BlockingIOError)
+    finally:
+        os.close(descriptor)
+    return False
+
+
+def set_aside(folder: Path, refusal: FolderTaken) -> None:
+    if is_being_written(folder):
+        raise refusal
     if others := strangers(folder):
-        raise BadInput(f"{refusal}. It is not moved aside, since it also holds {others[0]}") from None
+        raise FolderTaken(f"{refusal}. It is not moved aside, since it also holds {others[0]}") from None
     if folder.is_symlink() or folder.resolve() in (Path.cwd(), *Path.cwd().parents):
         raise refusal
     names = (folder.with_name(f"{folder.name}.old{number}") for number in itertools.count(1))
@@ -63,8 +68,8 @@ def work_in_named(folder: Path, fresh: bool, work: Work) -> Path:
     try:
         work(folder, fresh)
         return folder
-    except BadInput as refusal:
-        if fresh or not existed or not holds_another_case(refusal):
+    except FolderTaken as refusal:
+        if fresh or not existed:
             raise
         set_aside(folder, refusal)
     work(folder, False)
@@ -79,13 +84,9 @@ def work_in_numbered(name: str, fresh: bool, work: Work) -> Path:
     while True:
         number = next(numbers)
         folder = Path("out", name if number == 1 else f"{name}.{number}")
-        existed = folder.exists()
-        try:
+        with contextlib.suppress(FolderTaken):
             work(folder, False)
             return folder
-        except BadInput as refusal:
-            if not (is_taken(refusal) or (existed and holds_another_case(refusal))):
-                raise
 
 
 def work_in(out: Optional[PathName], name: str, fresh: bool, work: Work) -> Path:

@@ -1,6 +1,7 @@
 """A model that the program steps."""
 
 import contextlib
+import ctypes
 import os
 import weakref
 from collections.abc import Sequence
@@ -10,12 +11,12 @@ from typing import Any, Optional, Union
 import numpy as np
 import numpy.typing as npt
 
-from ._arrays import Inputs, replaced
+from ._arrays import Inputs, is_xarray, replaced
 from ._callbacks import Callbacks
 from ._case import Case, Layer, PathName, Settings, encode, name_of
-from ._fields import Array, FieldHead, Grid, GridHead, describe_grid, fitted
-from ._folders import refuse_other_kind, work_in, work_in_named
-from ._library import Window
+from ._fields import Array, FieldHead, Grid, GridHead, check_places, describe_grid, fitted
+from ._folders import refuse_plain_run, work_in, work_in_named
+from ._library import LOCK, Window
 from ._session import Session
 from .errors import BadInput, Error
 from .results import Run
@@ -65,7 +66,7 @@ class Model:
                 if not alone:
                     self._session.join()
                 if not replaces:
-                    refuse_other_kind(folder, stepped=True)
+                    refuse_plain_run(folder)
                 self._session.compute_on(threads, device)
                 self._give(inputs.case(case), inputs.settings(set))
                 self._open(folder)
@@ -75,6 +76,7 @@ class Model:
         out = f"out/{name_of(case)}_stepped" if out is None else out
         folder = work_in_named(Path(out), fresh, work) if alone and out else work_in(out, "", fresh, work)
         self.folder = folder.absolute()
+        self._result = Run._pinned(self.folder)
         OPEN[os.path.realpath(folder)] = self
         library = self._session.library
         handle = library.shoal_model_handle(self._session.pointer)
@@ -84,7 +86,7 @@ class Model:
         self.units = {field.name.decode(): field.unit.decode() for field in map(FieldHead.from_address, fields)}
 
     def _give(self, listed: list[Layer], settings: Settings) -> None:
-        self._callbacks = Callbacks(self._session.abandon)
+        self._callbacks = Callbacks(self._session)
         enlist = self._callbacks.enlist
         listed, settings = replaced(listed, enlist), replaced(settings, enlist)
         self._session.lend("host_callback", self._callbacks.table)
@@ -99,7 +101,7 @@ class Model:
     @property
     def result(self) -> Run:
         """What has been written, which is complete after the last step or `close`."""
-        return Run(self.folder)
+        return self._result
 
     @property
     def time(self) -> float:
@@ -142,6 +144,9 @@ class Model:
         index = self._index(grid)
         window, shape = window_of(self.grids[grid], cells)
         doubles = fitted(values, shape, name)
+        if is_xarray(values):
+            check_places(values, self.grids[grid], window, name)
+            doubles = self._converted(doubles, getattr(values, "attrs", {}).get("units"), name)
         self._call("write_grid", index, encode(name), level, window, doubles.ctypes.data)
 
     def close(self) -> None:
@@ -173,9 +178,22 @@ class Model:
             raise BadInput(f"there is no grid {grid!r}; name one of {', '.join(self.grids)}")
         return list(self.grids).index(grid)
 
+    def _converted(self, values: Array, unit: Optional[str], name: str) -> Array:
+        wanted = self.units.get(name, unit)
+        if unit is None or wanted is None or unit == wanted:
+            return values
+        library = self._session.library
+        zero, one = ctypes.c_double(0), ctypes.c_double(1)
+        with LOCK:
+            handle = library.shoal_model_handle(self._session.pointer)
+            if not all(library.shoal_unit_convert(handle, encode(unit), encode(wanted), each) for each in (zero, one)):
+                raise BadInput(f"{name} is in {wanted}, and these values are in {unit}; mend their attribute `units`")
+        return zero.value + (one.value - zero.value) * values
+
     def _check_is_between_steps(self) -> None:
-        if self._callbacks.is_calling:
-            raise Error("a callback cannot use its model; declare the fields that it needs in reads= or writes=")
+        with LOCK:  # another thread's step ends first
+            if self._session.is_calling:
+                raise Error("a callback cannot use its model; declare the fields that it needs in reads= or writes=")
 
     def _call(self, name: str, *arguments: Any) -> None:
         self._check_is_between_steps()

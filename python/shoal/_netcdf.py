@@ -96,3 +96,9 @@ def read(path: Path) -> xarray.Dataset:
         if f"{dimension}_name" in dataset.variables:
             dataset = dataset.assign_coords({dimension: dataset[f"{dimension}_name"].values.astype(str)})
     return dataset
+
+
+def names_along(path: Path, dimension: str) -> list[str]:
+    with opened(path) as file:
+        names = file[f"{dimension}_name"][...]
+        return [str(name) for name in (netCDF4.chartostring(names) if names.ndim == 2 else names)]

@@ -3,6 +3,7 @@
 import atexit
 import contextlib
 import ctypes
+import functools
 import inspect
 import os
 import re
@@ -16,7 +17,7 @@ from typing import Any, Optional, TypeVar
 from ._case import Case, PathName, Settings, assignment, encode, layers, members
 from ._library import INTERRUPTED, LOCK, MESSAGE, Host, Progress, Severity, Status, library
 from ._ranks import mpi_is_running, shared_world
-from .errors import BadInput, Error, Interrupted, RunWarning, Stopped
+from .errors import BadInput, Error, FolderTaken, Interrupted, RunWarning, Stopped
 
 DICTIONARY = "<dictionary>"
 MOST_THREADS = 1024
@@ -39,7 +40,9 @@ class Session:
 
     def __init__(self, tell: Optional[Callable[[str], None]] = None, components: Sequence[PathName] = ()) -> None:
         self._pointer: Optional[int] = None
+        self._process = os.getpid()
         self._tell = tell
+        self.is_calling = False  # a function of the user's, as a callback
         self._pending: Optional[BaseException] = None
         self._holding = False
         self._joined = False
@@ -56,18 +59,19 @@ class Session:
 
     @property
     def pointer(self) -> int:
-        if self._pointer is None:
-            raise Error("this model is closed; make another")
+        if self._pointer is None or not self.is_open:
+            raise Error("this model is closed, or belongs to the parent process; make another")
         return self._pointer
 
     @property
     def is_open(self) -> bool:
-        return self._pointer is not None
+        return self._pointer is not None and self._process == os.getpid()
 
     @property
     def progress(self) -> Progress:
         """A copy, whose strings last until the model is closed."""
-        return Progress.from_buffer_copy(self.library.shoal_model_progress(self.pointer).contents)
+        with LOCK:
+            return Progress.from_buffer_copy(self.library.shoal_model_progress(self.pointer).contents)
 
     def join(self) -> None:
         """Before the case is given: makes one run of all ranks, if mpi4py has started several."""
@@ -103,7 +107,8 @@ class Session:
 
     def call(self, name: str, *arguments: Any) -> None:
         """Calls shoal_model_NAME, and raises unless that succeeds."""
-        self.attempt(getattr(self.library, f"shoal_model_{name}"), self.pointer, *arguments)
+        with LOCK:  # so that no other thread closes the model meanwhile
+            self.attempt(getattr(self.library, f"shoal_model_{name}"), self.pointer, *arguments)
 
     def attempt(self, function: Callable[..., int], *arguments: Any) -> None:
         """The same for any function of the library that returns a status."""
@@ -117,7 +122,8 @@ class Session:
             if status != Status.OK:
                 text = "\n".join(self._errors) or self._reword(self.library.shoal_model_error(self.pointer))
                 text = text or "another rank has failed; see its message"
-                raise BadInput(text) if status == Status.BAD_INPUT else Error(text)
+                refusal = FolderTaken if self.library.shoal_model_folder_is_taken(self.pointer) else BadInput
+                raise refusal(text) if status == Status.BAD_INPUT else Error(text)
 
     def abandon(self, reason: BaseException) -> None:
         """For callbacks, which cannot raise through C. The run stops cleanly, and its call then raises the reason."""
@@ -125,14 +131,17 @@ class Session:
 
     @contextlib.contextmanager
     def holding_signals(self) -> Iterator[None]:
-        """Within this, Ctrl-C and SIGTERM ask the run to stop. Their exceptions come when it has, or at the end."""
+        """Within this, a signal that would raise or kill asks the run to stop. Its exception comes when that has."""
         if self._holding:
             yield
             return
-        usual = {signal.SIGINT: signal.default_int_handler, signal.SIGTERM: signal.SIG_DFL}
         is_main = threading.current_thread() is threading.main_thread()
-        held = [number for number in usual if is_main and signal.getsignal(number) == usual[number]]
-        earlier = {number: signal.signal(number, self._catch) for number in held}
+        handlers = {number: signal.getsignal(number) for number in (signal.SIGINT, signal.SIGTERM, signal.SIGALRM)}
+        earlier = {
+            number: signal.signal(number, functools.partial(self._catch, handler))
+            for number, handler in handlers.items()
+            if is_main and (callable(handler) or (number, handler) == (signal.SIGTERM, signal.SIG_DFL))
+        }
         self._holding = True
         try:
             yield
@@ -144,11 +153,12 @@ class Session:
 
     def close(self, failed: bool = False) -> None:
         """Completes the output of a model that is still running, and frees it. A rank that has failed ends the run."""
-        if self._pointer is not None:
-            with LOCK, self.holding_signals():
-                if not self._joined or self._leave(failed):
-                    self.library.shoal_model_close(self._pointer)
-                self._pointer = None
+        with LOCK:
+            if self.is_open:
+                with self.holding_signals():
+                    if not self._joined or self._leave(failed):
+                        self.library.shoal_model_close(self._pointer)
+                    self._pointer = None
 
     def __enter__(self: Self) -> Self:
         return self
@@ -187,8 +197,19 @@ class Session:
         advice = self.advice if progress.resumable else "this run takes no checkpoints to go on from"
         return f"stopped at {progress.time:.10g} s of {progress.end:.10g} s; {advice}"
 
-    def _catch(self, number: int, _: Optional[FrameType]) -> None:
-        self.abandon(Interrupted() if number == signal.SIGINT else SystemExit(int(Status.STOPPED)))
+    def _catch(self, handler: Any, number: int, frame: Optional[FrameType]) -> None:
+        """A second signal breaks into a callback, which may never return."""
+        if self._pending and self.is_calling:
+            raise self._pending
+        if handler is signal.default_int_handler:
+            self.abandon(Interrupted())
+        elif handler == signal.SIG_DFL:
+            self.abandon(SystemExit(int(Status.STOPPED)))
+        else:
+            try:
+                handler(number, frame)
+            except BaseException as error:
+                self.abandon(error)
 
     def _is_interrupted(self, _: int) -> bool:
         return self._pending is not None
@@ -196,7 +217,7 @@ class Session:
     def _reword(self, message: bytes) -> str:
         text = message.decode(errors="replace")
         for old, new in self.wording.items():
-            text = text.replace(old, new)
+            text = re.sub(rf"(?<![\w/.-]){re.escape(old)}(?![\w/-]|\.\w)", new, text)
         return text
 
     def _hear(self, _: int, severity: int, message: bytes) -> None:

@@ -9,6 +9,10 @@ class BadInput(Error, ValueError):
     """The case, or a file that it names, was refused. The command would exit with 2."""
 
 
+class FolderTaken(BadInput):
+    """The folder holds results that the case cannot go on from, or is being written to."""
+
+
 class Stopped(Error):
     """A run stopped before its end, as at time.wall_limit. The same call goes on."""
 

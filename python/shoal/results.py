@@ -1,11 +1,11 @@
-"""The results in a folder. Each is read when it is asked for, and again once its files have changed."""
+"""The results in a folder. Each is read whenever it is asked for."""
 
 from __future__ import annotations
 
+import itertools
 import json
-from collections.abc import Callable, Sequence
 from pathlib import Path
-from typing import TYPE_CHECKING, Any, TypeVar, cast
+from typing import TYPE_CHECKING, Any, TypeVar
 
 from ._case import PathName
 from .errors import NoResults
@@ -14,7 +14,9 @@ if TYPE_CHECKING:
     import pandas
     import xarray
 
-Content = TypeVar("Content")
+__all__ = ["Ensemble", "Run", "open"]
+
+Kind = TypeVar("Kind", bound="Folder")
 
 ROOT = "root"
 
@@ -25,17 +27,37 @@ class Folder:
     _summary_file: str
 
     def __init__(self, folder: PathName) -> None:
-        self.folder = Path(folder).absolute()
-        self._cache: dict[str, tuple[object, object]] = {}
+        self._folder = Path(folder).absolute()
+        self._inode: int | None = None
+        self._case: object = None
+
+    @classmethod
+    def _pinned(cls: type[Kind], folder: PathName) -> Kind:
+        """Those that the folder holds now. They follow it if it is set aside, and never show another case's."""
+        results = cls(folder)
+        results._case = results.summary.get("case")
+        results._inode = results._folder.stat().st_ino
+        return results
+
+    @property
+    def folder(self) -> Path:
+        if self._inode is not None:
+            places = itertools.chain([self._folder], self._folder.parent.glob("*.old*"))
+            same = (place for place in places if place.exists() and place.stat().st_ino == self._inode)
+            self._folder = next(same, self._folder)
+        return self._folder
 
     @property
     def summary(self) -> dict[str, Any]:
         """run.json, or ensemble.json."""
-        path = self._existing(self._summary_file)
+        path = self._file(self._summary_file)
         try:
-            return dict(json.loads(path.read_bytes()))
+            summary = dict(json.loads(path.read_bytes()))
         except (ValueError, TypeError):
             raise NoResults(f"{path} is damaged, or not Shoal's; run the case again") from None
+        if self._case not in (None, summary.get("case")):
+            raise NoResults(f"another case has replaced these results in {self.folder}; shoal.open shows it")
+        return summary
 
     @property
     def status(self) -> str:
@@ -60,24 +82,21 @@ class Folder:
         return sorted(path.name for path in self.folder.glob("*") if path.is_dir() or path.suffix in (".nc", ".csv"))
 
     def _existing(self, name: str, advice: str = "") -> Path:
+        if self._case is not None:
+            _ = self.summary
+        return self._file(name, advice)
+
+    def _file(self, name: str, advice: str = "") -> Path:
         if not (self.folder / name).is_file():
             advice = advice or f"it has {', '.join(self._contents()) or 'no results'}"
             raise NoResults(f"{self.folder} has no {name}; {advice}")
         return self.folder / name
 
-    def _cached(self, key: str, files: Sequence[str], read: Callable[[], Content]) -> Content:
-        from ._netcdf import stamp
-
-        version = [stamp(self.folder / name) for name in files]
-        if key not in self._cache or self._cache[key][0] != version:
-            self._cache[key] = version, read()
-        return cast(Content, self._cache[key][1])
-
     def _nest_names(self) -> list[str]:
         return [nest["name"] for nest in self.summary.get("nests", [])]
 
 
-class Grid:
+class GridFiles:
     """The files of one grid."""
 
     def __init__(self, results: Folder, name: str) -> None:
@@ -99,11 +118,10 @@ class Grid:
     def _read(self, file: str) -> xarray.Dataset:
         from ._netcdf import read
 
-        path = self._results._existing(file)
-        return self._results._cached(file, [file], lambda: read(path))
+        return read(self._results._existing(file))
 
 
-class RunGrid(Grid):
+class RunFiles(GridFiles):
     @property
     def maxima(self) -> xarray.Dataset:
         return self.dataset("maxima")
@@ -119,7 +137,7 @@ class RunGrid(Grid):
         return self.dataset("fields")
 
 
-class EnsembleGrid(Grid):
+class EnsembleFiles(GridFiles):
     @property
     def hazard(self) -> xarray.Dataset:
         return self.dataset("ensemble")
@@ -130,18 +148,18 @@ class EnsembleGrid(Grid):
         return self._on_pixels("ensemble")
 
 
-class Run(Folder, RunGrid):
+class Run(Folder, RunFiles):
     """The results of a run. Its maps are those of the root grid."""
 
     _summary_file = "run.json"
 
     def __init__(self, folder: PathName) -> None:
         Folder.__init__(self, folder)
-        RunGrid.__init__(self, self, ROOT)
+        RunFiles.__init__(self, self, ROOT)
 
     @property
-    def nests(self) -> dict[str, RunGrid]:
-        return {name: RunGrid(self, name) for name in self._nest_names()}
+    def nests(self) -> dict[str, RunFiles]:
+        return {name: RunFiles(self, name) for name in self._nest_names()}
 
     @property
     def stations(self) -> xarray.Dataset:
@@ -169,32 +187,33 @@ class Run(Folder, RunGrid):
         entries = summary.get(f"{dimension}s", [])
         if not entries:
             raise NoResults(f"the run in {self.folder} has no {dimension}s; list `{dimension}s` in a group")
-        files = [self._summary_file, *dict.fromkeys(entry["file"] for entry in entries)]
         if summary["status"] == "finished" and "kept" not in summary:
-            for name in files:
-                self._existing(name, "run the case again with fresh=True")
-        return self._cached(dimension, files, lambda: gather(self.folder, entries, summary, dimension))
+            for name in dict.fromkeys(entry["file"] for entry in entries):
+                self._file(name, "run the case again with fresh=True")
+        return gather(self.folder, entries, summary, dimension)
 
 
-class Ensemble(Folder, EnsembleGrid):
+class Ensemble(Folder, EnsembleFiles):
     """The results of an ensemble. Its maps are those of the root grid."""
 
     _summary_file = "ensemble.json"
 
     def __init__(self, folder: PathName) -> None:
         Folder.__init__(self, folder)
-        EnsembleGrid.__init__(self, self, ROOT)
+        EnsembleFiles.__init__(self, self, ROOT)
 
     @property
-    def nests(self) -> dict[str, EnsembleGrid]:
-        return {name: EnsembleGrid(self, name) for name in self._nest_names()}
+    def nests(self) -> dict[str, EnsembleFiles]:
+        return {name: EnsembleFiles(self, name) for name in self._nest_names()}
 
     @property
     def members(self) -> dict[str, Run]:
         """Those that have begun to run, by name. Once there are maps, only those that the maps count."""
         home = self.folder / "members"
         if (self.folder / "ensemble.nc").exists():
-            names = [str(name) for name in self.hazard["member"].values]
+            from ._netcdf import names_along
+
+            names = names_along(self.folder / "ensemble.nc", "member")
         else:
             names = sorted(path.name for path in home.glob("*"))
         return {name: Run(home / name) for name in names if (home / name / "run.json").exists()}
@@ -206,7 +225,7 @@ class Ensemble(Folder, EnsembleGrid):
 def open(folder: PathName) -> Run | Ensemble:
     """The results of a run or an ensemble, which may be stopped or still going."""
     if Path(folder, Run._summary_file).is_file():
-        return Run(folder)
+        return Run._pinned(folder)
     if Path(folder, Ensemble._summary_file).is_file():
-        return Ensemble(folder)
+        return Ensemble._pinned(folder)
     raise NoResults(f"{folder} has neither run.json nor ensemble.json; name a folder that Shoal has written")

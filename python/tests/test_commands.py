@@ -2,6 +2,7 @@
 
 import concurrent.futures
 import datetime
+import fcntl
 import io
 import multiprocessing
 import os
@@ -79,12 +80,65 @@ def test_a_named_folder_has_its_results_moved_aside(dam: Case) -> None:
     assert told[0].filename == __file__
 
 
+def test_a_result_never_shows_another_case(dam: Case) -> None:
+    first = shoal.run(dam, "here")
+    with pytest.warns(shoal.RunWarning):
+        second = shoal.run(dam, "here", {"formula.eta": "x < 5 ? 8 : 5"})
+    assert first.maxima["h_max"].max() == 10 and second.maxima["h_max"].max() == 8
+    shoal.run(dam, "here", fresh=True)
+    with pytest.raises(shoal.NoResults, match="another case"):
+        _ = second.maxima
+
+
+def test_editing_a_dataset_changes_no_result(dam: Case) -> None:
+    result = shoal.run(dam)
+    result.maxima["h_max"] *= 100
+    assert result.maxima["h_max"].max() == 10
+
+
+def test_a_users_names_stay_as_they_are() -> None:
+    with pytest.raises(shoal.BadInput, match="my--out.cfg"):
+        shoal.run("my--out.cfg")
+
+
+def test_a_programs_own_handler_can_stop_a_run(dam: Case) -> None:
+    def give_up(*_: object) -> None:
+        raise TimeoutError
+
+    @shoal.callback(reads="h")
+    def ring(step: shoal.Step, _: object) -> None:
+        if step.start <= 0.1 < step.end:
+            signal.raise_signal(signal.SIGALRM)
+
+    earlier = signal.signal(signal.SIGALRM, give_up)
+    with pytest.raises(TimeoutError), shoal.Model(dam, set={"groups.solve": ["fwave", ring]}) as model:
+        model.advance()
+    signal.signal(signal.SIGALRM, earlier)
+    assert model.result.status == "stopped"
+
+
 def test_a_folder_with_a_users_file_is_not_moved(dam: Case) -> None:
     (shoal.run(dam, "here").folder / "notes.txt").touch()
     with pytest.raises(shoal.BadInput, match="fresh=True.*notes.txt"):
         shoal.run(dam, "here", {"time.cfl": 0.5})
     shoal.run(dam, "here", {"time.cfl": 0.5}, fresh=True)
     assert os.listdir() == ["here"] and Path("here/notes.txt").exists()
+
+
+def test_a_folder_that_is_being_written_is_not_moved(dam: Case) -> None:
+    descriptor = os.open(shoal.run(dam, "here").folder, os.O_RDONLY)
+    fcntl.flock(descriptor, fcntl.LOCK_EX)
+    with pytest.raises(shoal.FolderTaken, match="is writing to"):
+        shoal.run(dam, "here", {"time.cfl": 0.5})
+    os.close(descriptor)
+    assert os.listdir() == ["here"]
+
+
+def test_the_words_of_a_mistake_move_nothing(dam: Case) -> None:
+    shoal.run(dam, "here")
+    with pytest.raises(shoal.BadInput) as refusal:
+        shoal.run(dam, "here", {"boundary.all": "--fresh"})
+    assert not isinstance(refusal.value, shoal.FolderTaken) and os.listdir() == ["here"]
 
 
 def test_a_mistake_moves_nothing(dam: Case) -> None:

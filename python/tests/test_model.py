@@ -1,10 +1,13 @@
 """Stepped models, callbacks, arrays as inputs, ranks and the Basic Model Interface."""
 
+import concurrent.futures
 import importlib.util
 import json
+import multiprocessing
 import os
 import re
 import shutil
+import signal
 import subprocess
 import sys
 from pathlib import Path
@@ -298,12 +301,55 @@ def test_a_written_data_array_lands_at_its_coordinates() -> None:
 
 
 def test_depths_are_not_taken_for_elevations() -> None:
-    depth = shoal.raster(np.full((2, 2), 5.0), [0, 400], [0, 300]).rename("depth")
+    depth = shoal.raster(np.full((2, 2), 5.0), [0, 400], [0, 300]).rename("water_depth")
     grid = {"x": [0, 400], "y": [0, 300], "cells": [4, 3]}
     case = {**BASIN, "grid": grid, "groups": {"setup": ["bathymetry"]}}
     del case["formula"]
-    with pytest.raises(shoal.BadInput, match="depth is mostly positive"):
+    with pytest.raises(shoal.BadInput, match='calls its values "water_depth"'):
         shoal.Model(case, set={"bathymetry.files": [depth]})
     for told in -depth, depth.assign_attrs(positive="down"), {"file": depth, "positive": "down"}:
         with shoal.Model(case, set={"bathymetry.files": [told]}, threads=1) as model:
             assert (model.read("bed") == -5).all()
+
+
+def test_written_arrays_keep_their_places_and_units(dam: Case) -> None:
+    with shoal.Model(dam) as model:
+        x = model.grids["root"].x
+        model.write("eta", shoal.raster(np.full(len(x), 10), x, units="ft"))
+        assert model.read("eta") == pytest.approx(3.048)
+        with pytest.raises(shoal.BadInput, match="interpolate them"):
+            model.write("eta", shoal.raster(np.ones(len(x)), x + 1e6))
+        with pytest.raises(shoal.BadInput, match="are in s"):
+            model.write("eta", shoal.raster(np.ones(len(x)), x, units="s"))
+
+
+def test_a_thread_may_close_a_model_that_another_reads(dam: Case) -> None:
+    model = shoal.Model(dam)
+
+    def read() -> None:
+        while True:
+            model.read("eta")
+
+    with concurrent.futures.ThreadPoolExecutor() as pool:
+        reading = pool.submit(read)
+        model.step()
+        model.close()
+        assert "closed" in str(reading.exception())
+
+
+def test_a_child_process_leaves_its_parents_model_alone(dam: Case) -> None:
+    with shoal.Model(dam) as model:
+        child = multiprocessing.get_context("fork").Process(target=model.close)
+        child.start()
+        child.join()
+        assert child.exitcode == 0 and model.result.status == "running"
+
+
+def test_a_second_interrupt_breaks_into_a_callback(dam: Case) -> None:
+    @shoal.callback(reads="h")
+    def endless(*_: object) -> None:
+        while True:
+            signal.raise_signal(signal.SIGINT)
+
+    with pytest.raises(shoal.Interrupted), shoal.Model(dam, set={"groups.solve": ["fwave", endless]}) as model:
+        model.advance()

@@ -20,6 +20,7 @@ typedef struct {
     member_kind kinds[MOST_KINDS];
     int kind_count;
     int fault_count;
+    int taken_count; /* the faults that are of a member's folder */
     shoal_status status;
 } checking;
 
@@ -49,6 +50,7 @@ static json_t *open_reply(checking *work, int64_t row, const char *text)
         work->status = work->status == SHOAL_OK ? SHOAL_STOPPED : work->status;
     } else {
         add_fault(work, row, (shoal_status)status, error);
+        work->taken_count += json_is_true(json_object_get(reply, "folder_is_taken"));
     }
     json_decref(reply);
     return NULL;
@@ -62,6 +64,9 @@ static shoal_status tell_faults(const checking *work)
         if (job->all.failures[row]) {
             all = shoal_instance_format(job->self, "%s%s%s", all, told++ ? "\n" : "", job->all.failures[row]);
         }
+    }
+    if (*all && work->taken_count == work->fault_count) {
+        shoal_instance_find_folder_taken(job->self);
     }
     if (*all) {
         shoal_refuse(job->self, NULL, "%s%s", all, work->fault_count >= MOST_FAULTS ? "\nThere may be more." : "");
@@ -116,15 +121,20 @@ static bool take_inspection(void *context, int64_t row, const char *text)
     return work->fault_count < MOST_FAULTS && work->status != SHOAL_STOPPED;
 }
 
-static bool take_rehearsal(void *context, int64_t row, const char *text)
+static void note_rehearsal(checking *work, int64_t row, const json_t *reply)
 {
-    checking *work = context;
     runner *job = work->job;
-    json_t *reply = open_reply(work, row, text);
     const standing *own = &job->members[row];
     account_warnings(job, (int)row, json_object_get(reply, "warnings"), true); /* only it opens the shared files */
     work->kinds[own->kind].scale = json_number_value(json_object_get(reply, "loop_seconds")) / own->cost;
     job->memory = fmax(job->memory, json_number_value(json_object_get(reply, "peak_memory")));
+}
+
+static bool take_rehearsal(void *context, int64_t row, const char *text)
+{
+    checking *work = context;
+    json_t *reply = open_reply(work, row, text);
+    note_rehearsal(work, row, reply);
     json_decref(reply);
     return work->status == SHOAL_OK;
 }
@@ -141,7 +151,7 @@ static shoal_status run_round(checking *work, shoal_batch_task *task, const int6
 }
 
 /* The first row goes alone, since the others are compared with it, and since a fault of the case would be all's. */
-static shoal_status inspect_rows(checking *work, const char *primed)
+static shoal_status inspect_rows(checking *work, const json_t *rehearsal)
 {
     runner *job = work->job;
     const int count = job->all.table.count;
@@ -149,13 +159,11 @@ static shoal_status inspect_rows(checking *work, const char *primed)
     for (int row = 0; row < count; row++) {
         rows[row] = row;
     }
-    json_t *rehearsal = primed ? open_reply(work, 0, primed) : NULL;
     job->memory = json_number_value(json_object_get(rehearsal, "peak_memory"));
-    json_decref(rehearsal);
     SHOAL_TRY(tell_faults(work));
     SHOAL_TRY(run_round(work, task_inspect, rows, 1, take_inspection));
-    if (primed) {
-        take_rehearsal(work, 0, primed);
+    if (rehearsal) {
+        note_rehearsal(work, 0, rehearsal);
     }
     return run_round(work, task_inspect, rows + 1, count - 1, take_inspection);
 }
@@ -183,9 +191,11 @@ shoal_status checks_run(runner *job)
     job->members = shoal_instance_allocate(job->self, (size_t)job->all.table.count, sizeof *job->members);
     job->all.films = shoal_instance_allocate(job->self, (size_t)job->all.table.count, sizeof *job->all.films);
     shoal_status status = shoal_batch_prime(job->batch, task_prime, job, &primed);
-    status = status == SHOAL_OK ? inspect_rows(&work, primed) : status;
+    json_t *rehearsal = primed ? open_reply(&work, 0, primed) : NULL;
+    status = status == SHOAL_OK ? inspect_rows(&work, rehearsal) : status;
     status = status == SHOAL_OK ? time_kinds(&work) : status;
     free(primed);
+    json_decref(rehearsal);
     json_decref(work.layout);
     for (int k = 0; k < work.kind_count; k++) {
         json_decref(work.kinds[k].plan);

@@ -7,6 +7,7 @@
 
 #include <jansson.h>
 #include <shoal/batch.h>
+#include <shoal/host.h>
 
 /* An empty file in a member's folder, from --fresh until its run has been replaced. */
 #define OUTDATED "outdated"
@@ -37,7 +38,7 @@ typedef struct {
 } runner;
 
 /* ---- tasks.c: what a worker does with a member. Each replies with a JSON object, which has the `status`, any `error`,
- * the `warnings`, and the `worker` and the `seconds` that it took. ---- */
+ * `folder_is_taken`, the `warnings`, and the `worker` and the `seconds` that it took. ---- */
 
 /* A task is a row's index, times two, plus one to start over. It gives `loop_seconds`. */
 shoal_batch_task task_run;

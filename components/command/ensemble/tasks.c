@@ -45,6 +45,7 @@ static json_t *visit_member(const runner *job, shoal_worker *worker, int row, vi
     status = shoal_model_leave(model, status == SHOAL_OK ? act(&(visit){job, model, folder, reply}, task) : status);
     json_object_set_new(reply, "status", json_integer(status));
     json_object_set_new(reply, "error", json_string(shoal_model_error(model)));
+    json_object_set_new(reply, "folder_is_taken", json_boolean(shoal_model_folder_is_taken(model)));
     shoal_model_close(model);
     json_object_set_new(reply, "seconds", json_real(shoal_clock_wall() - start));
     return reply;
@@ -151,6 +152,7 @@ static shoal_status judge_earlier(const visit *one, const json_t *findings)
     const bool can_go_on =
         is_whole && json_is_true(json_object_get(findings, "resumable")) && lists(files, "checkpoints/*", NULL);
     if (reached > end) {
+        shoal_instance_find_folder_taken(shoal_model_handle(one->model));
         return shoal_refuse(shoal_model_handle(one->model), NULL,
                             "%s has run up to %.10g s, past time.end; remove that folder, or start over with --fresh",
                             one->folder, reached);

@@ -4,7 +4,7 @@
 
 #include <errno.h>
 #include <fcntl.h>
-#include <shoal/component.h>
+#include <shoal/host.h>
 #include <string.h>
 #include <sys/file.h>
 #include <sys/stat.h>
@@ -29,6 +29,7 @@ static inline shoal_status locked_folder_open(shoal_instance *self, const char *
     if (flock(*descriptor, (shared ? LOCK_SH : LOCK_EX) | LOCK_NB) != 0 && errno == EWOULDBLOCK) {
         close(*descriptor);
         *descriptor = -1;
+        shoal_instance_find_folder_taken(self);
         return shoal_refuse(self, NULL, "another command is writing to %s; wait for it, or choose another --out",
                             folder);
     }

@@ -32,7 +32,7 @@ static shoal_status check_sign(shoal_instance *self, const layer *sheet)
     const shoal_resampler *source = sheet->source;
     const char *name = shoal_raster_notes_of(shoal_resampler_reader(source), shoal_resampler_raster(source)).variable;
     const shoal_coverage found = shoal_resampler_coverage(source);
-    if (!name || strcasecmp(name, "depth") != 0 || sheet->scale < 0 || shoal_value_member(sheet->options, "positive") ||
+    if (!name || !strcasestr(name, "depth") || sheet->scale < 0 || shoal_value_member(sheet->options, "positive") ||
         !(found.highest > -found.lowest)) {
         return SHOAL_OK;
     }
