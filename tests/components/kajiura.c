@@ -47,7 +47,8 @@ Test(kajiura, a_file_of_uplift_is_filtered_as_theory_says_at_once_or_in_time)
 
 Test(kajiura, a_slide_is_filtered_as_theory_says)
 {
-    assert_filtered("slide", "x = 2e4; heading = 90; slope = 10; length = 1500; thickness = 5; distance = 2000;", true);
+    assert_filtered("slide", "x = 2e4; heading = 90; slope_angle = 10; length = 1500; thickness = 5; distance = 2000;",
+                    true);
 }
 
 #define SOURCES                                                                                                        \
@@ -57,7 +58,7 @@ Test(kajiura, a_slide_is_filtered_as_theory_says)
     "formula = { bed = \"200 - 6000 * x\"; }; netcdf_out = { every = 6; };"                                            \
     "okada = { kajiura = true; horizontal = true; quake = { magnitude = 6.5; x = 0.1; y = 50.07; strike = 10;"         \
     "  dip = 20; rake = 90; }; }; displacement = { kajiura = true; file = \"a.tt3\"; };"                               \
-    "slide = { kajiura = true; x = 0.15; y = 50.07; heading = 90; slope = 5; length = 3000; width = 3000;"             \
+    "slide = { kajiura = true; x = 0.15; y = 50.07; heading = 90; slope_angle = 5; length = 3000; width = 3000;"       \
     "  thickness = 40; distance = 2000; };"
 
 static void write_sources(void)

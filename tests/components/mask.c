@@ -77,8 +77,8 @@ static void write_channel(double degrees, const char *inlet, const char *outlet)
     write_case(format("x = [0, 2250]; y = [0, %g]; cell_size = 25;", 25 * ceil(y[3] / 25 + 1)), 5000,
                format("bed = \"-((x - 150) * %.9f + (y - 150) * %.9f) / 2000\";", c, s),
                format("polygons = { x = [%f, %f, %f, %f]; y = [%f, %f, %f, %f]; };"
-                      "edges = ( { %s along = { x = [%f, %f]; y = [%f, %f]; }; distance = 15; },"
-                      "{ %s along = { x = [%f, %f]; y = [%f, %f]; }; distance = 15; } );",
+                      "edges = ( { %s along = { x = [%f, %f]; y = [%f, %f]; }; reach = 15; },"
+                      "{ %s along = { x = [%f, %f]; y = [%f, %f]; }; reach = 15; } );",
                       x[0], x[1], x[2], x[3], y[0], y[1], y[2], y[3], inlet, x[0], x[1], y[0], y[1], outlet, x[2], x[3],
                       y[2], y[3]),
                "water = { sea_level = -5; };");

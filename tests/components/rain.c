@@ -257,7 +257,7 @@ Test(rain, soil_comes_from_grids_and_classes)
 {
     write_file("soil.asc", "ncols 2\nnrows 1\nxllcorner 0\nyllcorner 0\ncellsize 400\n2 6\n");
     write_file("soil.csv", "class,name,rate (mm/h)\n2,clay,1\n6,sand,3\n");
-    write_plot(3, SOAKED, soaked("5 mm/h", "rate = { file = \"soil.asc\"; elsewhere = \"4 mm/h\"; };"));
+    write_plot(3, SOAKED, soaked("5 mm/h", "rate = { file = \"soil.asc\"; outside = \"4 mm/h\"; };"));
     assert_holds(run(2, ""), "does not give the unit");
     run(0, "--set infiltration.rate.table=soil.csv");
     assert_near(mean_of("infiltrated"), 4e-3 * (0.4 * 2 + 0.6 * 4), 1e-6);

@@ -205,7 +205,7 @@ Test(sections, bad_lines_are_refused)
     }
     write_lines("\"name\": 2", SQUARE);
     assert_holds(shoal(2, FROM_FILE), "two sections are called \"2\"");
-    assert_holds(shoal(2, FROM_FILE "--set sections.names=river"), "lacks this property");
+    assert_holds(shoal(2, FROM_FILE "--set sections.property=river"), "lacks this property");
     write_lines("", "\"type\": \"Point\", \"coordinates\": [200, 160]");
     assert_holds(shoal(2, FROM_FILE), "is a point");
 }

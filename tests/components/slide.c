@@ -5,7 +5,7 @@ SUITE(slide);
 static const double DEGREE = M_PI / 180;
 
 #define LINE "grid = { x = [0, 8000]; cells = [1600]; tile = 300; }; time = { end = 999; };"
-#define MOUND "x = 1000; heading = 90; slope = 10; length = 800; thickness = 20;"
+#define MOUND "x = 1000; heading = 90; slope_angle = 10; length = 800; thickness = 20;"
 
 static shoal_rig *set_up(const char *grid, const char *slide, double bed)
 {
@@ -105,7 +105,7 @@ Test(slide, a_table_with_a_sudden_stop_does_not_overshoot)
     shoal_rig_close(rig);
 }
 
-#define BLOCK "length = 0.395; width = 0.68; thickness = 0.082; mass = \"on_relief\"; slope = 15; distance = 1;"
+#define BLOCK "length = 0.395; width = 0.68; thickness = 0.082; mass = \"on_relief\"; slope_angle = 15; distance = 1;"
 
 /* NTHMP's landslide workshop gives Enet and Grilli's block as 0.3508 length * width * thickness. */
 Test(slide, cells_of_any_size_keep_its_volume_at_any_heading)
@@ -127,7 +127,7 @@ Test(slide, cells_of_any_size_keep_its_volume_at_any_heading)
 }
 
 #define BASIN "grid = { x = [-2005, 2005]; y = [-2005, 2005]; cell_size = 10; }; time = { end = 999; };"
-#define OBLIQUE "heading = 36.869898; slope = 0; length = 600; width = 1000; thickness = 20; law = \"slump\";"
+#define OBLIQUE "heading = 36.869898; slope_angle = 0; length = 600; width = 1000; thickness = 20; law = \"slump\";"
 
 Test(slide, it_leaves_a_scar_or_the_bare_relief_and_has_its_shape_at_the_end)
 {
@@ -177,7 +177,7 @@ Test(slide, its_waves_are_those_of_linear_theory)
                "grid = { x = [-3e4, 3e4]; cell_size = 50; }; time = { end = 180; }; water = { gravity = 10; };"
                "groups = { setup = [\"formula\", \"slide\"]; output = \"netcdf_out\"; checkpoint = []; };"
                "formula = { bed = -1000; }; netcdf_out = { every = 180; };"
-               "slide = { x = 25; heading = 270; slope = 0; length = 6000; thickness = 1;"
+               "slide = { x = 25; heading = 270; slope_angle = 0; length = 6000; thickness = 1;"
                "  file = \"motion.txt\"; };");
     shoal(0, "run case.cfg --out out --threads 1");
     const values eta = read_frame("out/fields.nc", "eta", -1);
@@ -207,7 +207,7 @@ Test(slide, with_dispersion_its_waves_are_those_of_potential_theory)
         "grid = { x = [-1e4, 1e4]; cell_size = 50; }; time = { end = 60; cfl = 0.2; }; formula = { bed = -1000; };"
         "groups = { setup = [\"formula\", \"slide\"]; solve = [\"fwave\", \"dispersion\"];"
         "  output = \"netcdf_out\"; checkpoint = []; }; netcdf_out = { every = 60; };"
-        "slide = { x = 0; heading = 90; slope = 0; length = 3000; thickness = 1; file = \"motion.txt\"; };");
+        "slide = { x = 0; heading = 90; slope_angle = 0; length = 3000; thickness = 1; file = \"motion.txt\"; };");
     shoal(0, "run case.cfg --out out --threads 1");
     const values eta = read_frame("out/fields.nc", "eta", -1);
     for (int i = 100; i < 340; i += 8) {
@@ -231,7 +231,7 @@ Test(slide, with_dispersion_its_waves_are_those_of_potential_theory)
     "  nests = { name = \"a\"; ratio = 3; x = [3000, 5000]; y = [2000, 4000]; }; }; time = { end = 60; };"             \
     "groups = { setup = [\"formula\", \"slide\"]; output = [\"maxima\", \"netcdf_out\"]; };"                           \
     "formula = { bed = \"50 - x / 10\"; }; netcdf_out = { every = 20; }; boundary = { all = \"wall\"; };"              \
-    "slide = { x = 2000; y = 2500; heading = 80; slope = 6; length = 1600; width = 1400; thickness = 30;"              \
+    "slide = { x = 2000; y = 2500; heading = 80; slope_angle = 6; length = 1600; width = 1400; thickness = 30;"        \
     "  mass = \"on_relief\"; file = \"motion.txt\"; };"
 
 Test(slide, into_a_nest_it_keeps_the_water_and_its_bits_on_any_tiles_and_ranks_and_through_a_restart)

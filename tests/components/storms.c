@@ -138,6 +138,8 @@ Test(storms, a_hypercube_is_normal_uncorrelated_and_repeated_by_its_seed)
     shoal(0, "members case.cfg --out a.csv");
     shoal(0, "members case.cfg --out b.csv");
     shoal(0, "members case.cfg --out c.csv --set storms.seed=2");
+    shoal(0, "members case.cfg --out d.csv --set storms.storm=ida");
+    assert_holds(read_file("d.csv"), "weight,ida.perturb.across,");
     cr_assert_str_eq(read_file("a.csv"), read_file("b.csv"));
     cr_assert_str_neq(read_file("a.csv"), read_file("c.csv"));
     assert_holds(read_file("a.csv"), "storm.perturb.strength,storm.perturb.size\nstorms_01,0.025,");

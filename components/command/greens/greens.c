@@ -5,7 +5,7 @@
 #include <unistd.h>
 
 static const char USAGE[] =
-    "  shoal greens CASE.cfg... [OPTION]...  store the waves of unit sources at the case's stations, in DIR/greens.nc\n"
+    "  shoal greens CASE.cfg... [OPTION]...   store the waves of unit sources at the stations, in DIR/greens.nc\n"
     "\n"
     "  --out DIR   (default: out/CASE_greens)\n"
     "  --fresh     start over, where the same command would go on\n"

@@ -5,9 +5,10 @@
 #include <unistd.h>
 
 static const char USAGE[] =
-    "  shoal invert CASE.cfg... --greens DIR [OPTION]...  fit slip to the stations' records, and predict the others\n"
+    "  shoal invert CASE.cfg... --greens DIR [OPTION]...   fit slip to the stations' records, and predict the others\n"
     "\n"
-    "  --out DIR   (default: out/CASE_invert)\n"
+    "  --greens DIR  the folder that `shoal greens` wrote\n"
+    "  --out DIR     (default: out/CASE_invert)\n"
     "  --set, --unset, --threads and --components are as for `shoal run`; `shoal components invert` lists the options";
 
 static const char *const FILES[] = {FAULT_FILE, PAGE_FILE, WAVEFORMS_FILE, PEAKS_FILE, FORECAST_FILE, NULL};

@@ -5,12 +5,12 @@
 #include <string.h>
 
 static const char USAGE[] =
-    "shoal members CASE.cfg... --out TABLE.csv [--set KEY=VALUE]... [--unset KEY]... [--fresh]\n"
+    "  shoal members CASE.cfg... --out TABLE.csv [OPTION]...   draw the members of an ensemble, by the case's "
+    "generators\n"
     "\n"
-    "Writes the table that `shoal ensemble` takes, from the generators that have a block in the run files, such as\n"
-    "earthquakes. The members' own files go into the folder TABLE_files.\n"
-    "\n"
-    "  --fresh   replace a table or files that have been edited, or that this command did not write";
+    "  --out TABLE.csv  the table, for `shoal ensemble`. The members' own files go into the folder TABLE_files\n"
+    "  --fresh          replace a table or files that have been edited, or that this command did not write\n"
+    "  --set, --unset and --components are as for `shoal run`";
 
 static const char SERVICE[] = "member_generator";
 

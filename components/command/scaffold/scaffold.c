@@ -5,14 +5,13 @@
 #include <string.h>
 #include <sys/stat.h>
 
-static const char USAGE[] = "shoal new solver|source|output NAME [--autotools]\n"
-                            "\n"
-                            "Writes a working component, with a test and a Makefile, into the new folder NAME.\n"
-                            "\n"
-                            "  solver        a Riemann solver, Rusanov's\n"
-                            "  source        a source term: rain, steady or from a record\n"
-                            "  output        a writer of CF netCDF, with a field of its own\n"
-                            "  --autotools   configure.ac and Makefile.am in place of the Makefile\n";
+static const char USAGE[] =
+    "  shoal new solver|source|output NAME [--autotools]   write a working component, with a test, into ./NAME\n"
+    "\n"
+    "  solver        a Riemann solver, Rusanov's\n"
+    "  source        a source term: rain, steady or from a record\n"
+    "  output        a writer of CF netCDF, with a field of its own\n"
+    "  --autotools   configure.ac and Makefile.am in place of the Makefile\n";
 
 typedef struct {
     const char *name, *what;

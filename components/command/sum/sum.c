@@ -4,12 +4,13 @@
 
 #include <unistd.h>
 
-static const char USAGE[] =
-    "  shoal sum CASE.cfg... --greens DIR [OPTION]...  sum an earthquake's waves from the functions of `shoal greens`\n"
-    "\n"
-    "  --members TABLE   do so for each row of a table, as `shoal ensemble` takes it\n"
-    "  --out DIR         (default: out/CASE_sum)\n"
-    "  --set, --unset, --threads and --components are as for `shoal run`";
+static const char USAGE[] = "  shoal sum CASE.cfg... --greens DIR [OPTION]...   sum an earthquake's waves from the "
+                            "functions of `shoal greens`\n"
+                            "\n"
+                            "  --greens DIR      the folder that `shoal greens` wrote\n"
+                            "  --members TABLE   do so for each row of a table, as `shoal ensemble` takes it\n"
+                            "  --out DIR         (default: out/CASE_sum)\n"
+                            "  --set, --unset, --threads and --components are as for `shoal run`";
 
 static const char *const FILES[] = {WAVEFORMS_FILE, MEMBERS_FILE, PEAKS_FILE, FORECAST_FILE, CURVES_FILE, NULL};
 

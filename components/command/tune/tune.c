@@ -13,11 +13,11 @@
 enum { MOST_SECONDS = 86400 };
 
 static const char USAGE[] =
-    "  shoal tune CASE.cfg... [OPTION]...  find this machine's best settings for a case, and write them as a layer\n"
+    "  shoal tune CASE.cfg... [OPTION]...   find this machine's best settings for a case, and write them as a layer\n"
     "\n"
     "  --out FILE      the layer (default: CASE.tuned.cfg, in this folder)\n"
     "  --seconds N     how long to try (default: 60)\n"
-    "  --device, --set, --unset and --components are as for `shoal run`";
+    "  --set, --unset, --device and --components are as for `shoal run`";
 
 static shoal_status read_seconds(tuning *job, const char *text)
 {

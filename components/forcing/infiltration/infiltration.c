@@ -70,7 +70,7 @@ shoal_status infiltration_create(shoal_instance *self)
         const shoal_value *given = state->options[k];
         law->soil[k] = shoal_field_find(self, SOIL[k].field);
         if (given) {
-            shoal_field_set_rest(law->soil[k], shoal_value_number(given, is_map(given) ? "elsewhere" : NULL));
+            shoal_field_set_rest(law->soil[k], shoal_value_number(given, is_map(given) ? "outside" : NULL));
         }
     }
     if (law->method == GREEN_AMPT && shoal_service_find(self, "subgrid").table) {

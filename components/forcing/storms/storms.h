@@ -12,7 +12,7 @@ const double *hypercube_draw(shoal_instance *self, shoal_random stream, int coun
 /* The column for a key of the storm. */
 static inline const char *storm_key(shoal_instance *self, const char *key)
 {
-    return shoal_instance_format(self, "%s.%s", shoal_value_text(shoal_instance_options(self), "of"), key);
+    return shoal_instance_format(self, "%s.%s", shoal_value_text(shoal_instance_options(self), "storm"), key);
 }
 
 #endif

@@ -70,7 +70,7 @@ static inline double source_time(const source *from, int64_t frame)
 shoal_status source_open(shoal_instance *self, source *from, const shoal_sea_side *side);
 void source_close(source *from);
 
-/* Where the user sets one of the component's options for this file, as in "set replay.level". */
+/* Where the user sets one of the component's options for this file, as in "set replay.variable". */
 const char *source_advice(shoal_instance *self, const source *from, const char *keys);
 
 /* ---- frames.c ---- */

@@ -7,7 +7,7 @@
 
 static const struct {
     const char *option, *names;
-} KINDS[PARTS] = {{"level", LEVEL_NAMES}, {"flow_x", FLOW_X_NAMES}, {"flow_y", FLOW_Y_NAMES}};
+} KINDS[PARTS] = {{"variable", LEVEL_NAMES}, {"flow_x", FLOW_X_NAMES}, {"flow_y", FLOW_Y_NAMES}};
 
 const char *source_advice(shoal_instance *self, const source *from, const char *keys)
 {
@@ -61,7 +61,7 @@ static shoal_status open_level(shoal_instance *self, source *from, const shoal_s
     if (raster->lacking) {
         return shoal_refuse(self, from->file,
                             "%s has no water level under a name that Shoal knows; save eta, or %s to one of these: %s",
-                            source_path(from), source_advice(self, from, "level"), raster->variables);
+                            source_path(from), source_advice(self, from, "variable"), raster->variables);
     }
     const shoal_value *sea_level = shoal_value_member(from->options, "sea_level");
     const shoal_value *air = shoal_value_member(from->options, "includes_air");

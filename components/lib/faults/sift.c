@@ -104,7 +104,7 @@ static bool is_in_range(const char *name, const shoal_value *options)
     const char *rows = shoal_value_text(options, "rows");
     sift_name parts;
     return parse_name(name, &parts) && strlen(zone) >= 2 && strncasecmp(name, zone, strlen(zone)) == 0 &&
-           (!rows || strcasestr(rows, parts.row)) && !((double)parts.number < shoal_value_number(options, "from")) &&
+           strcasestr(rows, parts.row) && !((double)parts.number < shoal_value_number(options, "from")) &&
            !((double)parts.number > shoal_value_number(options, "to"));
 }
 
@@ -130,7 +130,7 @@ static shoal_status check_range(const subfault_list *list, const shoal_value *op
             "24, so check zone, rows, from and to",
             path);
     }
-    for (const char *row = shoal_value_text(options, "rows"); row && *row; row++) {
+    for (const char *row = shoal_value_text(options, "rows"); *row; row++) {
         if (!has_picked(list, (char[]){*row, 0}, NAN)) {
             return shoal_refuse(list->self, shoal_value_member(options, "rows"),
                                 "%s has none of these sources in one of these rows; give only their letters, as \"ab\"",

@@ -148,7 +148,8 @@ shoal_status mudpy_read(const shoal_value *rupture, const shoal_value *mesh, sub
 /* From a group with `file`, and `sources` that each have a `name` and a `slip`. */
 shoal_status sift_read(const shoal_value *options, subfault_list *list);
 
-/* From a group with `file`, and either `names` or a `zone` with any of `rows`, `from` and `to`. Each slips by 1 m. */
+/* From a group with `file`, and either `names` or a `zone` and its `rows`, with any `from` and `to`. Each slips by 1 m.
+ */
 shoal_status sift_choose(const shoal_value *options, subfault_list *list);
 
 bool sift_is_same_source(const char *one, const char *other);

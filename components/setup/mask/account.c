@@ -61,7 +61,7 @@ static shoal_status refuse_unopened(shoal_instance *self, const mask *state, int
     return shoal_refuse(
         self, one->options,
         "the mask has no open edge for this %s, since none of its edge lies there. That spans %s; choose "
-        "a part with `x` and `y`, or `along` and a greater `distance`",
+        "a part with `x` and `y`, or `along` and a greater `reach`",
         type, describe(self, rest.cells));
 }
 

@@ -49,7 +49,7 @@ static shoal_status claim(shoal_instance *self, mask *state, int index)
     const shoal_value *options = state->stretches[index].options;
     const double class = choice_class(self, &state->stretches[index]);
     const bool takes_sides = says_where(options) || !isnan(class);
-    const double distance = shoal_value_number(options, "distance");
+    const double reach = shoal_value_number(options, "reach");
     const shape_list *shapes = NULL;
     SHOAL_TRY(shapes_read(self, shoal_value_member(options, "along"), false, &shapes));
     for (int64_t k = 0; k < state->edge.count; k++) {
@@ -59,7 +59,7 @@ static shoal_status claim(shoal_instance *self, mask *state, int index)
         middle_of_side(grid, one->i, one->j, one->side, middle);
         if ((takes_sides || !one->is_on_side) && (isnan(class) || class == one->class) &&
             !is_cell_taken(&state->edge, k, index) && is_in_box(grid, options, middle) &&
-            (!shapes || shapes_reach(shapes, grid, middle, isnan(distance) ? width : distance))) {
+            (!shapes || shapes_reach(shapes, grid, middle, isnan(reach) ? width : reach))) {
             one->stretch = index;
             state->face_count++;
         }

@@ -23,7 +23,7 @@ static shoal_status check_place(shoal_instance *self, const stretch *one)
         SHOAL_TRY(shoal_refuse_idle(self, shoal_value_member(options, "value"), "the mask has no raster"));
     }
     if (!shoal_value_member(options, "along")) {
-        SHOAL_TRY(shoal_refuse_idle(self, shoal_value_member(options, "distance"), "`along` is not set"));
+        SHOAL_TRY(shoal_refuse_idle(self, shoal_value_member(options, "reach"), "`along` is not set"));
     }
     SHOAL_TRY(shoal_grid_at(self, 0)->dimensions == 1 ? shoal_refuse_idle(self, ys, "the grid is 1D") : SHOAL_OK);
     for (int axis = 0; axis < 2; axis++) {

@@ -20,7 +20,7 @@ body body_of(const shoal_value *options, const shoal_grid *root)
 {
     const bool plan = root->dimensions == 2;
     const map_place start = {shoal_value_number(options, "x"), plan ? shoal_value_number(options, "y") : 0};
-    const double cos_slope = cos(RADIANS * shoal_value_number(options, "slope"));
+    const double cos_slope = cos(RADIANS * shoal_value_number(options, "slope_angle"));
     const double truncation = shoal_value_number(options, "truncation");
     return (body){.path = track_from(root, start, shoal_value_number(options, "heading")),
                   .cos_slope = cos_slope,

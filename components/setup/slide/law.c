@@ -127,7 +127,7 @@ static double number_or(const shoal_value *options, const char *key, double othe
 static shoal_status plan_slide(shoal_instance *self, law *motion)
 {
     const shoal_value *options = shoal_instance_options(self);
-    const double theta = RADIANS * shoal_value_number(options, "slope");
+    const double theta = RADIANS * shoal_value_number(options, "slope_angle");
     const double psi = RADIANS * shoal_value_number(options, "friction_angle");
     const double gamma = shoal_value_number(options, "specific_density");
     const double pull = shoal_water_find(self)->gravity * (gamma - 1) * sin(theta - psi) / cos(psi);
@@ -136,7 +136,7 @@ static shoal_status plan_slide(shoal_instance *self, law *motion)
         options, "terminal_speed",
         sqrt(pull * shoal_value_number(options, "length") * M_PI / (2 * shoal_value_number(options, "drag"))));
     if (!(a0 > 0 && ut > 0)) {
-        return shoal_refuse(self, shoal_value_member(options, "slope"),
+        return shoal_refuse(self, shoal_value_member(options, "slope_angle"),
                             "is no steeper than friction_angle, %g degrees, so the slide would not move; correct one "
                             "of them, or set acceleration and terminal_speed",
                             psi / RADIANS);

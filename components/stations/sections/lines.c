@@ -44,7 +44,7 @@ static shoal_status take_typed(shoal_instance *self, const shoal_value *typed, s
 
 static shoal_status name_feature(shoal_instance *self, const shoal_feature *feature, int index, section *line)
 {
-    const shoal_value *key = shoal_value_member(shoal_instance_options(self), "names");
+    const shoal_value *key = shoal_value_member(shoal_instance_options(self), "property");
     const shoal_fact *name = shoal_feature_property(feature, key ? shoal_value_text(key, NULL) : "name");
     if (key && !name) {
         return shoal_refuse(self, key, "%s lacks this property; name one that all the lines have", feature->label);
@@ -105,7 +105,7 @@ static shoal_status read_typed(shoal_instance *self, const shoal_value *lines, s
 {
     const shoal_value *options = shoal_instance_options(self);
     SHOAL_TRY(shoal_refuse_idle(self, shoal_value_member(options, "layer"), "there is no file"));
-    SHOAL_TRY(shoal_refuse_idle(self, shoal_value_member(options, "names"), "there is no file"));
+    SHOAL_TRY(shoal_refuse_idle(self, shoal_value_member(options, "property"), "there is no file"));
     state->count = shoal_value_count(lines);
     state->items = shoal_instance_allocate(self, (size_t)state->count, sizeof *state->items);
     for (int k = 0; k < state->count; k++) {
