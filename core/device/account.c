@@ -79,5 +79,5 @@ json_t *device_summary(const shoal_model *model)
                      shown->kernel_seconds, "waiting_seconds", shown->waiting_seconds, "compile_seconds",
                      shown->compile_seconds, "bytes_sent", (json_int_t)shown->bytes_sent, "bytes_fetched",
                      (json_int_t)shown->bytes_fetched, "launches", (json_int_t)shown->launches, "memory",
-                     (json_int_t)model->device->used, "on_host", host_work(model));
+                     (json_int_t)model->device->reserved, "on_host", host_work(model));
 }

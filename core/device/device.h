@@ -47,7 +47,7 @@ typedef struct device {
     pthread_mutex_t lock; /* recursive: of all here, while threads run */
     shoal_status status;  /* of a fetch that could not return one */
 
-    size_t reserved, used;
+    size_t block_size, reserved, used;
     struct {
         device_block *items;
         int count, room;

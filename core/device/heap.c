@@ -1,13 +1,40 @@
-/* The allocator of the device's one block of memory. */
+/* The allocator of the device's memory. */
 #include "device/device.h"
 
 #include <stdlib.h>
 
-enum { ALIGNMENT = 128, LEAST_BLOCK = 16 << 20, MOST_SCRATCH = 256 << 20, SCRATCH_PARTS = 16 };
+enum { ALIGNMENT = 128, MOST_SCRATCH = 256 << 20, SCRATCH_PARTS = 16, GROWTH_PARTS = 8 };
 
 static size_t aligned(size_t size)
 {
     return (size + ALIGNMENT - 1) / ALIGNMENT * ALIGNMENT;
+}
+
+/* The planes of the awake tiles, which are about to come if they have not. */
+static size_t bytes_in_sight(const shoal_model *model)
+{
+    size_t sum = 0;
+    for (int g = 0; g < model->domain.grids.count; g++) {
+        const grid *mesh = model->domain.grids.items[g];
+        for (int k = 0; k < mesh->awake.count * mesh->fields->count; k++) {
+            const field *which = mesh->fields->items[k % mesh->fields->count];
+            sum += mesh->awake.items[k / mesh->fields->count]->planes[which->index] ? grid_plane_bytes(mesh, which) : 0;
+        }
+    }
+    return sum;
+}
+
+/* Growing moves a block, so it must be rare. A second block, which costs kernels a choice, waits until it is needed. */
+static shoal_status grow(shoal_model *model, size_t needed)
+{
+    device *own = model->device;
+    const size_t in_sight = bytes_in_sight(model);
+    const size_t wanted = needed > in_sight ? needed : in_sight;
+    const size_t ample = wanted + wanted / GROWTH_PARTS;
+    const size_t most =
+        wanted <= own->block_size && own->block_size < own->shown->memory ? own->block_size : own->shown->memory;
+    own->reserved = ample < most ? ample : most;
+    return own->table->reserve(own->provider, own->reserved);
 }
 
 /* Few sizes recur, so a freed block is reused only for the same size. */
@@ -21,13 +48,12 @@ shoal_status heap_take(shoal_model *model, size_t size, size_t headroom, int64_t
             return SHOAL_OK;
         }
     }
-    const size_t first = aligned(own->used);
-    *place = first + size + headroom <= own->shown->memory ? (int64_t)first : 0;
+    const size_t next = aligned(own->used);
+    const size_t room = own->block_size - next % own->block_size;
+    const size_t first = size <= room ? next : next + room;
+    *place = size <= own->block_size && first + size + headroom <= own->shown->memory ? (int64_t)first : 0;
     if (*place && first + size > own->reserved) {
-        const size_t ample = LEAST_BLOCK + first + size + first / 2;
-        /* While it grows, the old block is there too, so that is never large. */
-        own->reserved = ample < own->shown->memory / 4 ? ample : own->shown->memory;
-        SHOAL_TRY(own->table->reserve(own->provider, own->reserved));
+        SHOAL_TRY(grow(model, first + size));
     }
     own->used = *place ? first + size : own->used;
     return SHOAL_OK;

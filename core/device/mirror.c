@@ -58,7 +58,7 @@ static shoal_status mirror_grid(shoal_model *model, grid *mesh)
     return SHOAL_OK;
 }
 
-/* The block starts with room for any plane, where a kernel's undeclared writes go. */
+/* The memory starts with room for any plane, where a kernel's undeclared writes go. */
 shoal_status device_lay_out(shoal_model *model)
 {
     size_t nowhere = 0;

@@ -98,6 +98,9 @@ shoal_status device_open(shoal_model *model)
     pthread_mutex_init(&own->lock, &recursive);
     own->provider = service.provider;
     own->table = table;
+    shoal_device_service known;
+    shoal_table_read(&known, sizeof known, table);
+    own->block_size = known.block_size ? known.block_size(service.provider) : own->shown->memory;
     model->progress.device = own->shown->name;
     device_attach(model);
     device_order_terms(&model->stepper->schedule);

@@ -1,5 +1,5 @@
 /* What the core tells each kernel. It is read only by prelude.h, is installed with the core, and is no part of the ABI.
- * A place is an offset into the device's one block of memory. */
+ * A place is an offset into the device's memory. */
 #ifndef SHOAL_DISPATCH_H
 #define SHOAL_DISPATCH_H
 

@@ -49,10 +49,44 @@ typedef struct {
 #include <shoal/dispatch.h>
 #include <shoal/launch.h>
 
+/* The device's memory: one block, or up to eight of SHOAL_BLOCK_SIZE. Those are told apart by name, since an array of
+ * them would not stay in registers. */
+#ifdef SHOAL_BLOCK_SIZE
+typedef struct {
+    __global char *a, *b, *c, *d, *e, *f, *g, *h;
+} shoal_memory;
+
+#define SHOAL_MORE_BLOCKS                                                                                              \
+    , __global char *b, __global char *c, __global char *d, __global char *e, __global char *f, __global char *g,      \
+        __global char *h
+#define SHOAL_MEMORY_FROM(a)                                                                                           \
+    {                                                                                                                  \
+        a, b, c, d, e, f, g, h                                                                                         \
+    }
+
+SHOAL_INLINE __global void *shoal_memory_at(shoal_memory memory, int64_t place)
+{
+    const uint block = (uint)((uint64_t)place / SHOAL_BLOCK_SIZE);
+    __global char *low = block & 2 ? (block & 1 ? memory.d : memory.c) : block & 1 ? memory.b : memory.a;
+    __global char *high = block & 2 ? (block & 1 ? memory.h : memory.g) : block & 1 ? memory.f : memory.e;
+    return (block & 4 ? high : low) + (uint64_t)place % SHOAL_BLOCK_SIZE;
+}
+#else
+typedef __global char *shoal_memory;
+
+#define SHOAL_MORE_BLOCKS
+#define SHOAL_MEMORY_FROM(a) a
+
+SHOAL_INLINE __global void *shoal_memory_at(shoal_memory memory, int64_t place)
+{
+    return memory + place;
+}
+#endif
+
 typedef struct {
     shoal_tile shown;
     const shoal_dispatch *dispatch;
-    __global char *memory;
+    shoal_memory memory;
     int index;       /* in the grid */
     int turn;        /* among the tiles of this launch */
     ptrdiff_t first; /* its cell (0, 0), in the planes of the whole tile */
@@ -62,7 +96,7 @@ typedef struct {
 
 SHOAL_INLINE __global void *shoal_tile_memory(const shoal_tile *tile, int64_t place)
 {
-    return SHOAL_INSIDE(tile)->memory + place;
+    return shoal_memory_at(SHOAL_INSIDE(tile)->memory, place);
 }
 
 SHOAL_INLINE __global const int64_t *shoal_tile_row(const shoal_tile *tile)
@@ -205,10 +239,10 @@ SHOAL_INLINE shoal_device_tile shoal_tile_beside(const shoal_tile *tile, int di,
 
 /* ---- Entry points ---- */
 
-SHOAL_INLINE shoal_grid shoal_dispatch_grid(const shoal_dispatch *dispatch, __global char *memory)
+SHOAL_INLINE shoal_grid shoal_dispatch_grid(const shoal_dispatch *dispatch, shoal_memory memory)
 {
     const int64_t rows = dispatch->y.cells + 2 * SHOAL_GHOSTS + 1;
-    __global const double *area = (__global const double *)(memory + dispatch->metric);
+    __global const double *area = shoal_memory_at(memory, dispatch->metric);
     __global const float *floats = (__global const float *)(area + rows) + SHOAL_GHOSTS;
     return (shoal_grid){.dimensions = dispatch->dimensions,
                         .spherical = dispatch->spherical,
@@ -225,12 +259,12 @@ SHOAL_INLINE shoal_grid shoal_dispatch_grid(const shoal_dispatch *dispatch, __gl
                         .index = dispatch->index};
 }
 
-SHOAL_INLINE shoal_device_tile shoal_dispatch_tile(const shoal_dispatch *dispatch, __global char *memory,
+SHOAL_INLINE shoal_device_tile shoal_dispatch_tile(const shoal_dispatch *dispatch, shoal_memory memory,
                                                    const shoal_grid *grid, int turn)
 {
     const shoal_device_tile any = {
         {.grid = grid, .stride = dispatch->stride, .level_stride = dispatch->level_stride}, dispatch, memory, 0, turn};
-    const int index = dispatch->list ? ((__global const int32_t *)(memory + dispatch->list))[turn] : 0;
+    const int index = dispatch->list ? ((__global const int32_t *)shoal_memory_at(memory, dispatch->list))[turn] : 0;
     return shoal_tile_in(&any.shown, index % dispatch->columns, index / dispatch->columns);
 }
 
@@ -244,12 +278,13 @@ typedef struct {
 /* Heads the body of a kernel. It runs for each work-item (i, j) of each tile, and sees `given`, `tile` and `step`. */
 #define SHOAL_DEVICE_KERNEL(name, type)                                                                                \
     SHOAL_ITEM_SIGNATURE(name, type);                                                                                  \
-    __kernel void name(__global char *memory, const shoal_dispatch dispatch, const shoal_given words)                  \
+    __kernel void name(__global char *block, const shoal_dispatch dispatch, const shoal_given words SHOAL_MORE_BLOCKS) \
     {                                                                                                                  \
         const union {                                                                                                  \
             shoal_given words;                                                                                         \
             type typed;                                                                                                \
         } given = {words};                                                                                             \
+        const shoal_memory memory = SHOAL_MEMORY_FROM(block);                                                          \
         const uint items = (uint)dispatch.item_columns * (uint)dispatch.item_rows;                                     \
         const uint groups = (items + (uint)get_local_size(0) - 1) / (uint)get_local_size(0);                           \
         const uint item = (uint)get_group_id(0) % groups * (uint)get_local_size(0) + (uint)get_local_id(0);            \

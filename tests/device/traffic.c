@@ -88,6 +88,25 @@ Test(traffic, a_solver_shares_scratch_when_memory_is_short)
     cr_assert_leq(summary_number("device", "device_use.memory"), less);
 }
 
+/* The wave wakes tile after tile, so the memory grows in the first allocation, and then through others. */
+Test(traffic, a_run_outgrows_the_largest_allocation_and_takes_about_what_it_needs)
+{
+    write_file("sea.cfg", "grid = { x = [0, 160]; y = [0, 160]; cell_size = 1; tile = 16; }; time = { end = 8; };"
+                          "groups = { setup = \"formula\"; solve = \"longwave\"; output = \"netcdf_out\"; };"
+                          "formula = { bed = -50; eta = \"max(0, 1 - (x^2 + y^2) / 90)\"; };"
+                          "netcdf_out = { every = 2; };");
+    const char *run = "sea.cfg";
+    const double allocation = 1 << 19;
+    assert_same_with(run, format("--device opencl --set opencl.allocation=%.0f", allocation));
+    const double taken = summary_number("device", "device_use.memory");
+    cr_assert_gt(taken, 2 * allocation);
+    assert_holds(shoal(1, "run %s --out less --device opencl --set opencl.allocation=%.0f --set opencl.memory=%.0f",
+                       run, allocation, 0.7 * taken),
+                 "too little device memory");
+    assert_holds(shoal(1, "run %s --out tiny --device opencl --set opencl.allocation=1000", run),
+                 "that opencl.allocation allows");
+}
+
 Test(traffic, tune_tries_work_groups)
 {
     assert_holds(shoal(0, "tune " COLUMNS "--device opencl --seconds 1"), "work-group");

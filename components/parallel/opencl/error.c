@@ -8,7 +8,7 @@ shoal_status opencl_check(const opencl *state, cl_int error, const char *what)
         return shoal_fail(state->self,
                           "too little device memory: %s could not %s, with %.4g MB in use; close other programs that "
                           "use it, lower opencl.memory, or use larger cells",
-                          state->shown.name, what, 1e-6 * (double)state->block_size);
+                          state->shown.name, what, 1e-6 * (double)state->reserved);
     }
     return error == CL_SUCCESS
                ? SHOAL_OK

@@ -6,7 +6,7 @@
 #include <CL/cl.h>
 #include <shoal/device.h>
 
-enum { MOST_PENDING = 256 };
+enum { MOST_PENDING = 256, MOST_BLOCKS = 8 };
 
 typedef struct kernel_entry {
     const char *name;
@@ -26,7 +26,24 @@ typedef struct program_entry {
 typedef struct {
     cl_event event;
     double *total, *share; /* that its seconds go to; the second may be NULL */
+    shoal_transfer fetch;  /* what it has read, if it has rows... */
+    const char *packed;    /* ...and where those lie, in pinned memory */
 } pending;
+
+typedef struct {
+    cl_mem buffer;
+    char *bytes;
+    size_t size;
+} pinned_memory;
+
+typedef struct {
+    cl_mem buffer;
+    size_t capacity, size, left; /* bytes: of the buffer, of the frame, and yet to come */
+    pinned_memory chunk;
+    cl_event reading;           /* the next chunk, or NULL */
+    const shoal_transfer *part; /* in which that starts... */
+    size_t filled;              /* ...after so many bytes */
+} staged_frame;
 
 typedef struct {
     shoal_instance *self;
@@ -35,19 +52,25 @@ typedef struct {
     cl_device_id device;
     cl_context context;
     cl_command_queue queue;
-    cl_mem block;
-    size_t block_size, all_memory;
+    cl_mem blocks[MOST_BLOCKS];
+    size_t block_size; /* of a full one: a power of 2 */
+    size_t reserved, largest_buffer;
+    pinned_memory transit; /* for the pending copies */
+    size_t transit_used;
     program_entry *programs;
     pending commands[MOST_PENDING];
     int command_count;
 
     cl_command_queue side_queue; /* reads what is staged, beside the kernels */
-    cl_mem staging;
-    size_t staging_size;
-    cl_event first_staged, last_staged;
+    staged_frame frame;
 } opencl;
 
-/* ---- opencl.c ---- */
+static inline size_t least(size_t a, size_t b)
+{
+    return a < b ? a : b;
+}
+
+/* ---- error.c ---- */
 
 /* Fails with what could not be done, unless all is well. */
 shoal_status opencl_check(const opencl *state, cl_int error, const char *what);
@@ -73,13 +96,44 @@ void cache_keep(const opencl *state, const char *key, cl_program program);
 shoal_status kernel_find(opencl *state, const shoal_kernel_call *call, const kernel_entry **found);
 void programs_release(opencl *state);
 
-/* ---- queue.c: the service's calls of these names ---- */
+/* ---- blocks.c ---- */
 
+typedef struct {
+    cl_mem block;
+    size_t offset;
+} block_offset;
+
+/* Decides how much memory the run may have, and in what blocks. */
+void blocks_plan(opencl *state);
+block_offset blocks_find(const opencl *state, int64_t place);
+void blocks_release(opencl *state);
+
+/* The service's `reserve` and `block_size`. */
+shoal_status blocks_reserve(shoal_instance *self, size_t bytes);
+size_t blocks_size(const shoal_instance *self);
+
+/* ---- pinned.c ---- */
+
+shoal_status pinned_take(const opencl *state, size_t size, pinned_memory *memory);
+void pinned_release(const opencl *state, pinned_memory *memory);
+
+/* ---- queue.c ---- */
+
+/* CL_COMPLETE is 0, and an error is below it. */
+cl_int event_stage(cl_event event);
+double event_seconds(cl_event event);
+cl_int queue_finish(opencl *state, cl_command_queue queue);
+
+/* The service's calls of these names. */
 shoal_status queue_copy(shoal_instance *self, shoal_transfer part, bool to_device);
 shoal_status queue_clear(shoal_instance *self, int64_t place, size_t bytes);
 shoal_status queue_launch(shoal_instance *self, const shoal_kernel_call *call);
 shoal_status queue_wait(shoal_instance *self);
-shoal_status queue_stage(shoal_instance *self, const shoal_transfer *parts, int count, bool *begun);
-shoal_status queue_arrived(shoal_instance *self, bool wait, bool *all);
+
+/* ---- frame.c: the service's `stage` and `arrived` ---- */
+
+shoal_status frame_stage(shoal_instance *self, const shoal_transfer *parts, int count, bool *begun);
+shoal_status frame_arrived(shoal_instance *self, bool wait, bool *all);
+void frame_release(opencl *state);
 
 #endif
