@@ -47,8 +47,12 @@ shoal_status tallies_pool(shoal_model *model, comm_channel channel)
     return tallies_reduce(model, NULL, channel);
 }
 
+/* The lead may still be saving a snapshot, which pools too. Changes that were already under way would count twice. */
 shoal_status shoal_tally_pool(shoal_instance *self)
 {
+    if (self->model->parallel->being_read) {
+        SHOAL_TRY(parallel_barrier(self->model));
+    }
     return tallies_pool(self->model, CHANNEL_MAIN);
 }
 
