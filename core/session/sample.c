@@ -52,8 +52,21 @@ static bool declares(const component *type, const char *access, const char *name
     return found;
 }
 
+/* One with no callback in `setup` only builds on what the others make, and may refuse a part of the run's grid. */
+static bool takes_part(const component *type, const char *const *unless)
+{
+    bool found = false;
+    VALUE_EACH (callback, value_member(type->manifest, "callbacks")) {
+        found |= strcmp(value_member(callback, "group")->text, "setup") == 0;
+    }
+    for (; *unless; unless++) {
+        found &= !declares(type, "writes", *unless);
+    }
+    return found;
+}
+
 /* Leaves every group empty, but for the members of `setup` that take part. */
-static shoal_status set_groups(shoal_model *probe, shoal_model *model, const char *unless)
+static shoal_status set_groups(shoal_model *probe, shoal_model *model, const char *const *unless)
 {
     arena *memory = &probe->ctx.memory;
     shoal_value *groups = copy_block(probe, model->config.settings, "groups");
@@ -65,7 +78,7 @@ static shoal_status set_groups(shoal_model *probe, shoal_model *model, const cha
     VALUE_EACH (name, model_setting(model, "groups", "setup")) {
         component *type = NULL;
         SHOAL_TRY(resolve_is_disabled(model, name->text) ? SHOAL_OK : resolve_type(model, name->text, name, &type));
-        if (type && !declares(type, "writes", unless)) {
+        if (type && takes_part(type, unless)) {
             value_put(memory, value_member(groups, "setup"), NULL, value_copy(memory, name));
             copy_block(probe, model->config.typed, name->text);
         }

@@ -8,9 +8,9 @@
 /* A part of the run to set up on its own. */
 typedef struct {
     size_t size;
-    shoal_axis x, y;     /* its cells; y is not looked at in 1D */
-    const char *service; /* whose provider takes part, as the run file sets it */
-    const char *unless;  /* a member of groups.setup is left out if it writes this field */
+    shoal_axis x, y;           /* its cells; y is not looked at in 1D */
+    const char *service;       /* whose provider takes part, as the run file sets it */
+    const char *const *unless; /* a member of groups.setup is left out if it writes one of these; ending with NULL */
 } shoal_layout_sample;
 
 typedef struct {

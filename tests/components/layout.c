@@ -155,6 +155,19 @@ Test(layout, it_works_in_1d_across_the_date_line_and_with_a_field_of_another_gro
     cr_assert(nest(0, "west") < 179.8 && nest(0, "east") > 180.2);
 }
 
+Test(layout, what_lies_far_from_a_target_or_came_from_another_run_changes_no_nest)
+{
+    lay_out(PORT, BEACH, "");
+    const double west = nest(0, "west");
+    write_file("hump.csv", "x,y,eta\n10e3,10e3,1\n20e3,10e3,1\n10e3,20e3,1\n20e3,20e3,1\n");
+    write_file("more.cfg", "groups = { setup = [\"formula\", \"structures\", \"initial\"]; };"
+                           "structures = { levees = { x = [5e3, 9e3]; y = [50e3, 55e3]; crest = 1; };"
+                           "pumps = { x = [5e3, 9e3]; y = [5e3, 5e3]; capacity = 1; }; };"
+                           "initial = { file = \"hump.csv\"; outside = \"keep\"; };");
+    lay_out(PORT, BEACH, "more.cfg");
+    assert_near(nest(0, "west"), west, 0);
+}
+
 Test(layout, bad_targets_are_refused_with_the_mend)
 {
     static const char *const cases[][2] = {

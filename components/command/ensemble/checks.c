@@ -80,11 +80,12 @@ static void compare_layout(checking *work, int64_t row, json_t *layout)
     work->layout = work->layout ? work->layout : json_incref(layout);
     const char *unlike = json_first_difference(layout, work->layout);
     if (unlike) {
+        const char *remedy = ". If grid.targets lays out the nests, put in its place those that `shoal check` prints";
         add_fault(work, row, SHOAL_BAD_INPUT,
                   shoal_instance_format(job->self,
                                         "its %s is not that of %s; all members need the same grids and stations, so "
-                                        "run these as separate ensembles",
-                                        unlike, job->all.table.rows->name));
+                                        "run these as separate ensembles%s",
+                                        unlike, job->all.table.rows->name, strstr(unlike, "nests") ? remedy : ""));
     }
 }
 

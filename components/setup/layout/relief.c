@@ -1,4 +1,4 @@
-/* Looks at the run's relief, as it is before any earthquake. */
+/* Looks at the run's relief, as it is before any earthquake, and without the water of an earlier run. */
 #include "layout.h"
 
 #include <shoal/water.h>
@@ -30,7 +30,8 @@ static shoal_status read_depths(const layout *job, shoal_instance *handle, relie
 
 shoal_status relief_sample(const layout *job, shoal_axis x, shoal_axis y, relief *ground)
 {
-    const shoal_layout_sample sample = {sizeof sample, x, y, "water", "bed_initial"};
+    static const char *const events[] = {"bed_initial", "eta_carried", NULL};
+    const shoal_layout_sample sample = {sizeof sample, x, y, "water", events};
     shoal_instance *handle = NULL;
     *ground = (relief){{x, y}, NULL, NAN};
     SHOAL_TRY(job->request->set_up(job->request->context, &sample, &handle));
