@@ -18,6 +18,7 @@ pkginclude_HEADERS = \
   include/shoal/frames.h include/shoal/gis.h include/shoal/grid.h include/shoal/guard.h include/shoal/held_sides.h \
   include/shoal/kernel.h include/shoal/launch.h include/shoal/layout.h include/shoal/limiter.h include/shoal/model.h \
   include/shoal/nesting.h include/shoal/ode.h include/shoal/pace.h include/shoal/pass.h include/shoal/prelude.h \
+  include/shoal/doubles.h \
   include/shoal/ranks.h include/shoal/raster.h include/shoal/remainder.h include/shoal/scalar.h include/shoal/sea.h \
   include/shoal/runoff.h \
   include/shoal/shelter.h include/shoal/solver.h include/shoal/staggered.h include/shoal/stop.h include/shoal/stress.h include/shoal/sum.h \
@@ -40,7 +41,8 @@ detail_HEADERS = \
   include/shoal/detail/flux_register.h include/shoal/detail/friction_slope.h include/shoal/detail/line.h \
   include/shoal/detail/line_sweep.h include/shoal/detail/scheme.h include/shoal/detail/segments.h \
   include/shoal/detail/shore.h include/shoal/detail/solver_module.h include/shoal/detail/sweep.h \
-  include/shoal/detail/time_step.h include/shoal/detail/weir.h
+  include/shoal/detail/time_step.h include/shoal/detail/weir.h \
+  include/shoal/detail/binary64.h
 
 include core/core.am
 include kit/kit.am

@@ -43,6 +43,7 @@ typedef struct device {
     shoal_instance *provider;
     const shoal_device_service *table; /* NULL without a device */
     const shoal_device *shown;
+    bool lacks_doubles;
     backend host;         /* the stepper's, before the device took entries over */
     pthread_mutex_t lock; /* recursive: of all here, while threads run */
     shoal_status status;  /* of a fetch that could not return one */
@@ -76,7 +77,10 @@ shoal_status device_resolve(shoal_model *model);
 /* Once the grids are cut: opens the device, and gives each callback that is placed on it its `launch`. */
 shoal_status device_open(shoal_model *model);
 
-/* Its block says `device = false`. */
+/* Its kernels may need doubles, and the device has none. */
+bool device_is_unfit(const shoal_instance *self);
+
+/* That, or its block says `device = false`. */
 bool device_is_declined(const shoal_instance *self);
 
 /* ---- backend.c ---- */

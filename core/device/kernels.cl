@@ -16,6 +16,11 @@ SHOAL_INLINE int direction_of(int place, int own)
     return place < 0 ? -1 : place >= own;
 }
 
+SHOAL_INLINE float float_at(const shoal_tile *tile, const shoal_field *field, ptrdiff_t at)
+{
+    return ((__global const float *)shoal_tile_read(tile, field))[at];
+}
+
 /* An item is a cell `i` along a side, in the layer that `j` tells. South and north have the corners. */
 SHOAL_DEVICE_KERNEL(fill_ghosts, ghosts_given)
 {
@@ -38,8 +43,13 @@ SHOAL_DEVICE_KERNEL(fill_ghosts, ghosts_given)
     const span y = past_y ? span_repeating(dj, ny, tile->ny) : span_towards(dj, ny, other.shown.ny);
     const ptrdiff_t from = (y.from + (row - y.to) * y.pace) * tile->stride + x.from + (column - x.to) * x.pace;
     for (ptrdiff_t level = 0; level < given->levels * tile->level_stride; level += tile->level_stride) {
-        shoal_tile_set(tile, given->field, level + row * tile->stride + column,
-                       shoal_tile_get(&other.shown, given->field, level + from));
+        const ptrdiff_t to = level + row * tile->stride + column;
+        if (shoal_field_is_double(tile, given->field)) {
+            shoal_tile_set(tile, given->field, to, shoal_tile_get(&other.shown, given->field, level + from));
+        } else {
+            ((__global float *)shoal_tile_write(tile, given->field))[to] =
+                float_at(&other.shown, given->field, level + from);
+        }
     }
 }
 
@@ -53,7 +63,8 @@ SHOAL_DEVICE_KERNEL(add_products, dot_given)
     shoal_sum sum = {{0}};
     for (int row = 0; row < ny * given->levels; row++) {
         const ptrdiff_t at = row / ny * tile->level_stride + row % ny * tile->stride + i;
-        shoal_sum_add(&sum, shoal_tile_get(tile, given->a, at) * (given->b ? shoal_tile_get(tile, given->b, at) : 1));
+        const double a = shoal_tile_get(tile, given->a, at);
+        shoal_sum_add(&sum, given->b ? shoal_times(a, shoal_tile_get(tile, given->b, at)) : a);
     }
     /* Each digit goes in two halves, so that the total's have room for 2^30 columns. */
     volatile __global shoal_sum *total = shoal_array_at(tile, given->sum);
@@ -75,7 +86,7 @@ SHOAL_INLINE bool is_at_rest(const field_given *given, const shoal_tile *tile, i
     bool rests = true;
     for (int level = 0; level < given->levels; level++) {
         const double value = shoal_tile_get(tile, given->field, level * tile->level_stride + j * tile->stride + i);
-        rests &= as_ulong(value) == as_ulong(given->rest);
+        rests &= SHOAL_BITS_OF(value) == SHOAL_BITS_OF(given->rest);
     }
     return rests;
 }
@@ -122,22 +133,27 @@ SHOAL_INLINE ptrdiff_t place_of(const field_given *given, const shoal_tile *tile
 SHOAL_DEVICE_KERNEL(check_finite, field_given)
 {
     const ptrdiff_t at = place_of(given, tile, i, j);
-    if (at >= 0 && !isfinite(shoal_tile_get(tile, given->field, at))) {
-        shoal_tile_limit_step(tile, NAN);
+    if (at >= 0 && binary64_exponent(SHOAL_BITS_OF(shoal_tile_get(tile, given->field, at))) == 0x7FF) {
+        shoal_tile_limit_step(tile, shoal_widen(NAN));
     }
 }
 
 SHOAL_DEVICE_KERNEL(add_term, field_given)
 {
     const ptrdiff_t at = place_of(given, tile, i, j);
-    if (at >= 0 && given->remainder.field) {
-        __global float *cell = (__global float *)shoal_tile_write(tile, given->field) + at;
+    if (at < 0) {
+        return;
+    }
+    __global float *cell = (__global float *)shoal_tile_write(tile, given->field) + at;
+    if (given->remainder.field) {
+        const double value = shoal_remainder_join(given->remainder, tile, at, *cell);
         shoal_remainder_split(given->remainder, tile, at, cell,
-                              shoal_remainder_join(given->remainder, tile, at, *cell) +
-                                  shoal_tile_get(tile, given->term, at));
-    } else if (at >= 0) {
+                              shoal_plus(value, shoal_tile_get(tile, given->term, at)));
+    } else if (shoal_field_is_double(tile, given->field) || shoal_field_is_double(tile, given->term)) {
         shoal_tile_set(tile, given->field, at,
-                       shoal_tile_get(tile, given->field, at) + shoal_tile_get(tile, given->term, at));
+                       shoal_plus(shoal_tile_get(tile, given->field, at), shoal_tile_get(tile, given->term, at)));
+    } else {
+        *cell += float_at(tile, given->term, at);
     }
 }
 

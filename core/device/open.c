@@ -12,9 +12,16 @@ static const shoal_value *placement_of(const shoal_instance *self)
     return value_member(resolved ? resolved : value_member(model->config.typed, self->name), "device");
 }
 
+bool device_is_unfit(const shoal_instance *self)
+{
+    const shoal_value *manifest = self->model->device->lacks_doubles ? self->type->manifest : NULL;
+    const shoal_value *doubles = value_member(manifest, "doubles");
+    return value_member(manifest, "kernels") && (!doubles || doubles->number != 0);
+}
+
 bool device_is_declined(const shoal_instance *self)
 {
-    return placement_of(self) && placement_of(self)->number == 0;
+    return device_is_unfit(self) || (placement_of(self) && placement_of(self)->number == 0);
 }
 
 static const shoal_value *first_placed(const shoal_model *model)
@@ -43,11 +50,18 @@ shoal_status device_resolve(shoal_model *model)
 }
 
 /* Blocks that ask for the device have it to themselves. */
-static shoal_status place_instance(shoal_instance *self, bool by_default, bool *any)
+static bool is_wanted(const shoal_instance *self)
 {
-    plan *schedule = &self->model->stepper->schedule;
+    return !device_is_declined(self) &&
+           (placement_of(self) || (self->model->device->asked && !first_placed(self->model)));
+}
+
+static shoal_status place_instance(shoal_instance *self, bool *any)
+{
+    shoal_model *model = self->model;
+    plan *schedule = &model->stepper->schedule;
     const shoal_value *placement = placement_of(self);
-    const bool wanted = placement ? placement->number != 0 : by_default;
+    const bool wanted = is_wanted(self);
     bool placed = false;
     for (call *entry = schedule->calls; entry < schedule->calls + schedule->count; entry++) {
         if (entry->owner == self) {
@@ -57,11 +71,29 @@ static shoal_status place_instance(shoal_instance *self, bool by_default, bool *
         }
     }
     *any |= placed;
-    return placement && wanted && !placed ? REFUSE(&self->model->ctx, placement,
-                                                   "%s has no callback to place on a device; take this out. Output "
-                                                   "looks at the fields wherever they are",
-                                                   self->name)
-                                          : SHOAL_OK;
+    if (placed || !placement || placement->number == 0) {
+        return SHOAL_OK;
+    }
+    return wanted ? REFUSE(&model->ctx, placement,
+                           "%s has no callback to place on a device; take this out. Output looks at the fields "
+                           "wherever they are",
+                           self->name)
+                  : REFUSE(&model->ctx, placement,
+                           "%s needs double precision, and %s runs without it; take this out, or use another device",
+                           self->name, model->device->shown->name);
+}
+
+static shoal_status place_instances(shoal_model *model, bool *any)
+{
+    const device *own = model->device;
+    *any = false;
+    for (int k = 0; k < model->plugins.instances.count; k++) {
+        SHOAL_TRY(place_instance(model->plugins.instances.items[k], any));
+    }
+    return own->asked && !*any
+               ? REFUSE(&model->ctx, NULL, "no component of this run would use the device%s; run without it",
+                        own->lacks_doubles ? ", which has no double precision" : "")
+               : SHOAL_OK;
 }
 
 bool shoal_device_holds_state(const shoal_instance *self)
@@ -73,14 +105,10 @@ shoal_status device_open(shoal_model *model)
 {
     device *own = model->device;
     const shoal_service service = shoal_service_find(&model->handle, "device");
-    const bool by_default = own->asked && !first_placed(model);
     bool any = false;
-    for (int k = 0; k < model->plugins.instances.count; k++) {
-        SHOAL_TRY(place_instance(model->plugins.instances.items[k], by_default, &any));
-    }
+    SHOAL_TRY(place_instances(model, &any));
     if (!any) {
-        return own->asked ? REFUSE(&model->ctx, NULL, "no component of this run would use the device; run without it")
-                          : SHOAL_OK;
+        return SHOAL_OK;
     }
     if (model->domain.fields.count > MOST_DEVICE_FIELDS) {
         return REFUSE(&model->ctx, NULL, "a device takes %d fields and terms, and this run has %d; run without it",
@@ -92,14 +120,16 @@ shoal_status device_open(shoal_model *model)
     SHOAL_TRY(table->open(service.provider, by_name ? own->asked : NULL,
                           arena_format(&model->ctx.memory, "%s/core/include", model->plugins.known.home), &own->shown));
     stopwatch_charge(watch, service.provider);
+    shoal_device_service known;
+    shoal_table_read(&known, sizeof known, table);
+    own->lacks_doubles = known.lacks_doubles && known.lacks_doubles(service.provider);
+    SHOAL_TRY(place_instances(model, &any));
     pthread_mutexattr_t recursive;
     pthread_mutexattr_init(&recursive);
     pthread_mutexattr_settype(&recursive, PTHREAD_MUTEX_RECURSIVE);
     pthread_mutex_init(&own->lock, &recursive);
     own->provider = service.provider;
     own->table = table;
-    shoal_device_service known;
-    shoal_table_read(&known, sizeof known, table);
     own->block_size = known.block_size ? known.block_size(service.provider) : own->shown->memory;
     model->progress.device = own->shown->name;
     device_attach(model);

@@ -6,7 +6,8 @@ static bool can_show(const shoal_instance *self, const field *which)
 {
     const device *own = self->model->device;
     return own->table && own->holds_state && !own->has_evicted && !own->is_looking_back && !which->window_view &&
-           (which->view ? which->launch_view != NULL : which->shown.location == SHOAL_CENTRES) &&
+           (which->view ? which->launch_view && !device_is_unfit(which->owner)
+                        : which->shown.location == SHOAL_CENTRES) &&
            !self->model->domain.marker && !device_is_declined(self);
 }
 

@@ -53,6 +53,7 @@ typedef struct {
 
     /* From ABI 2 on: the memory is in blocks of this size, and nothing may lie in two. */
     size_t (*block_size)(const shoal_instance *provider);
+    bool (*lacks_doubles)(const shoal_instance *provider);
 } shoal_device_service;
 
 #endif

@@ -100,7 +100,7 @@ SHOAL_EXPORT const shoal_tile *shoal_tile_neighbour(const shoal_tile *tile, int 
 /* [the tile's callback] Keeps the next step's Courant number on this tile below time.cfl: `seconds` is
  * the time that the fastest signal takes to cross a cell. NaN says that a field is not finite. */
 SHOAL_EXPORT void shoal_tile_limit_step(const shoal_tile *tile, double seconds);
-
+#ifndef SHOAL_NO_DOUBLES
 static inline double shoal_axis_centre(shoal_axis axis, int64_t index)
 {
     return axis.origin + ((double)index + 0.5) * axis.spacing;
@@ -126,7 +126,7 @@ static inline shoal_lattice shoal_lattice_of(const shoal_grid *grid, int pixels)
                                    grid->dimensions};
     return lattice;
 }
-
+#endif
 static inline shoal_window shoal_grid_cells(const shoal_grid *grid)
 {
     const shoal_window all = {0, 0, grid->x.cells, grid->y.cells};

@@ -9,6 +9,7 @@
 #ifndef SHOAL_KERNEL_H
 #define SHOAL_KERNEL_H
 
+#include <shoal/doubles.h>
 #include <shoal/launch.h>
 
 #if defined(SHOAL_DEVICE)

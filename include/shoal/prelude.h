@@ -3,9 +3,24 @@
  * Of a tile and its grid, a kernel sees all but the names, ranks and nests. A field is a handle that it may only
  * compare, or pass to these calls. */
 #pragma OPENCL FP_CONTRACT OFF
-#pragma OPENCL EXTENSION cl_khr_fp64 : enable
 #pragma OPENCL EXTENSION cl_khr_int64_base_atomics : enable
 #pragma OPENCL EXTENSION cl_khr_int64_extended_atomics : enable
+
+#if defined(cl_khr_fp64) && !defined(SHOAL_NO_DOUBLES)
+#pragma OPENCL EXTENSION cl_khr_fp64 : enable
+#else
+#undef SHOAL_NO_DOUBLES
+#define SHOAL_NO_DOUBLES 1
+/* Structs keep their layout, and arithmetic does not compile: see doubles.h. */
+typedef struct {
+    ulong bits;
+} shoal_no_double;
+#define double shoal_no_double
+#undef M_PI
+#undef M_LOG2E
+#define M_PI M_PI_F
+#define M_LOG2E M_LOG2E_F
+#endif
 
 #define SHOAL_DEVICE 1
 #define SHOAL_SCALAR 1
@@ -47,6 +62,7 @@ typedef struct {
 
 #include <shoal/base.h>
 #include <shoal/dispatch.h>
+#include <shoal/doubles.h>
 #include <shoal/launch.h>
 
 /* The device's memory: one block, or up to eight of SHOAL_BLOCK_SIZE. Those are told apart by name, since an array of
@@ -155,7 +171,8 @@ SHOAL_INLINE bool shoal_tile_stores(const shoal_tile *tile, const shoal_field *f
 
 SHOAL_INLINE void shoal_device_limit_step(const shoal_tile *tile, double seconds)
 {
-    const int64_t haste = seconds > 0 ? SHOAL_INFINITY_BITS - as_long(seconds) : LONG_MAX;
+    const int64_t bits = (int64_t)SHOAL_BITS_OF(seconds);
+    const int64_t haste = bits > 0 && bits <= SHOAL_INFINITY_BITS ? SHOAL_INFINITY_BITS - bits : LONG_MAX;
     if (haste > shoal_tile_report(tile, false)->haste) {
         atom_max(&shoal_tile_report(tile, false)->haste, haste);
         atom_max(&shoal_tile_report(tile, true)->haste, haste);
@@ -176,7 +193,7 @@ SHOAL_INLINE double shoal_tile_get(const shoal_tile *tile, const shoal_field *fi
 {
     __global const void *cells = shoal_tile_read(tile, field);
     return shoal_field_is_double(tile, field) ? ((__global const double *)cells)[at]
-                                              : ((__global const float *)cells)[at];
+                                              : shoal_widen(((__global const float *)cells)[at]);
 }
 
 SHOAL_INLINE void shoal_tile_set(const shoal_tile *tile, const shoal_field *field, ptrdiff_t at, double value)
@@ -184,7 +201,7 @@ SHOAL_INLINE void shoal_tile_set(const shoal_tile *tile, const shoal_field *fiel
     if (shoal_field_is_double(tile, field)) {
         ((__global double *)shoal_tile_write(tile, field))[at] = value;
     } else {
-        ((__global float *)shoal_tile_write(tile, field))[at] = (float)value;
+        ((__global float *)shoal_tile_write(tile, field))[at] = shoal_narrow(value);
     }
 }
 

@@ -8,6 +8,7 @@
 #ifndef SHOAL_RUNOFF_H
 #define SHOAL_RUNOFF_H
 
+#include <shoal/doubles.h>
 #include <shoal/vector.h>
 #include <shoal/water.h>
 
@@ -21,12 +22,12 @@ typedef struct {
 #if VLANES == 1
 SHOAL_INLINE vreal shoal_depths_load(SHOAL_GLOBAL const double *from)
 {
-    return (float)*from;
+    return shoal_narrow(*from);
 }
 
 SHOAL_INLINE void shoal_depths_add(SHOAL_GLOBAL double *to, vreal more)
 {
-    *to += more;
+    *to = more == 0 ? *to : shoal_plus(*to, shoal_widen(more));
 }
 #else
 typedef double shoal_depths __attribute__((vector_size(8 * VLANES), aligned(8), may_alias));

@@ -29,6 +29,7 @@ SHOAL_INLINE shoal_storage shoal_storage_of(const shoal_field *detail, const sho
     return storage;
 }
 
+#ifndef SHOAL_NO_DOUBLES
 SHOAL_INLINE double shoal_storage_knot(shoal_storage storage, ptrdiff_t at, int k)
 {
     return k ? storage.table[(SHOAL_KNOTS - 1 + k) * storage.level_stride + at] : 0;
@@ -80,6 +81,7 @@ SHOAL_INLINE double shoal_storage_rise(shoal_storage storage, ptrdiff_t at, doub
     }
     return rise;
 }
+#endif
 
 typedef struct {
     vreal depth; /* the mean */

@@ -38,6 +38,20 @@ Test(coriolis, many_short_steps_close_the_circle)
     shoal_rig_close(rig);
 }
 
+/* f and the step are each rounded by up to 6e-8, which over 100 periods is 8e-5 radians. */
+Test(coriolis, a_hundred_periods_keep_the_speed_and_the_phase_at_any_step)
+{
+    for (int steps = 10; steps <= 1000; steps *= 10) {
+        shoal_rig *rig = eastward(PLANE "coriolis = { latitude = 30; };");
+        for (int k = 0; k < 100 * steps; k++) {
+            call(rig, "solve", INERTIAL_PERIOD / steps);
+        }
+        assert_near(shoal_rig_get(rig, "hu", 0, 0), 1, 5e-5);
+        assert_near(shoal_rig_get(rig, "hv", 0, 0), 0, 1e-4);
+        shoal_rig_close(rig);
+    }
+}
+
 Test(coriolis, only_a_plane_takes_a_latitude_and_it_must)
 {
     assert_holds(refusal_of("coriolis", PLANE), "set coriolis.latitude");

@@ -52,6 +52,25 @@ Test(storm, a_standing_one_has_hollands_profiles_and_turns_inward)
     }
 }
 
+/* Floats are 1.5e-5 degrees apart there, and the cells 1e-6. */
+Test(storm, fine_cells_far_from_the_origin_have_the_winds_direction)
+{
+    write_file("track.dat", "AL, 01, 2030090100, , BEST, 0, 600N, 1799W, 100, 950, HU\n"
+                            "AL, 01, 2030090106, , BEST, 0, 600N, 1799W, 100, 950, HU\n");
+    shoal_rig *rig =
+        rig_of("storm", "grid = { coordinates = \"spherical\"; x = [180.0999, 180.1001];"
+                        "  y = [60.2, 60.200004]; cell_size = 1e-6; };"
+                        "time = { start = \"2030-09-01\"; end = \"6 h\"; };"
+                        "storm = { track = \"track.dat\"; ramp = 0; inflow_angle = 0; vortex = \"holland\"; };");
+    shoal_rig_fill(rig, "bed", -20);
+    call(rig, "setup", 0);
+    for (int i = 0; i < 200; i++) {
+        const double slant = (i - 99.5) * 1e-6 * cos(60 * RADIANS) * RADIANS / sin(0.2000005 * RADIANS);
+        assert_near(-shoal_rig_view(rig, "wind_v", i, 0) / shoal_rig_view(rig, "wind_u", i, 0) / slant, 1, 1e-5);
+    }
+    shoal_rig_close(rig);
+}
+
 /* The radius of maximum wind is 7 cells east or west. */
 Test(storm, a_moving_one_has_the_tracks_wind_on_its_right_in_the_north_and_its_left_in_the_south)
 {

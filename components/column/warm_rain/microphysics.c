@@ -144,7 +144,7 @@ SHOAL_CELL_KERNEL(rain_in_columns, rain_scheme)
                 if (level > 0) {
                     condense(q, airs[level]);
                 }
-                falling = change_level(q, given, airs[level], falling, (float)step->dt);
+                falling = change_level(q, given, airs[level], falling, shoal_narrow(step->dt));
                 SHOAL_UNROLL
                 for (int s = 0; s < SPECIES; s++) {
                     vstore(terms[s] + at, q[s] - vload(fields[s] + at));

@@ -131,7 +131,7 @@ SHOAL_CELL_KERNEL(soak, soil_law)
     for (int k = 0; k < SOIL_PROPERTIES; k++) {
         cells.soil[k] = shoal_tile_read(tile, law.soil[k]);
     }
-    const float dt = (float)step->dt;
+    const float dt = shoal_narrow(step->dt);
     for (int j = 0; j < tile->ny; j++) {
         for (int i = 0; i < tile->nx; i += VLANES) {
             const ptrdiff_t at = j * tile->stride + i;

@@ -121,7 +121,8 @@ SHOAL_CELL_KERNEL(push_water, pulse)
 {
     shoal_air_block block;
     SHOAL_KERNEL(press)(given, tile, shoal_tile_cells(tile), &block);
-    shoal_stress_apply_over(&given->stress, given->detail, tile, shoal_tile_cells(tile), &block, (float)step->dt);
+    shoal_stress_apply_over(&given->stress, given->detail, tile, shoal_tile_cells(tile), &block,
+                            shoal_narrow(step->dt));
 }
 
 SHOAL_DEVICE_KERNEL(limit_step, double)

@@ -19,21 +19,41 @@ typedef struct {
     float square, stretch, up, lean;
 } row_bearing;
 
+/* From the centre to a cell on a plane. */
+SHOAL_INLINE float offset_of(const eye_axis *along, int64_t cell)
+{
+    return (float)(cell - along->nearest) * along->spacing + along->offset;
+}
+
+/* The half angles from the nearest cell to those from `first` on. */
+SHOAL_INLINE SHOAL_GLOBAL const angle *turns_from(const shoal_tile *on, const eye_axis *along, int64_t first)
+{
+    const int64_t none = (int64_t)(along->turns.size / sizeof(angle) / 2);
+    return (SHOAL_GLOBAL const angle *)shoal_array_at(on, along->turns) + none + first - along->nearest;
+}
+
+SHOAL_INLINE float sine_of_sum(angle a, angle b)
+{
+    return a.sine * b.cosine + a.cosine * b.sine;
+}
+
+SHOAL_INLINE float cosine_of_sum(angle a, angle b)
+{
+    return a.cosine * b.cosine - a.sine * b.sine;
+}
+
 SHOAL_INLINE void bear_on_sphere(const shoal_tile *on, int64_t first, const eye *centre, column_bearings *found)
 {
-    const double radius = on->grid->radius;
-    const half_angle longitude = centre->longitude;
-    const double parallel = 1 - 2 * centre->latitude.sine * centre->latitude.sine;
-    SHOAL_GLOBAL const half_angle *columns =
-        (SHOAL_GLOBAL const half_angle *)shoal_array_at(on, centre->columns) + first;
+    SHOAL_GLOBAL const angle *turns = turns_from(on, &centre->x, first);
+    const angle turn = centre->x.turn;
+    const float parallel = centre->parallel;
 #pragma omp simd
     for (int i = 0; i < found->nx; i++) {
-        const double sine = columns[i].sine * longitude.cosine - columns[i].cosine * longitude.sine;
-        const double cosine = columns[i].cosine * longitude.cosine + columns[i].sine * longitude.sine;
-        found->across[i] = (float)(2 * radius * parallel * sine * cosine);
-        found->bend[i] = (float)(2 * radius * parallel * sine * sine);
+        const float sine = sine_of_sum(turns[i], turn);
+        found->across[i] = parallel * sine * cosine_of_sum(turns[i], turn);
+        found->bend[i] = parallel * sine * sine;
     }
-    found->curvature = (float)(1 / (8 * radius * radius));
+    found->curvature = 0.5F / (centre->diameter * centre->diameter);
 }
 
 /* `on` is any tile of the grid. */
@@ -48,7 +68,7 @@ SHOAL_INLINE void bear_columns(const shoal_tile *on, shoal_window cells, const e
         return;
     }
     for (int i = 0; i < found->nx; i++) {
-        found->across[i] = (float)(shoal_axis_centre(on->grid->x, cells.i + i) - centre->x);
+        found->across[i] = offset_of(&centre->x, cells.i + i);
         found->bend[i] = found->across[i] * found->across[i];
     }
     found->curvature = 0;
@@ -57,16 +77,14 @@ SHOAL_INLINE void bear_columns(const shoal_tile *on, shoal_window cells, const e
 SHOAL_INLINE row_bearing bear_row(const shoal_tile *on, int64_t j, const eye *centre)
 {
     if (!on->grid->spherical) {
-        const float up = (float)(shoal_axis_centre(on->grid->y, j) - centre->y);
+        const float up = offset_of(&centre->y, j);
         return (row_bearing){up * up, 1, up, 0};
     }
-    const double radius = on->grid->radius;
-    const half_angle own = ((SHOAL_GLOBAL const half_angle *)shoal_array_at(on, centre->rows))[j];
-    const double sine = own.sine * centre->latitude.cosine - own.cosine * centre->latitude.sine;
-    const double cosine = own.cosine * centre->latitude.cosine + own.sine * centre->latitude.sine;
-    return (row_bearing){(float)(4 * radius * radius * sine * sine),
-                         (float)(2 * radius * (1 - 2 * own.sine * own.sine)), (float)(2 * radius * sine * cosine),
-                         (float)(2 * own.sine * own.cosine)};
+    const angle own = ((SHOAL_GLOBAL const angle *)shoal_array_at(on, centre->latitudes))[j];
+    const angle turn = *turns_from(on, &centre->y, j);
+    const float chord = centre->diameter * sine_of_sum(turn, centre->y.turn);
+    return (row_bearing){chord * chord, centre->diameter * own.cosine, chord * cosine_of_sum(turn, centre->y.turn),
+                         own.sine};
 }
 
 /* At least 1 m2. */

@@ -35,7 +35,7 @@ static gale gale_at(const storm *state, const shoal_grid *grid, double time, dou
         moment_interpolate(moment_at(state->vortices, state->count, time), state->radii, sizeof radii, &radii);
     }
     gale found = state->gales[grid->index];
-    eye_move(&found.centre, now.x, now.y);
+    eye_move(&found.centre, grid, now.x, now.y);
     found.shape = gale_profile(&now, state->radii ? &radii : NULL, &state->rules, strength);
     return found;
 }

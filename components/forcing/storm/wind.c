@@ -178,7 +178,7 @@ SHOAL_INLINE int64_t rows_apart(const gale *now, const shoal_grid *grid, int64_t
 {
     enum { MOST = 16, FINENESS = 16 };
     const int64_t band = j / MOST * MOST;
-    const float north = (float)(shoal_axis_centre(grid->y, band + MOST / 2) - now->centre.y) / (float)grid->y.spacing;
+    const float north = offset_of(&now->centre.y, band + MOST / 2) / now->centre.y.spacing;
     const float scale = fmaxf(fabsf(north) - 0.5F * MOST, now->shape.least_radius * grid->per_height);
     int64_t apart = 1;
     while (now->shape.has_quadrants && apart < MOST && (float)(2 * apart * FINENESS) <= scale) {
@@ -266,6 +266,7 @@ SHOAL_CELL_KERNEL(push_water, gale)
     shoal_air_block block;
     SHOAL_KERNEL(blow)(given, tile, shoal_tile_cells(tile), &block, NULL);
     shoal_shelter_apply(given->shelter, &given->stress.water, tile, shoal_tile_cells(tile), false, &block);
-    shoal_stress_apply_over(&given->stress, given->detail, tile, shoal_tile_cells(tile), &block, (float)step->dt);
+    shoal_stress_apply_over(&given->stress, given->detail, tile, shoal_tile_cells(tile), &block,
+                            shoal_narrow(step->dt));
 }
 #endif

@@ -59,7 +59,7 @@ static bool find_rainfall(const storm_rain *state, shoal_service storm, const sh
     *now = rainfall_of(fix.wind, state->factor * fix.strength * step->dt);
     now->rain = state->rain;
     now->centre = state->centres[grid->index];
-    eye_move(&now->centre, fix.x, fix.y);
+    eye_move(&now->centre, grid, fix.x, fix.y);
     return fix.strength > 0;
 }
 

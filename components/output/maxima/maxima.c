@@ -217,17 +217,19 @@ static bool is_tracked(const maxima *state, const shoal_step *step)
     return state->tracked[step->grid->index] && step->end <= state->kept.until;
 }
 
-static records for_kernel(const maxima *state)
+static records for_kernel(const maxima *state, const shoal_step *step)
 {
     records given = state->kept;
     given.bed_moves = shoal_field_changes(given.water.bed);
+    given.restarts = step->start < given.from;
+    given.counts = step->end >= given.from;
     return given;
 }
 
 shoal_status maxima_track(shoal_instance *self, const shoal_tile *tile, const shoal_step *step)
 {
     const maxima *state = shoal_instance_state(self);
-    const records given = for_kernel(state);
+    const records given = for_kernel(state, step);
     if (is_tracked(state, step)) {
         state->track(&given, tile, step);
     }
@@ -238,14 +240,14 @@ shoal_status maxima_launch(shoal_instance *self, const shoal_tile *largest, cons
 {
     (void)largest;
     const maxima *state = shoal_instance_state(self);
-    const records given = for_kernel(state);
+    const records given = for_kernel(state, step);
     return is_tracked(state, step) ? SHOAL_LAUNCH_CELLS(self, track, given) : SHOAL_OK;
 }
 
 shoal_status maxima_track_depth(shoal_instance *self, const shoal_tile *tile, const shoal_step *step)
 {
     const maxima *state = shoal_instance_state(self);
-    const records given = for_kernel(state);
+    const records given = for_kernel(state, step);
     if (is_tracked(state, step)) {
         state->track_depth(&given, tile, step);
     }
@@ -256,7 +258,7 @@ shoal_status maxima_launch_depth(shoal_instance *self, const shoal_tile *largest
 {
     (void)largest;
     const maxima *state = shoal_instance_state(self);
-    const records given = for_kernel(state);
+    const records given = for_kernel(state, step);
     return is_tracked(state, step) ? SHOAL_LAUNCH_CELLS(self, track_depth, given) : SHOAL_OK;
 }
 

@@ -169,6 +169,7 @@ SHOAL_CELL_KERNEL(track, records)
 {
     const records *kept = given;
     const shoal_water *water = &kept->water;
+    const float end = shoal_narrow(step->end);
     const planes on = {.eta = shoal_tile_read(tile, water->eta),
                        .bed = shoal_tile_read(tile, water->bed),
                        .hu = shoal_tile_read(tile, water->hu),
@@ -187,23 +188,24 @@ SHOAL_CELL_KERNEL(track, records)
                        .flow_depth = kept->flow_depth && shoal_tile_stores(tile, kept->flow_depth)
                                          ? shoal_tile_read(tile, kept->flow_depth)
                                          : NULL,
-                       .now = vsplat((float)step->end),
-                       .dt = vsplat((float)step->end - (float)step->start), /* these add up with no rounding */
+                       .now = vsplat(end),
+                       .dt = vsplat(end - shoal_narrow(step->start)), /* these add up with no rounding */
                        .dry_depth = vsplat(water->dry_depth),
                        .min_depth = vsplat(kept->min_depth),
                        .threshold = vsplat(kept->arrival_threshold)};
-    for (int j = 0; step->start < kept->from && j < tile->ny; j++) {
+    for (int j = 0; kept->restarts && j < tile->ny; j++) {
         for (int i = 0; i < tile->nx; i += VLANES) {
             restart_cells(&on, j * tile->stride + i);
         }
     }
-    if (step->end >= kept->from) {
+    if (kept->counts) {
         track_tile(&on, tile);
     }
 }
 
 SHOAL_CELL_KERNEL(track_depth, records)
 {
+    (void)step;
     const shoal_water *water = &given->water;
     SHOAL_GLOBAL const float *eta = shoal_tile_read(tile, water->eta);
     SHOAL_GLOBAL const float *beds = shoal_tile_read(tile, water->bed);
@@ -214,7 +216,7 @@ SHOAL_CELL_KERNEL(track_depth, records)
     SHOAL_GLOBAL float *depth_max = shoal_tile_write(tile, given->depth_max);
     const vreal zero = vsplat(0);
     const vreal dry_depth = vsplat(water->dry_depth);
-    const bool restarts = step->start < given->from;
+    const bool restarts = given->restarts;
     for (int j = 0; j < tile->ny; j++) {
         for (ptrdiff_t at = j * tile->stride; at < j * tile->stride + tile->nx; at += VLANES) {
             const vreal level = vload(eta + at);

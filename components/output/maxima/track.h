@@ -21,7 +21,9 @@ typedef struct {
     const shoal_field *depth_max;          /* see track_depth */
     double from, until;
     float arrival_threshold, min_depth;
-    bool bed_moves; /* during the run; set only for the kernel */
+    /* Set only for the kernel: */
+    bool bed_moves;        /* during the run */
+    bool restarts, counts; /* the step starts before `from`; it does not end before that */
 } records;
 
 /* How far a cell's bed has risen since before any earthquake. */

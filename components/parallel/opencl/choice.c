@@ -28,7 +28,6 @@ static const char *lack_of(const opencl *state, cl_device_id device)
     const char *extensions = device_text(state, device, CL_DEVICE_EXTENSIONS);
     return !count_of(device, CL_DEVICE_COMPILER_AVAILABLE)        ? "a compiler"
            : count_of(device, CL_DEVICE_ADDRESS_BITS) != 64       ? "64-bit addresses"
-           : !strstr(extensions, "cl_khr_fp64")                   ? "double precision"
            : !strstr(extensions, "cl_khr_int64_extended_atomics") ? "64-bit atomics"
                                                                   : NULL;
 }
@@ -107,5 +106,7 @@ shoal_status choose_device(opencl *state, const char *wanted)
         before += shoal_ranks_are_near(self, rank);
     }
     state->device = devices[before % equals];
+    state->lacks_doubles = !shoal_value_flag(shoal_instance_options(self), "doubles") ||
+                           !strstr(device_text(state, state->device, CL_DEVICE_EXTENSIONS), "cl_khr_fp64");
     return SHOAL_OK;
 }

@@ -58,6 +58,11 @@ shoal_status opencl_destroy(shoal_instance *self)
     return SHOAL_OK;
 }
 
+static bool lacks_doubles(const shoal_instance *self)
+{
+    return ((const opencl *)shoal_instance_state(self))->lacks_doubles;
+}
+
 SHOAL_EXPORT const shoal_device_service opencl_device = {
-    sizeof opencl_device, open_device, blocks_reserve, queue_copy,    queue_clear,
-    queue_launch,         queue_wait,  frame_stage,    frame_arrived, blocks_size};
+    sizeof opencl_device, open_device, blocks_reserve, queue_copy,  queue_clear,  queue_launch,
+    queue_wait,           frame_stage, frame_arrived,  blocks_size, lacks_doubles};

@@ -10,9 +10,10 @@ static const char *options_of(const opencl *state)
 {
     cl_device_fp_config floats = 0;
     clGetDeviceInfo(state->device, CL_DEVICE_SINGLE_FP_CONFIG, sizeof floats, &floats, NULL);
-    return floats & CL_FP_CORRECTLY_ROUNDED_DIVIDE_SQRT
-               ? "-cl-std=CL1.2 -w -cl-denorms-are-zero -cl-fp32-correctly-rounded-divide-sqrt"
-               : "-cl-std=CL1.2 -w -cl-denorms-are-zero";
+    return shoal_instance_format(
+        state->self, "-cl-std=CL1.2 -w -cl-denorms-are-zero%s%s",
+        floats & CL_FP_CORRECTLY_ROUNDED_DIVIDE_SQRT ? " -cl-fp32-correctly-rounded-divide-sqrt" : "",
+        state->lacks_doubles ? " -cl-single-precision-constant -DSHOAL_NO_DOUBLES" : "");
 }
 
 static shoal_status tell_log(const opencl *state, const program_entry *entry)

@@ -50,6 +50,7 @@ typedef struct {
     shoal_device shown;
     const char *headers;
     cl_device_id device;
+    bool lacks_doubles;
     cl_context context;
     cl_command_queue queue;
     cl_mem blocks[MOST_BLOCKS];

@@ -26,14 +26,14 @@ SHOAL_INLINE void sample_port(const port_job *job, const shoal_tile *tile, int p
     SHOAL_GLOBAL port_sample *sample = (SHOAL_GLOBAL port_sample *)shoal_array_at(tile, job->samples) + port;
     const shoal_storage storage = shoal_storage_of(job->storage, tile);
     const float first_bed = value_of(tile, job->water.bed_initial, at);
-    sample->taken = 1;
+    sample->taken = shoal_widen(1);
     sample->level = shoal_remainder_join(job->low, tile, at, value_of(tile, job->water.eta, at));
-    sample->bed = value_of(tile, job->water.bed, at);
-    sample->uplift = isnan(first_bed) ? 0 : sample->bed - first_bed;
-    sample->hu = value_of(tile, job->water.hu, at);
-    sample->hv = value_of(tile, job->water.hv, at);
+    sample->bed = shoal_widen(value_of(tile, job->water.bed, at));
+    sample->uplift = isnan(first_bed) ? shoal_widen(0) : shoal_plus(sample->bed, shoal_widen(-first_bed));
+    sample->hu = shoal_widen(value_of(tile, job->water.hu, at));
+    sample->hv = shoal_widen(value_of(tile, job->water.hv, at));
     for (int k = 0; storage.table && k < SHOAL_STORAGE_LEVELS; k++) {
-        sample->table[k] = storage.table[k * storage.level_stride + at];
+        sample->table[k] = shoal_widen(storage.table[k * storage.level_stride + at]);
     }
 }
 
@@ -41,13 +41,13 @@ SHOAL_INLINE void update_port(const port_job *job, const shoal_tile *tile, int p
 {
     const ptrdiff_t at = index_in(job, tile, port);
     const port_update update = ((SHOAL_GLOBAL const port_update *)shoal_array_at(tile, job->updates))[port];
-    if (at < 0 || isnan(update.level)) {
+    if (at < 0 || isnan(shoal_narrow(update.level))) {
         return;
     }
     shoal_remainder_split(job->low, tile, at, (SHOAL_GLOBAL float *)shoal_tile_write(tile, job->water.eta) + at,
                           update.level);
-    ((SHOAL_GLOBAL float *)shoal_tile_write(tile, job->water.hu))[at] = (float)update.hu;
-    ((SHOAL_GLOBAL float *)shoal_tile_write(tile, job->water.hv))[at] = (float)update.hv;
+    ((SHOAL_GLOBAL float *)shoal_tile_write(tile, job->water.hu))[at] = shoal_narrow(update.hu);
+    ((SHOAL_GLOBAL float *)shoal_tile_write(tile, job->water.hv))[at] = shoal_narrow(update.hv);
 }
 
 #ifdef SHOAL_DEVICE

@@ -7,46 +7,45 @@
 
 typedef struct {
     shoal_water water;
-    shoal_array rates; /* f, by row of one grid */
+    shoal_array rates; /* floats: f, by row of one grid */
 } turning;
 
 /* The cosine itself would round to a steady gain or loss. */
 typedef struct {
-    double cosine_less_one, sine;
+    float cosine_less_one, sine;
 } rotation;
 
 /* By series, and then doubling, since a device's own sine would differ in the last bit. */
-SHOAL_INLINE rotation rotation_by(double angle)
+SHOAL_INLINE rotation rotation_by(float angle)
 {
     int halvings = 0;
-    for (; fabs(angle) > 0x1p-6 && halvings < 64; halvings++) {
-        angle /= 2;
+    for (; fabsf(angle) > 0.25F && halvings < 64; halvings++) {
+        angle *= 0.5F;
     }
-    const double square = angle * angle;
-    rotation by = {-square * (0.5 - square * (1.0 / 24 - square * (1.0 / 720))),
-                   angle * (1 - square * (1.0 / 6 - square * (1.0 / 120)))};
+    const float square = angle * angle;
+    rotation by = {-square * (0.5F - square * (1.0F / 24 - square * (1.0F / 720))),
+                   angle - angle * square * (1.0F / 6 - square * (1.0F / 120 - square * (1.0F / 5040)))};
     for (; halvings > 0; halvings--) {
-        by = (rotation){-2 * by.sine * by.sine, 2 * by.sine * (1 + by.cosine_less_one)};
+        by = (rotation){-2 * by.sine * by.sine, 2 * (by.sine + by.sine * by.cosine_less_one)};
     }
     return by;
 }
 
 SHOAL_CELL_KERNEL(turn_currents, turning)
 {
-    SHOAL_GLOBAL const double *rates = shoal_array_at(tile, given->rates);
+    SHOAL_GLOBAL const float *rates = shoal_array_at(tile, given->rates);
     SHOAL_GLOBAL float *hu = shoal_tile_write(tile, given->water.hu);
     SHOAL_GLOBAL float *hv = shoal_tile_write(tile, given->water.hv);
+    const float dt = shoal_narrow(step->dt);
     const int nx = tile->nx;
     for (int j = 0; j < tile->ny; j++) {
-        const rotation by = rotation_by(rates[tile->j + j] * step->dt);
-        const float cosine_less_one = (float)by.cosine_less_one;
-        const float sine = (float)by.sine;
+        const rotation by = rotation_by(rates[tile->j + j] * dt);
         for (int i = 0; i < nx; i += VLANES) {
             const ptrdiff_t at = j * tile->stride + i;
             const vreal east = vload(hu + at);
             const vreal north = vload(hv + at);
-            vstore_first(hu + at, east + (cosine_less_one * east + sine * north), nx - i);
-            vstore_first(hv + at, north + (cosine_less_one * north - sine * east), nx - i);
+            vstore_first(hu + at, east + (by.cosine_less_one * east + by.sine * north), nx - i);
+            vstore_first(hv + at, north + (by.cosine_less_one * north - by.sine * east), nx - i);
         }
     }
 }
@@ -86,12 +85,12 @@ static shoal_status find_projector(shoal_instance *self, shoal_projector *to_deg
 }
 
 /* f at the middles of a grid's rows, `offset` cells north of their centres. */
-static shoal_status find_rates(shoal_instance *self, const shoal_grid *grid, double offset, shoal_array *found)
+static shoal_status find_rates(shoal_instance *self, const shoal_grid *grid, double offset, double **found)
 {
     const coriolis *state = shoal_instance_state(self);
     const shoal_value *options = shoal_instance_options(self);
     const double given = shoal_value_number(options, "latitude");
-    double *rates = shoal_instance_allocate(self, (size_t)grid->y.cells, sizeof *rates);
+    double *rates = *found = shoal_instance_allocate(self, (size_t)grid->y.cells, sizeof *rates);
     for (int64_t j = 0; j < grid->y.cells; j++) {
         double x = (grid->x.origin + shoal_axis_end(grid->x)) / 2;
         double y = shoal_axis_centre(grid->y, j) + offset * grid->y.spacing;
@@ -103,7 +102,18 @@ static shoal_status find_rates(shoal_instance *self, const shoal_grid *grid, dou
         }
         rates[j] = 2 * shoal_value_number(options, "rotation") * sin((isnan(given) ? y : given) * M_PI / 180);
     }
-    *found = (shoal_array){rates, (size_t)grid->y.cells * sizeof *rates, 0};
+    return SHOAL_OK;
+}
+
+static shoal_status tabulate_rates(shoal_instance *self, const shoal_grid *grid, shoal_array *table)
+{
+    double *exact = NULL;
+    SHOAL_TRY(find_rates(self, grid, 0, &exact));
+    float *rates = shoal_instance_allocate(self, (size_t)grid->y.cells, sizeof *rates);
+    for (int64_t j = 0; j < grid->y.cells; j++) {
+        rates[j] = (float)exact[j];
+    }
+    *table = (shoal_array){rates, (size_t)grid->y.cells * sizeof *rates, 0};
     return SHOAL_OK;
 }
 
@@ -113,9 +123,9 @@ static shoal_status leave_root_to_solver(shoal_instance *self, coriolis *state)
     const shoal_service staggered = shoal_service_find(self, "staggered");
     const shoal_grid *root = shoal_grid_at(self, 0);
     if (staggered.table && shoal_instance_runs_on(self, root)) {
-        shoal_array rates = {0};
+        double *rates = NULL;
         SHOAL_TRY(find_rates(self, root, 0.5, &rates));
-        ((const shoal_staggered_service *)staggered.table)->rotate(staggered.provider, rates.host);
+        ((const shoal_staggered_service *)staggered.table)->rotate(staggered.provider, rates);
         state->grids[0].rates = (shoal_array){0};
     }
     return SHOAL_OK;
@@ -129,7 +139,7 @@ shoal_status coriolis_create(shoal_instance *self)
     SHOAL_TRY(find_projector(self, &state->to_degrees));
     for (int g = 0; g < shoal_grid_count(self); g++) {
         state->grids[g].water = *shoal_water_find(self);
-        SHOAL_TRY(find_rates(self, shoal_grid_at(self, g), 0, &state->grids[g].rates));
+        SHOAL_TRY(tabulate_rates(self, shoal_grid_at(self, g), &state->grids[g].rates));
     }
     return leave_root_to_solver(self, state);
 }

@@ -53,8 +53,9 @@ SHOAL_INLINE void view_pressure(const dispersion_scheme *scheme, const shoal_til
     for (int k = 0; k < count; k++) {
         const ptrdiff_t at = j * tile->stride + i + k;
         const double level = shoal_remainder_join(scheme->low, tile, at, eta[at]);
-        values[k] =
-            (float)(level - bed[at]) > scheme->water.dry_depth ? level - 1.5 * head[at] + (air ? air[at] : 0) : NAN;
+        const double lowered = shoal_plus(level, shoal_scaled(shoal_widen(head[at]), -1.5F));
+        const bool is_wet = shoal_narrow(shoal_plus(level, shoal_widen(-bed[at]))) > scheme->water.dry_depth;
+        values[k] = is_wet ? shoal_plus(lowered, shoal_widen(air ? air[at] : 0)) : shoal_widen(NAN);
     }
 }
 #endif

@@ -23,7 +23,8 @@ typedef struct {
     const shoal_field *manning;
     float manning_at_rest;
     shoal_friction friction;
-    float lost; /* the share that linear friction takes in this step */
+    float lost;     /* the share that linear friction takes in this step */
+    float strength; /* of the other laws: the step, times gravity or Cd */
     bool implicit;
 } friction_law;
 
@@ -58,10 +59,10 @@ SHOAL_INLINE vreal mannings_loss(vreal pull, vreal h)
 }
 
 /* `by_manning` is a constant, so that each law has a loop of its own. */
-SHOAL_INLINE void slow_quadratically(const friction_law *given, const shoal_tile *tile, double dt, bool by_manning)
+SHOAL_INLINE void slow_quadratically(const friction_law *given, const shoal_tile *tile, bool by_manning)
 {
     const shoal_water *water = &given->water;
-    const float strength = (float)(dt * (by_manning ? water->gravity : given->friction.coefficient));
+    const float strength = given->strength;
     const bool varies = shoal_tile_stores(tile, given->manning);
     SHOAL_GLOBAL const float *manning = shoal_tile_read(tile, given->manning);
     SHOAL_GLOBAL const float *eta = shoal_tile_read(tile, water->eta);
@@ -96,10 +97,11 @@ SHOAL_INLINE void slow_quadratically(const friction_law *given, const shoal_tile
 
 SHOAL_CELL_KERNEL(slow_down, friction_law)
 {
+    (void)step;
     if (given->friction.law == SHOAL_MANNINGS_LAW) {
-        slow_quadratically(given, tile, step->dt, true);
+        slow_quadratically(given, tile, true);
     } else if (given->friction.law == SHOAL_QUADRATIC_LAW) {
-        slow_quadratically(given, tile, step->dt, false);
+        slow_quadratically(given, tile, false);
     } else {
         slow_linearly(given, tile);
     }
@@ -162,6 +164,8 @@ shoal_status friction_create(shoal_instance *self)
 static friction_law law_over(const friction *state, const shoal_step *step)
 {
     friction_law law = state->law;
+    law.strength =
+        (float)(step->dt * (law.friction.law == SHOAL_MANNINGS_LAW ? law.water.gravity : law.friction.coefficient));
     if (law.friction.law == SHOAL_LINEAR_LAW) {
         const double k = law.friction.coefficient * step->dt;
         law.lost = (float)(law.implicit ? k / (1 + k) : -expm1(-k));

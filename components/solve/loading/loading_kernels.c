@@ -178,7 +178,7 @@ SHOAL_PASS_KERNEL(push, loading_scheme)
         if (scheme.load_push > 0) {
             interpolate_row(&scheme, tile, j, &band, above);
         }
-        const float tangent = grid->curvature[tile->j + j - 1] * (float)grid->radius;
+        const float tangent = grid->curvature[tile->j + j - 1] * shoal_narrow(grid->radius);
         const float beta =
             scheme.beta + scheme.lightening[0] + scheme.lightening[1] * (1 - 1 / (1 + tangent * tangent));
         for (int i = 0; j > 0 && i < nx; i += VLANES) {

@@ -221,8 +221,12 @@ SHOAL_INLINE void add_to_register(const outflows *all, SHOAL_GLOBAL const shoal_
         }
         const edge_pair q = limit_discharges(all, axis, i, j, affordable(all, i, j));
         const row_metric metric = metric_of(grid, tile->j + j);
-        const double length = grid->area[tile->j + j] * (!axis ? metric.west : is_before ? metric.south : metric.north);
-        sums[offset + k] += entry->sign * all->dt * length * vlane(is_before ? q.before.q : q.after.q, 0);
+        const double length = shoal_scaled(grid->area[tile->j + j], !axis       ? metric.west
+                                                                    : is_before ? metric.south
+                                                                                : metric.north);
+        const double scale = shoal_scaled(length, shoal_narrow(entry->sign) * all->dt);
+        sums[offset + k] =
+            shoal_plus(sums[offset + k], shoal_scaled(scale, vlane(is_before ? q.before.q : q.after.q, 0)));
     }
 }
 

@@ -4,9 +4,9 @@
 
 SHOAL_PASS_KERNEL(accelerate, subgrid_scheme)
 {
-    accelerate_edges(given, tile, 0, (float)step->dt);
+    accelerate_edges(given, tile, 0, shoal_narrow(step->dt));
     if (tile->grid->dimensions == 2) {
-        accelerate_edges(given, tile, 1, (float)step->dt);
+        accelerate_edges(given, tile, 1, shoal_narrow(step->dt));
     }
     const water_planes water = water_planes_of(given, tile);
     SHOAL_GLOBAL float *available = shoal_tile_write(tile, given->available);
@@ -21,7 +21,7 @@ SHOAL_PASS_KERNEL(accelerate, subgrid_scheme)
 
 SHOAL_CELL_KERNEL(transport, subgrid_scheme)
 {
-    const outflows all = outflows_of(given, tile, (float)step->dt);
+    const outflows all = outflows_of(given, tile, shoal_narrow(step->dt));
     SHOAL_GLOBAL const shoal_flux_register *registers = shoal_array_at(tile, given->registers);
     move_water(given, &all);
     for (int k = 0; k < (int)(given->registers.size / sizeof *registers); k++) {
@@ -79,7 +79,7 @@ SHOAL_CELL_KERNEL(limit_step, subgrid_scheme)
         rate = vlane(fastest, lane) > rate ? vlane(fastest, lane) : rate;
         fault += vlane(nan_check, lane);
     }
-    shoal_tile_limit_step(tile, isnan(fault) ? NAN : rate > 0 ? 1.0 / rate : INFINITY);
+    shoal_tile_limit_step(tile, shoal_reciprocal(isnan(fault) ? NAN : rate));
 #ifdef SHOAL_DEVICE
     if (!water.low && fabs(*water.eta) > SHOAL_NEARLY_HIGH * water.high) {
         shoal_tile_reserve(tile);

@@ -10,10 +10,14 @@ SHOAL_CELL_KERNEL(fill_meters, metering)
             const int64_t j = places[k].j;
             SHOAL_GLOBAL const float *q = (SHOAL_GLOBAL const float *)shoal_tile_read(tile, given->discharges[axis]) +
                                           (j - tile->j) * tile->stride + (places[k].i - tile->i);
-            const double discharge = given->are_on_edges ? *q : 0.5 * ((double)*q + q[axis ? -tile->stride : -1]);
+            const double here = shoal_widen(*q);
+            const double discharge =
+                given->are_on_edges ? here
+                                    : shoal_scaled(shoal_plus(here, shoal_widen(q[axis ? -tile->stride : -1])), 0.5F);
             const double length =
-                axis ? grid->area[0] * grid->per_area[0] * grid->south_edge[j] : grid->area[j] * grid->per_width[j];
-            volumes[k] += step->dt * length * discharge;
+                axis ? shoal_scaled(shoal_scaled(grid->area[0], grid->per_area[0]), grid->south_edge[j])
+                     : shoal_scaled(grid->area[j], grid->per_width[j]);
+            volumes[k] = shoal_plus(volumes[k], shoal_times(shoal_times(step->dt, length), discharge));
         }
     }
 }

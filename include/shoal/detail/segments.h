@@ -107,12 +107,12 @@ SHOAL_INLINE void shoal_segment_sweep(const shoal_segments *given, const shoal_t
 
 SHOAL_DEVICE_KERNEL(shoal_sweep_x, shoal_segments)
 {
-    shoal_segment_sweep(given, tile, (float)step->dt, j, i * SHOAL_SEGMENT, true);
+    shoal_segment_sweep(given, tile, shoal_narrow(step->dt), j, i * SHOAL_SEGMENT, true);
 }
 
 SHOAL_DEVICE_KERNEL(shoal_sweep_y, shoal_segments)
 {
-    shoal_segment_sweep(given, tile, (float)step->dt, i, j * SHOAL_SEGMENT, false);
+    shoal_segment_sweep(given, tile, shoal_narrow(step->dt), i, j * SHOAL_SEGMENT, false);
 }
 
 #else

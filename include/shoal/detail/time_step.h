@@ -3,6 +3,7 @@
 #define SHOAL_DETAIL_TIME_STEP_H
 
 #include <shoal/detail/scheme.h>
+#include <shoal/doubles.h>
 
 /* Whether a lane's signal is faster than `speed`, with no root or division: |q| + h sqrt(g h) > h speed. */
 SHOAL_INLINE bool shoal_any_outruns(vreal h, vreal discharge, vreal speed, vreal gravity)
@@ -70,7 +71,7 @@ SHOAL_INLINE double shoal_crossing_time(const shoal_scheme *scheme, const shoal_
         rate = vlane(fastest, lane) > rate ? vlane(fastest, lane) : rate;
         fault += vlane(nan_check, lane);
     }
-    return isnan(fault) ? NAN : rate > 0 ? 1.0 / rate : INFINITY;
+    return shoal_reciprocal(isnan(fault) ? NAN : rate);
 }
 
 #ifdef SHOAL_DEVICE
