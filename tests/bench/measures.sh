@@ -15,11 +15,15 @@ hump() {
     ./shoal run "$here/hump.cfg" --out "$scratch/$name" --threads "$threads" "$@" >/dev/null
 }
 
-# columns NAME THREADS COUNT [OPTION]...: warm_rain.cfg, with nothing written
+# columns NAME THREADS COUNT [OPTION]...: a case of $scheme, with nothing written
 columns() {
     name=$1 threads=$2 cells=$3
     shift 3
-    ./shoal run "$here/../../configs/warm_rain.cfg" --out "$scratch/$name" --fresh --threads "$threads" \
+    case $scheme in
+    warm_rain) set -- "$here/../../configs/warm_rain.cfg" "$@" ;;
+    cold_cloud) set -- "$here/../../configs/deep2.cfg" --set time.end=1800 --set stations.enabled=false "$@" ;;
+    esac
+    ./shoal run --out "$scratch/$name" --fresh --threads "$threads" \
         --set "grid.cells=$cells" --set 'groups.output=[]' --set 'groups.checkpoint=[]' "$@" >/dev/null
 }
 

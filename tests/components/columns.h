@@ -1,8 +1,14 @@
-/* A rig's fields by level, in one of its columns. */
+/* A rig's fields by level, in one of its columns; and a case of columns. */
 #ifndef TESTS_COLUMNS_H
 #define TESTS_COLUMNS_H
 
 #include "support.h"
+
+/* For a command: the first half hour of deep2, on few levels, in columns that range from sinking to rising fast. */
+#define STORM_IN_COLUMNS                                                                                               \
+    "'" SOURCE_DIR "/configs/deep2.cfg' --set grid.cells=19 --set cold_cloud.levels=24 --set cold_cloud.step=15 "      \
+    "--set time.end=1800 --set netcdf_out.every=600 --set 'groups.setup=[\"formula\"]' "                               \
+    "--set 'formula.updraught=\"x / 12 - 5\"' "
 
 static inline shoal_rig *set_up_rig(const char *component, const char *settings)
 {

@@ -1,4 +1,5 @@
 /* A device changes no bit. */
+#include "../components/columns.h"
 #include "device.h"
 
 #include <glob.h>
@@ -114,6 +115,13 @@ Test(device_bits, of_columns_all_on_it_or_beside_the_host)
     cr_assert_gt(largest(read_frame("device/fields.nc", "rainfall", -1)), 0.1);
     assert_holds(assert_same_with(COLUMNS UNEQUAL, "--set warm_rain.device=true"), "column_advection");
     assert_holds(assert_same_with(COLUMNS UNEQUAL, "--set column_advection.device=true"), "warm_rain");
+}
+
+Test(device_bits, of_cold_columns_all_on_it_or_beside_the_host)
+{
+    assert_same_on_device(STORM_IN_COLUMNS);
+    cr_assert_gt(largest(read_frame("device/fields.nc", "graupel_path", -1)), 1);
+    assert_holds(assert_same_with(STORM_IN_COLUMNS, "--set cold_cloud.device=true"), "column_advection");
 }
 
 Test(device_bits, through_checkpoints_that_go_there_and_back)

@@ -36,6 +36,8 @@ CASES = {
     "subgrid": f"{ISLAND} --set groups.solve.[0]=subgrid --set time.end=4",
     "storm": "tests/bench/storm.cfg --set grid.cell_size=0.25 --set time.end=300",
     "columns": "configs/warm_rain.cfg --set grid.cells=64 --set warm_rain.levels=20 --set time.end=2",
+    "cold_columns": "configs/deep2.cfg --set grid.cells=32 --set cold_cloud.levels=6 --set cold_cloud.step=60 "
+    "--set time.end=300 --set netcdf_out.every=300",
 }
 
 

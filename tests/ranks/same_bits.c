@@ -1,5 +1,5 @@
 /* Neither the ranks nor where the tiles lie changes a bit. */
-#include "support.h"
+#include "../components/columns.h"
 
 SUITE(same_bits);
 
@@ -32,6 +32,13 @@ Test(same_bits, with_nests_threads_and_tiles_dealt_like_cards)
     add_probe("cards",
               "provides = ({ service = \"balancer\"; symbol = \"probe_rotating_balancer\"; several = true; });");
     assert_ranks_are_unseen(3, CASE NESTS, "--threads 2 --set 'grid.tile=[9,7]' --set mpi.balancer=cards");
+}
+
+Test(same_bits, with_columns_of_air)
+{
+    shoal(0, "run " STORM_IN_COLUMNS "--out alone --threads 1");
+    on_ranks(2, 0, "run " STORM_IN_COLUMNS "--out spread --set grid.tile=4");
+    assert_same_results("alone", "spread");
 }
 
 Test(same_bits, with_subgrid)

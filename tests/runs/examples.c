@@ -237,6 +237,44 @@ Test(examples, warm_rain)
     cr_assert_eq(read_variable(FIELDS, "cloud_mass").count, (size_t)121 * 120 * 16);
 }
 
+/* Without the fields by height, which take longer to write than to compute. */
+static void run_cold_example(const char *name)
+{
+    shoal(0,
+          "run '%s/configs/%s.cfg' --out out --set 'netcdf_out.fields=[\"liquid_water_path\", "
+          "\"frozen_water_path\", \"graupel_path\", \"rainfall\"]'",
+          SOURCE_DIR, name);
+}
+
+static double mean_of(const char *field)
+{
+    const values all = read_variable(FIELDS, field);
+    double sum = 0;
+    for (size_t k = 0; k < all.count; k++) {
+        sum += all.at[k];
+    }
+    return sum / (double)all.count;
+}
+
+#define assert_between(found, low, high) assert_near(found, ((low) + (high)) / 2, ((high) - (low)) / 2)
+
+/* In this and the next, the ranges are around the results of another program with the same scheme. */
+Test(examples, mixed1)
+{
+    run_cold_example("mixed1");
+    assert_between(mean_of("liquid_water_path"), 0.0065, 0.0077);
+    assert_between(mean_of("frozen_water_path"), 0.0026, 0.0030);
+    assert_between(read_frame(FIELDS, "rainfall", -1).at[0], 0.056, 0.065);
+}
+
+Test(examples, deep2)
+{
+    run_cold_example("deep2");
+    assert_between(largest(read_variable(FIELDS, "graupel_path")), 25.5, 29.5);
+    assert_between(mean_of("frozen_water_path"), 4.6, 5.1);
+    assert_between(read_frame(FIELDS, "rainfall", -1).at[0], 100.0, 108.0);
+}
+
 /* Each member counts with its stratum's rate by Gutenberg and Richter. The rate is that of 1 m off Kesennuma. */
 Test(examples, hazard)
 {

@@ -1,52 +1,11 @@
-/* Vertical advection, dq/dt = -w dq/dz, by Lax and Wendroff's scheme with the MC limiter. */
+/* Lifts the fields that have heights, as lift.c does, by the field `updraught` times a shape in height and time. */
+#include "lift.h"
+#include "shape.h"
+
 #include <math.h>
-#include <shoal/kernel.h>
-#include <shoal/limiter.h>
+#include <stdlib.h>
 
-typedef struct {
-    const shoal_field *field, *term, *updraught;
-    int levels;
-    bool is_held;
-    float reach; /* the levels that air crosses in this step, for each m/s of its peak */
-} lifting;
-
-/* Between the middle two of four levels. */
-SHOAL_INLINE vreal value_at_face(const vreal *q, vreal courant)
-{
-    const vmask rises = vless(vsplat(0), courant);
-    const vreal slope = shoal_limit_half(q[2] - q[1], vselect(rises, q[1] - q[0], q[3] - q[2]), SHOAL_MC);
-    return vselect(rises, q[1] + (1 - courant) * slope, q[2] - (1 + courant) * slope);
-}
-
-/* A term has no ghost cells, so whole vectors are stored. */
-SHOAL_CELL_KERNEL(lift, lifting)
-{
-    (void)step;
-    SHOAL_GLOBAL const float *updraught = shoal_tile_read(tile, given->updraught);
-    SHOAL_GLOBAL const float *field = shoal_tile_read(tile, given->field);
-    SHOAL_GLOBAL float *term = shoal_tile_write(tile, given->term);
-    const ptrdiff_t up = tile->level_stride;
-    const int top = given->levels - 1;
-    for (int j = 0; j < tile->ny; j++) {
-        for (ptrdiff_t at = j * tile->stride; at < j * tile->stride + tile->nx; at += VLANES) {
-            const vreal courant = given->reach * vload(updraught + at);
-            const vreal inflow = given->is_held ? vload(field + at) : vsplat(0);
-            vreal q[] = {inflow, inflow, vload(field + at), vload(field + at + up)};
-            vreal below = value_at_face(q, courant);
-            for (int level = 0; level <= top; level++) {
-                q[0] = q[1];
-                q[1] = q[2];
-                q[2] = q[3];
-                q[3] = vload(field + at + (level + 2 < top ? level + 2 : top) * up);
-                const vreal above = value_at_face(q, courant);
-                vstore(term + at + level * up, level == 0 && given->is_held ? vsplat(0) : courant * (below - above));
-                below = above;
-            }
-        }
-    }
-}
-
-#ifdef SHOAL_FOR_BASELINE
+static const double FASTEST_AIR = 1000; /* m/s; a shape that makes more is a mistake, and would all but stop the run */
 
 typedef struct {
     lift_kernel *lift;
@@ -55,9 +14,11 @@ typedef struct {
     double duration;
     double spacing; /* the least */
     const shoal_field *updraught;
+    updraught_shape *shape; /* NULL for half a sine in time */
+    shoal_array integrals;  /* the shape's over the step, by level, for a device */
 } column_advection;
 
-SHOAL_EXPORT shoal_hook column_advection_create;
+SHOAL_EXPORT shoal_hook column_advection_create, column_advection_destroy;
 SHOAL_EXPORT shoal_tile_callback column_advection_step, column_advection_launch, column_advection_limit;
 
 static shoal_status hold_fields(shoal_instance *self, column_advection *state)
@@ -79,16 +40,40 @@ static shoal_status hold_fields(shoal_instance *self, column_advection *state)
     return SHOAL_OK;
 }
 
+static shoal_status take_shape(shoal_instance *self, column_advection *state)
+{
+    const shoal_value *options = shoal_instance_options(self);
+    const shoal_value *option = shoal_value_member(options, "shape");
+    if (!option) {
+        return SHOAL_OK;
+    }
+    if (state->count == 0) {
+        return shoal_refuse_idle(self, option, "no field has heights");
+    }
+    SHOAL_TRY(shoal_refuse_idle(self, shoal_value_member(options, "duration"), "shape gives the course in time"));
+    const shoal_axis heights = state->fields->field->heights;
+    for (int k = 1; k < state->count; k++) {
+        const shoal_axis other = state->fields[k].field->heights;
+        if (other.cells != heights.cells || other.origin != heights.origin || other.spacing != heights.spacing) {
+            return shoal_refuse(self, option, "takes one set of heights, and %s and %s have two; give them the same",
+                                state->fields->field->name, state->fields[k].field->name);
+        }
+    }
+    const size_t size = (size_t)heights.cells * sizeof(level_lift);
+    state->integrals = (shoal_array){shoal_instance_allocate(self, 1, size), size, 0};
+    return shape_open(self, option, heights, &state->shape);
+}
+
 shoal_status column_advection_create(shoal_instance *self)
 {
     const shoal_value *options = shoal_instance_options(self);
     column_advection *state = shoal_instance_new_state(self, sizeof *state);
-    *state = (column_advection){SHOAL_PICK_KERNEL(self, lift),
-                                shoal_instance_allocate(self, (size_t)shoal_field_count(self), sizeof(lifting)),
-                                0,
-                                shoal_value_number(options, "duration"),
-                                INFINITY,
-                                shoal_field_find(self, "updraught")};
+    *state =
+        (column_advection){.lift = SHOAL_PICK_KERNEL(self, lift),
+                           .fields = shoal_instance_allocate(self, (size_t)shoal_field_count(self), sizeof(lifting)),
+                           .duration = shoal_value_number(options, "duration"),
+                           .spacing = INFINITY,
+                           .updraught = shoal_field_find(self, "updraught")};
     shoal_field_set_rest(state->updraught, shoal_value_number(options, "updraught"));
     for (int k = 0; k < shoal_field_count(self); k++) {
         const shoal_field *field = shoal_field_at(self, k);
@@ -100,57 +85,91 @@ shoal_status column_advection_create(shoal_instance *self)
         }
         shoal_field_declare_read(self, field);
         state->fields[state->count++] =
-            (lifting){field, shoal_field_term(self, field), state->updraught, field->levels, false, 0};
+            (lifting){field, shoal_field_term(self, field), state->updraught, .levels = field->levels};
         state->spacing = fmin(state->spacing, field->heights.spacing);
     }
-    return hold_fields(self, state);
+    SHOAL_TRY(hold_fields(self, state));
+    return take_shape(self, state);
 }
 
-/* With the sine's integral over the step. */
-static lifting lifting_in(const column_advection *state, int index, const shoal_step *step)
+shoal_status column_advection_destroy(shoal_instance *self)
 {
-    const double rate = M_PI / state->duration;
-    const double seconds =
-        (cos(rate * fmin(step->start, state->duration)) - cos(rate * fmin(step->end, state->duration))) / rate;
+    shape_close(((column_advection *)shoal_instance_state(self))->shape);
+    return SHOAL_OK;
+}
+
+/* The integral of half a sine over the step. */
+static double sine_seconds(double duration, const shoal_step *step)
+{
+    const double rate = M_PI / duration;
+    return (cos(rate * fmin(step->start, duration)) - cos(rate * fmin(step->end, duration))) / rate;
+}
+
+static lifting lifting_in(const column_advection *state, int index, const shoal_step *step, shoal_array integrals)
+{
     lifting given = state->fields[index];
-    given.reach = (float)(seconds / given.field->heights.spacing);
+    given.shape = integrals;
+    given.reach = (float)((state->shape ? 1 : sine_seconds(state->duration, step)) / given.field->heights.spacing);
     return given;
 }
 
 shoal_status column_advection_step(shoal_instance *self, const shoal_tile *tile, const shoal_step *step)
 {
     const column_advection *state = shoal_instance_state(self);
-    for (int k = 0; k < state->count; k++) {
-        const lifting given = lifting_in(state, k, step);
+    shoal_array integrals = {NULL, state->integrals.size, 0};
+    shoal_status status = SHOAL_OK;
+    if (state->shape) {
+        integrals.host = malloc(integrals.size);
+        status =
+            integrals.host ? shape_integrate(state->shape, step, integrals.host) : shoal_fail(self, "out of memory");
+    }
+    for (int k = 0; k < state->count && status == SHOAL_OK; k++) {
+        const lifting given = lifting_in(state, k, step, integrals);
         state->lift(&given, tile, step);
     }
-    return SHOAL_OK;
+    free(integrals.host);
+    return status;
 }
 
 shoal_status column_advection_launch(shoal_instance *self, const shoal_tile *largest, const shoal_step *step)
 {
     (void)largest;
-    const column_advection *state = shoal_instance_state(self);
+    column_advection *state = shoal_instance_state(self);
+    if (state->shape) {
+        SHOAL_TRY(shape_integrate(state->shape, step, state->integrals.host));
+        SHOAL_TRY(shoal_device_send(self, &state->integrals));
+    }
     for (int k = 0; k < state->count; k++) {
-        const lifting given = lifting_in(state, k, step);
+        const lifting given = lifting_in(state, k, step, state->integrals);
         SHOAL_TRY(SHOAL_LAUNCH_CELLS(self, lift, given));
     }
     return SHOAL_OK;
+}
+
+static float strongest_in(const shoal_tile *tile, const shoal_field *field)
+{
+    const float *updraught = shoal_tile_read(tile, field);
+    float strongest = 0;
+    for (int j = 0; j < tile->ny; j++) {
+        for (ptrdiff_t at = j * tile->stride; at < j * tile->stride + tile->nx; at++) {
+            strongest = fabsf(updraught[at]) > strongest ? fabsf(updraught[at]) : strongest;
+        }
+    }
+    return strongest;
 }
 
 /* Half a level a step, since other terms may take all that a level holds while this one takes its share. */
 shoal_status column_advection_limit(shoal_instance *self, const shoal_tile *tile, const shoal_step *step)
 {
     const column_advection *state = shoal_instance_state(self);
-    const float *updraught = shoal_tile_read(tile, state->updraught);
-    float fastest = 0;
-    for (int j = 0; step->end < state->duration && j < tile->ny; j++) {
-        for (ptrdiff_t at = j * tile->stride; at < j * tile->stride + tile->nx; at++) {
-            fastest = fabsf(updraught[at]) > fastest ? fabsf(updraught[at]) : fastest;
-        }
+    const double peak = state->shape ? shape_peak_after(state->shape, step->end) : step->end < state->duration;
+    const double fastest = peak > 0 ? peak * strongest_in(tile, state->updraught) : 0;
+    if (state->shape && fastest > FASTEST_AIR) {
+        return shoal_refuse(self, shoal_value_member(shoal_instance_options(self), "shape"),
+                            "times the updraught gives %.3g m/s within a minute of t = %g; keep that under %g", fastest,
+                            step->end, FASTEST_AIR);
     }
-    shoal_tile_limit_step(tile, fastest > 0 ? 0.5 * state->spacing / fastest : INFINITY);
+    const double longest = state->shape ? SHAPE_FORESIGHT : INFINITY;
+    shoal_tile_limit_step(tile, fastest > 0 ? fmin(0.5 * state->spacing / fastest, longest) : longest);
     return SHOAL_OK;
 }
-
-#endif

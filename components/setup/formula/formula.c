@@ -1,10 +1,11 @@
 /* Sets fields from expressions in x, y and the fields registered before them. */
+#include "lib/expression.h"
+
 #include <math.h>
-#include <muParserDLL.h>
 #include <shoal/relief.h>
 #include <string.h>
 
-enum { MOST_FIELDS = 256, LONGEST = 4000 };
+enum { MOST_FIELDS = 256 };
 
 SHOAL_EXPORT shoal_hook formula_create;
 SHOAL_EXPORT shoal_tile_callback formula_apply;
@@ -32,8 +33,7 @@ static const shoal_value *expression_for(const shoal_instance *self, int target)
 
 static void evaluator_open(const shoal_instance *self, int target, evaluator *machine)
 {
-    *machine = (evaluator){.parser = mupCreate(muBASETYPE_FLOAT)};
-    mupDefineConst(machine->parser, "pi", M_PI);
+    *machine = (evaluator){.parser = expression_new()};
     mupDefineVar(machine->parser, "x", &machine->x);
     mupDefineVar(machine->parser, "y", &machine->y);
     for (int k = 0; k < target; k++) {
@@ -43,35 +43,6 @@ static void evaluator_open(const shoal_instance *self, int target, evaluator *ma
         }
     }
     mupSetExpr(machine->parser, shoal_value_text(expression_for(self, target), NULL));
-}
-
-/* muparser would take a lone = as an assignment. */
-static bool assigns(const char *text)
-{
-    for (const char *at = strchr(text, '='); at; at = strchr(at + 1, '=')) {
-        if (at[1] != '=' && (at == text || !strchr("<>=!", at[-1]))) {
-            return true;
-        }
-    }
-    return false;
-}
-
-/* muparser would compare the 0 or 1 of the first comparison in a < x < b with b. */
-static bool chains_comparisons(const char *text)
-{
-    bool compared[LONGEST + 1] = {false}; /* by depth of brackets */
-    int depth = 0;
-    for (const char *at = text; *at; at++) {
-        if (*at == '<' || *at == '>') {
-            if (compared[depth]) {
-                return true;
-            }
-            compared[depth] = true;
-        }
-        depth += (*at == '(') - (*at == ')' && depth > 0);
-        compared[depth] &= !strchr("(?:,&|=", *at) || (*at == '=' && at > text && strchr("<>", at[-1]));
-    }
-    return false;
 }
 
 /* Not for threads: muparser hands out the names in one static buffer. */
@@ -96,32 +67,11 @@ static void find_uses(shoal_instance *self, int target, const evaluator *machine
 
 static shoal_status check_expression(shoal_instance *self, int target)
 {
-    const shoal_value *option = expression_for(self, target);
-    const char *text = shoal_value_text(option, NULL);
-    if (strlen(text) > LONGEST) {
-        return shoal_refuse(self, option, "is longer than %d characters, the limit; read such detail from a file",
-                            LONGEST);
-    }
-    if (assigns(text)) {
-        return shoal_refuse(self, option, "holds a lone =; give only the expression, and compare with ==");
-    }
-    if (chains_comparisons(text)) {
-        return shoal_refuse(self, option, "chains two comparisons; write a < x < b as a < x && x < b");
-    }
     evaluator machine;
-    int results = 0;
     evaluator_open(self, target, &machine);
-    mupEvalMulti(machine.parser, &results);
-    shoal_status status = SHOAL_OK;
-    if (mupError(machine.parser)) {
-        status = shoal_refuse(self, option,
-                              "%s; an expression takes x, y, pi, the fields before this one, + - * / ^, "
-                              "c ? a : b, and functions such as sin and max",
-                              mupGetErrorMsg(machine.parser));
-    } else if (results != 1) {
-        status =
-            shoal_refuse(self, option, "a comma splits this into %d expressions; write decimals with a point", results);
-    } else {
+    const shoal_status status =
+        expression_check(self, expression_for(self, target), machine.parser, "x, y, pi, the fields before this one");
+    if (status == SHOAL_OK) {
         find_uses(self, target, &machine);
     }
     mupRelease(machine.parser);

@@ -1,14 +1,35 @@
 #include "sounding.h"
 
+#include "scheme.h"
+
 #include <math.h>
 
 static const double GRAVITY = 9.81;
 static const double HEAT_CAPACITY = 1005;
 static const double DRY_CONSTANT = 287.05;
 static const double VAPOUR_CONSTANT = 461.5;
-static const double LATENT_HEAT = 2.501e6;
-static const double CONDUCTIVITY = 0.0243;
 static const double REFERENCE_PRESSURE = 1e5;
+
+/* The vapour's pressure at saturation is Tetens': 610.78 Pa times exp(factor (T - 273.15) / (T - offset)). */
+static const struct {
+    double factor, offset, latent_heat;
+} SURFACES[] = {[OVER_WATER] = {17.27, 35.85, 2.501e6}, [OVER_ICE] = {21.875, 7.66, 2.834e6}};
+
+double sounding_saturation(const sounded_level *air, water_surface surface)
+{
+    const double partial = 610.78 * exp(SURFACES[surface].factor * (air->temperature - FREEZING_POINT) /
+                                        (air->temperature - SURFACES[surface].offset));
+    return 0.622 * partial / (air->pressure - partial);
+}
+
+double sounding_evaporation(const sounded_level *air, water_surface surface)
+{
+    const double heat = SURFACES[surface].latent_heat;
+    const double resistance =
+        air->density * heat * heat / (VAPOUR_CONSTANT * AIR_CONDUCTIVITY * air->temperature * air->temperature) +
+        1 / (AIR_DIFFUSIVITY * sounding_saturation(air, surface));
+    return 2 * M_PI * air->density / resistance;
+}
 
 static double entry_of(const shoal_value *sounding, int index, const char *key)
 {
@@ -32,23 +53,28 @@ static double exner_drop(const shoal_value *sounding, int index, double height)
            (growth == 0 ? 1 : log1p(growth) / growth);
 }
 
-/* The vapour's pressure at saturation is Tetens'. */
-static level_air air_at(double exner, double theta, double spacing, double droplets)
+/* `exner` is that of the entry `index`. */
+static sounded_level level_at(const shoal_value *sounding, int index, double exner, double height)
 {
+    exner -= exner_drop(sounding, index, height);
     const double pressure = REFERENCE_PRESSURE * pow(exner, HEAT_CAPACITY / DRY_CONSTANT);
-    const double temperature = theta * exner;
-    const double density = pressure / (DRY_CONSTANT * temperature);
-    const double partial = 610.78 * exp(17.27 * (temperature - 273.15) / (temperature - 35.85));
-    const double saturation = 0.622 * partial / (pressure - partial);
-    const double resistance =
-        density * LATENT_HEAT * LATENT_HEAT / (VAPOUR_CONSTANT * CONDUCTIVITY * temperature * temperature) +
-        1 / (AIR_DIFFUSIVITY * saturation);
-    return (level_air){(float)density,
-                       (float)(density * spacing),
-                       (float)saturation,
-                       (float)(1e6 * droplets / density),
-                       (float)sqrt(1.22 / density),
-                       (float)(2 * M_PI * density / resistance)};
+    const double temperature = value_at(sounding, index, "theta", height) * exner;
+    return (sounded_level){height,
+                           temperature,
+                           pressure,
+                           pressure / (DRY_CONSTANT * temperature),
+                           value_at(sounding, index, "vapour", height),
+                           shoal_value_item(sounding, index + 1)};
+}
+
+static shoal_status check_level(shoal_instance *self, const sounded_level *air)
+{
+    const float saturation = (float)sounding_saturation(air, OVER_WATER);
+    if (saturation > 0 && saturation < 1) {
+        return SHOAL_OK;
+    }
+    return shoal_refuse(self, air->entry, "at %g m, the air would have %.0f K, and be too %s for cloud; check theta",
+                        air->height, air->temperature, air->temperature > FREEZING_POINT ? "hot" : "cold");
 }
 
 static shoal_status check_heights(shoal_instance *self, const shoal_value *sounding, double top)
@@ -66,7 +92,7 @@ static shoal_status check_heights(shoal_instance *self, const shoal_value *sound
                               entry_of(sounding, 0, "height"), entry_of(sounding, count - 1, "height"), top);
 }
 
-shoal_status sounding_read(shoal_instance *self, shoal_axis heights, level_air *airs, float *vapour)
+shoal_status sounding_read(shoal_instance *self, shoal_axis heights, sounded_level *levels)
 {
     const shoal_value *options = shoal_instance_options(self);
     const shoal_value *sounding = shoal_value_member(options, "sounding");
@@ -78,14 +104,11 @@ shoal_status sounding_read(shoal_instance *self, shoal_axis heights, level_air *
         for (; below + 2 < shoal_value_count(sounding) && entry_of(sounding, below + 1, "height") < height; below++) {
             exner -= exner_drop(sounding, below, entry_of(sounding, below + 1, "height"));
         }
-        airs[level] = air_at(exner - exner_drop(sounding, below, height), value_at(sounding, below, "theta", height),
-                             heights.spacing, shoal_value_number(options, "droplets"));
-        vapour[level] = (float)value_at(sounding, below, "vapour", height);
-        if (!(airs[level].saturation > 0 && airs[level].saturation < 1)) {
-            return shoal_refuse(self, sounding, "at %g m, the air is too hot or too thin for cloud; check theta",
-                                height);
+        levels[level] = level_at(sounding, below, exner, height);
+        if (level == 0 && 2 * height < entry_of(sounding, 1, "height")) {
+            levels->entry = shoal_value_item(sounding, 0);
         }
+        SHOAL_TRY(check_level(self, &levels[level]));
     }
-    airs[0].evaporation = 0; /* since its vapour is fixed */
     return SHOAL_OK;
 }
