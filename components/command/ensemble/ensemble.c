@@ -16,9 +16,6 @@ static const char USAGE[] =
     "  --fresh          run all members anew\n"
     "  --set, --unset, --threads, --device and --components are as for `shoal run`";
 
-/* Beneath the case, where members keep only what the statistics need. */
-static const char STATISTICS[] = "maxima = { fields = [\"eta_max\", \"flood_depth\", \"arrival_time\"]; };";
-
 static shoal_status read_share(shoal_instance *self, const char *text, runner *job)
 {
     char *rest = NULL;
@@ -122,17 +119,6 @@ static shoal_status serve(shoal_model *model, const case_words *asked, shoal_ins
     return SHOAL_OK;
 }
 
-/* A fault is told when the case is read for good. */
-static bool keeps_statistics(shoal_instance *command, const case_words *asked)
-{
-    shoal_model *model = shoal_model_new_like(command, NULL);
-    shoal_instance *self = NULL;
-    const bool keeps =
-        serve(model, asked, &self) == SHOAL_OK && shoal_value_is(shoal_instance_options(self), "keep", "statistics");
-    shoal_model_close(model);
-    return keeps;
-}
-
 /* Messages go through the model that has joined the ranks, so that only the lead speaks. */
 static shoal_status run_joined(shoal_model *model, int count, char *const *words)
 {
@@ -149,7 +135,6 @@ static shoal_status run_joined(shoal_model *model, int count, char *const *words
                             : shoal_refuse(handle, NULL, "name a table with --members; `shoal members` can write one");
     }
     SHOAL_TRY(share ? read_share(handle, share, &job) : SHOAL_OK);
-    SHOAL_TRY(keeps_statistics(handle, &asked) ? shoal_model_add_text(model, "ensemble.keep", STATISTICS) : SHOAL_OK);
     SHOAL_TRY(serve(model, &asked, &job.self));
     job.all.options = shoal_instance_options(job.self);
     job.all.folder =

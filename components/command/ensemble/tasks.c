@@ -29,6 +29,17 @@ static void note_warning(void *warnings, shoal_severity severity, const char *te
     }
 }
 
+/* Where members keep only what the statistics need, that is all that they track, unless the case says otherwise. */
+static shoal_status confine_output(const runner *job, shoal_model *model)
+{
+    static const char fields[] = "maxima = { fields = [\"eta_max\", \"flood_depth\", \"arrival_time\"]; };";
+    if (!shoal_value_is(job->all.options, "keep", "statistics")) {
+        return SHOAL_OK;
+    }
+    shoal_model_keep_only(model, MAXIMA);
+    return shoal_model_sets(model, "maxima.fields") ? SHOAL_OK : shoal_model_add_text(model, "ensemble.keep", fields);
+}
+
 static json_t *visit_member(const runner *job, shoal_worker *worker, int row, visitor *act, int64_t task)
 {
     const double start = shoal_clock_wall();
@@ -38,10 +49,10 @@ static json_t *visit_member(const runner *job, shoal_worker *worker, int row, vi
     shoal_hdf5_hush();
     shoal_model *model = shoal_worker_model(worker, &host);
     const char *folder = shoal_instance_format(shoal_model_handle(model), "%s/members/%s", job->all.folder, own->name);
-    if (shoal_value_is(job->all.options, "keep", "statistics")) {
-        shoal_model_keep_only(model, MAXIMA);
+    shoal_status status = confine_output(job, model);
+    if (status == SHOAL_OK) {
+        status = members_apply(&job->all.table, own, model);
     }
-    shoal_status status = members_apply(&job->all.table, own, model);
     status = shoal_model_leave(model, status == SHOAL_OK ? act(&(visit){job, model, folder, reply}, task) : status);
     json_object_set_new(reply, "status", json_integer(status));
     json_object_set_new(reply, "error", json_string(shoal_model_error(model)));

@@ -172,23 +172,29 @@ static void add_members(dataset *file, const member_table *table)
         shares[k] = table->rows[k].share;
     }
     dataset_dimension(file, "member", (size_t)table->count);
-    dataset_add(file, (dataset_variable){"member_name", "name of the member", NULL, NC_STRING, {"member"}}, names);
     dataset_add(file,
-                table->has_rates
-                    ? (dataset_variable){"member_rate", "rate of the member", "year-1", NC_DOUBLE, {"member"}}
-                    : (dataset_variable){"member_weight", "weight of the member", "1", NC_DOUBLE, {"member"}},
-                shares);
+                (dataset_variable){"member_name", "name of the member", NULL, NC_STRING, .dimensions = {"member"}},
+                names);
+    dataset_add(
+        file,
+        table->has_rates
+            ? (dataset_variable){"member_rate", "rate of the member", "year-1", NC_DOUBLE, .dimensions = {"member"}}
+            : (dataset_variable){"member_weight", "weight of the member", "1", NC_DOUBLE, .dimensions = {"member"}},
+        shares);
 }
 
 static void add_figures(members_job *job, const char *time_unit)
 {
     const dataset_variable kinds[FIGURES] = {
-        {FIGURE_NAMES[PEAK], "highest level", "m", NC_DOUBLE, {"member", "station"}},
-        {FIGURE_NAMES[PEAK_TIME], "time of the highest level", time_unit, NC_DOUBLE, {"member", "station"}},
-        {FIGURE_NAMES[ARRIVAL], "time of the wave's arrival", time_unit, NC_DOUBLE, {"member", "station"}},
-        {FIGURE_NAMES[AT_COAST], "amplitude of a forecast point at the coast", "m", NC_DOUBLE, {"member", "station"}}};
+        {FIGURE_NAMES[PEAK], "highest level", "m", NC_DOUBLE, .dimensions = {"member", "station"}},
+        {FIGURE_NAMES[PEAK_TIME], "time of the highest level", time_unit, NC_DOUBLE,
+         .dimensions = {"member", "station"}},
+        {FIGURE_NAMES[ARRIVAL], "time of the wave's arrival", time_unit, NC_DOUBLE,
+         .dimensions = {"member", "station"}},
+        {FIGURE_NAMES[AT_COAST], "amplitude of a forecast point at the coast", "m", NC_DOUBLE,
+         .dimensions = {"member", "station"}}};
     for (size_t k = 0; k < FIGURES; k++) {
-        dataset_text(&job->file, dataset_add(&job->file, kinds[k], NULL), "coordinates",
+        dataset_text(&job->file, dataset_add_slabs(&job->file, kinds[k]), "coordinates",
                      "member_name " STATION_COORDINATES);
     }
 }
@@ -206,9 +212,8 @@ static shoal_status write_all(members_job *job, const char *folder)
                         ? shoal_instance_allocate(self, (size_t)waves->functions->station_count * (size_t)waves->rows,
                                                   sizeof(float))
                         : NULL;
-    const int levels = dataset_add(
-        &job->file, (dataset_variable){"eta", "water surface elevation", "m", type, {"member", "station", "time"}},
-        NULL);
+    const int levels = dataset_add_slabs(&job->file, (dataset_variable){"eta", "water surface elevation", "m", type,
+                                                                        .dimensions = {"member", "station", "time"}});
     dataset_text(&job->file, levels, "standard_name", "water_surface_height_above_reference_datum");
     dataset_text(&job->file, levels, "coordinates", "member_name " STATION_COORDINATES);
     add_figures(job, time_unit);
@@ -232,8 +237,8 @@ shoal_status many_sum(waveforms *waves, const member_table *table, const char *f
     if (!job.peaks) {
         return shoal_fail(self, "out of memory");
     }
-    job.file =
-        dataset_begin(self, shoal_instance_format(self, "%s/" MEMBERS_FILE, folder), "Sums of Green's functions");
+    job.file = dataset_begin(self, shoal_instance_format(self, "%s/" MEMBERS_FILE, folder), "Sums of Green's functions",
+                             GAPS_ARE_NAN);
     const shoal_status status = shoal_draft_finish(job.file.draft, write_all(&job, folder));
     shoal_model_close(job.model);
     free(job.peaks);

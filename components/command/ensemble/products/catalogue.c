@@ -34,13 +34,13 @@ bool catalogue_has_axis(const product *one)
     return one->kind < WORST;
 }
 
-variable catalogue_define(const layout *file, const product *one, const char *prefix, variable places)
+dataset_variable catalogue_define(const layout *file, const product *one, const char *prefix, dataset_variable places)
 {
     const plan *asked = file->asked;
     const axis_kind axes[] = {one->quantity, RETURN_PERIODS, PERCENTILES};
     const char *measure = one->form == AS_SHARE ? plan_measure(asked) : "";
     const char *const units[] = {[AS_SHARE] = plan_unit(asked), [AS_HEIGHT] = "m", [AS_MEMBER] = NULL};
-    variable made = places;
+    dataset_variable made = places;
     made.name = shoal_instance_format(asked->self, "%s%s%s", prefix, one->name, measure);
     made.long_name = shoal_instance_format(asked->self, "%s%s", one->long_name, measure);
     made.unit = units[one->form];
@@ -48,17 +48,16 @@ variable catalogue_define(const layout *file, const product *one, const char *pr
     if (catalogue_has_axis(one)) {
         made.dimensions[0] = layout_axis(file, axes[one->kind]);
         made.chunk[0] = *places.chunk ? 1 : 0;
-        for (int k = 0; k < made.rank; k++) {
+        for (int k = 0; k < dataset_rank(&places); k++) {
             made.dimensions[k + 1] = places.dimensions[k];
             made.chunk[k + 1] = places.chunk[k];
         }
-        made.rank++;
     }
-    const int id = layout_define(file, &made, NULL);
+    const int id = dataset_add(&file->out, made, NULL);
     if (one->form == AS_STATUS) {
         const int values[STATUSES] = {IS_WET, IS_DRY, IS_UNKNOWN, IS_UNSUPPORTED};
-        shoal_draft_check(file->draft, nc_put_att_int(file->id, id, "flag_values", NC_INT, STATUSES, values));
-        layout_put_text(file, id, "flag_meanings", "wet dry unknown unsupported");
+        shoal_draft_check(file->out.draft, nc_put_att_int(file->out.id, id, "flag_values", NC_INT, STATUSES, values));
+        dataset_text(&file->out, id, "flag_meanings", "wet dry unknown unsupported");
     }
     return made;
 }

@@ -22,7 +22,7 @@ int catalogue_count(const product *one, const figure_set *set);
 bool catalogue_has_axis(const product *one);
 
 /* Defines it over some places, which are the last dimensions of a variable. It gets their attributes. */
-variable catalogue_define(const layout *file, const product *one, const char *prefix, variable places);
+dataset_variable catalogue_define(const layout *file, const product *one, const char *prefix, dataset_variable places);
 
 /* [any] Turns figures into a variable's elements, of four bytes each. False if all are the fill value. */
 bool catalogue_encode(const product *one, const float *figures, int64_t count, void *elements);

@@ -5,17 +5,10 @@
 
 enum { MOST_NAMED = 100 }; /* failures in an attribute */
 
-void layout_put_text(const layout *file, int id, const char *name, const char *text)
-{
-    if (text) {
-        shoal_draft_check(file->draft, nc_put_att_text(file->id, id, name, strlen(text), text));
-    }
-}
-
 static void put_number(const layout *file, const char *stem, double number)
 {
     const char *name = shoal_instance_format(file->asked->self, "%s_%s", stem, plan_measure(file->asked));
-    shoal_draft_check(file->draft, nc_put_att_double(file->id, NC_GLOBAL, name, NC_DOUBLE, 1, &number));
+    dataset_number(&file->out, NC_GLOBAL, name, number);
 }
 
 static void tell_failures(const layout *file)
@@ -35,80 +28,44 @@ static void tell_failures(const layout *file)
     if (count == 0) {
         return;
     }
-    layout_put_text(file, NC_GLOBAL, "failed_members",
-                    shoal_instance_format(asked->self, "%s%s", names, count > MOST_NAMED ? " ..." : ""));
-    layout_put_text(file, NC_GLOBAL, "failures",
-                    shoal_instance_format(asked->self,
-                                          "%d of the %d members failed, with %.3g%% of the %s. They count as passing "
-                                          "every level, so all figures are upper bounds, and those that they decide "
-                                          "are empty, as the worst case is",
-                                          count, asked->members, 100 * share / asked->total, plan_measure(asked)));
+    dataset_text(&file->out, NC_GLOBAL, "failed_members",
+                 shoal_instance_format(asked->self, "%s%s", names, count > MOST_NAMED ? " ..." : ""));
+    dataset_text(&file->out, NC_GLOBAL, "failures",
+                 shoal_instance_format(asked->self,
+                                       "%d of the %d members failed, with %.3g%% of the %s. They count as passing "
+                                       "every level, so all figures are upper bounds, and those that they decide "
+                                       "are empty, as the worst case is",
+                                       count, asked->members, 100 * share / asked->total, plan_measure(asked)));
 }
 
 layout layout_begin(const plan *asked, const char *name)
 {
-    layout file = {.asked = asked};
-    file.draft = shoal_draft_begin(asked->self, shoal_instance_format(asked->self, "%s/%s", asked->asked->folder, name),
-                                   &file.id);
-    layout_put_text(&file, NC_GLOBAL, "Conventions", "CF-1.8");
-    layout_put_text(&file, NC_GLOBAL, "title", PRODUCTS_TITLE);
-    layout_put_text(&file, NC_GLOBAL, "file_name", name); /* which tells it from a user's copy */
-    layout_put_text(&file, NC_GLOBAL, "source", shoal_instance_format(asked->self, "Shoal %s", shoal_version()));
+    const char *path = shoal_instance_format(asked->self, "%s/%s", asked->asked->folder, name);
+    const layout file = {asked, dataset_begin(asked->self, path, PRODUCTS_TITLE, GAPS_ARE_DEFAULT_FILL)};
+    dataset_text(&file.out, NC_GLOBAL, "file_name", name); /* which tells it from a user's copy */
     put_number(&file, "total", asked->total);
     put_number(&file, "rarest", asked->rarest);
     tell_failures(&file);
-    shoal_draft_check(file.draft, nc_sync(file.id)); /* so that the title, which marks the file, is near its start */
+    /* So that the title, which marks the file, is near its start. */
+    shoal_draft_check(file.out.draft, nc_sync(file.out.id));
     return file;
 }
 
-int layout_dimension(const layout *file, const char *name, int64_t length)
-{
-    int dimension = 0;
-    shoal_draft_check(file->draft, nc_def_dim(file->id, name, (size_t)length, &dimension));
-    return dimension;
-}
-
-int layout_define(const layout *file, const variable *one, const void *values)
-{
-    shoal_draft *draft = file->draft;
-    int id = 0;
-    if (!shoal_draft_check(draft, nc_def_var(file->id, one->name, one->type, one->rank, one->dimensions, &id))) {
-        return id;
-    }
-    if (*one->chunk) {
-        shoal_draft_check(draft, nc_def_var_chunking(file->id, id, NC_CHUNKED, one->chunk));
-        shoal_draft_check(draft, nc_def_var_deflate(file->id, id, NC_SHUFFLE, true, 1));
-    }
-    const bool is_coordinate = nc_inq_dimid(file->id, one->name, &(int){0}) == NC_NOERR;
-    if (one->type != NC_STRING && !is_coordinate) {
-        const void *fill = one->type == NC_INT     ? (const void *)&(int){NC_FILL_INT}
-                           : one->type == NC_FLOAT ? (const void *)&(float){NC_FILL_FLOAT}
-                                                   : (const void *)&(double){NC_FILL_DOUBLE};
-        shoal_draft_check(draft, nc_def_var_fill(file->id, id, NC_FILL, fill));
-    }
-    layout_put_text(file, id, "long_name", one->long_name);
-    layout_put_text(file, id, "units", one->unit);
-    layout_put_text(file, id, "grid_mapping", one->mapping);
-    layout_put_text(file, id, "coordinates", one->coordinates);
-    if (values) {
-        shoal_draft_check(draft, nc_put_var(file->id, id, values));
-    }
-    return id;
-}
-
-int layout_axis(const layout *file, axis_kind kind)
+const char *layout_axis(const layout *file, axis_kind kind)
 {
     static const char *const words[AXES][3] = {{"level", "water level, in the bed's datum", "m"},
                                                {"depth", "flood depth", "m"},
                                                {"return_period", "return period", "year"},
                                                {"percentile", "percentile", "percent"}};
     const axis *values = &file->asked->axes[kind];
-    variable one = {words[kind][0], words[kind][1], words[kind][2], NC_DOUBLE, .rank = 1};
-    if (nc_inq_dimid(file->id, one.name, one.dimensions) != NC_NOERR) {
-        *one.dimensions = layout_dimension(file, one.name, values->count);
-        layout_define(file, &one, values->values);
+    const char *name = words[kind][0];
+    if (!dataset_has_dimension(&file->out, name)) {
+        dataset_dimension(&file->out, name, (size_t)values->count);
+        dataset_add(&file->out,
+                    (dataset_variable){name, words[kind][1], words[kind][2], NC_DOUBLE, .dimensions = {name}},
+                    values->values);
     }
-    return *one.dimensions;
+    return name;
 }
 
 /* Whether each text is a number or empty, and some are numbers. */
@@ -126,7 +83,7 @@ static bool read_numbers(const char *const *texts, int count, double *numbers)
     return has_any;
 }
 
-static void define_notes(const layout *file, variable column, const char **texts)
+static void define_notes(const layout *file, dataset_variable column, const char **texts)
 {
     const member_table *table = &file->asked->asked->table;
     double *numbers = shoal_instance_allocate(file->asked->self, (size_t)table->count, sizeof *numbers);
@@ -137,7 +94,7 @@ static void define_notes(const layout *file, variable column, const char **texts
         column.name = shoal_instance_format(file->asked->self, "note_%s", table->notes[note]);
         column.long_name = table->notes[note];
         column.type = read_numbers(texts, table->count, numbers) ? NC_DOUBLE : NC_STRING;
-        layout_define(file, &column, column.type == NC_DOUBLE ? (const void *)numbers : (const void *)texts);
+        dataset_add(&file->out, column, column.type == NC_DOUBLE ? (const void *)numbers : (const void *)texts);
     }
 }
 
@@ -156,7 +113,7 @@ static const char *status_of(const study *done, int k)
     return done->failures[k] ? "failed" : "finished";
 }
 
-int layout_members(const layout *file)
+void layout_members(const layout *file)
 {
     static const struct {
         const char *name, *long_name;
@@ -166,14 +123,15 @@ int layout_members(const layout *file)
                  {"member_status", "whether it finished or failed", status_of}};
     const plan *asked = file->asked;
     const char **texts = shoal_instance_allocate(asked->self, (size_t)asked->members, sizeof *texts);
-    variable column = {.type = NC_STRING, .rank = 1, .dimensions = {layout_dimension(file, "member", asked->members)}};
+    dataset_variable column = {.type = NC_STRING, .dimensions = {"member"}};
+    dataset_dimension(&file->out, "member", (size_t)asked->members);
     for (size_t kind = 0; kind < sizeof words / sizeof *words; kind++) {
         for (int k = 0; k < asked->members; k++) {
             texts[k] = words[kind].of(asked->asked, k);
         }
         column.name = words[kind].name;
         column.long_name = words[kind].long_name;
-        layout_define(file, &column, texts);
+        dataset_add(&file->out, column, texts);
         column.coordinates = "member_name";
     }
     define_notes(file, column, texts);
@@ -181,41 +139,44 @@ int layout_members(const layout *file)
     column.long_name = shoal_instance_format(asked->self, "%s of the member", plan_measure(asked));
     column.unit = plan_unit(asked);
     column.type = NC_DOUBLE;
-    layout_define(file, &column, asked->shares);
-    return *column.dimensions;
+    dataset_add(&file->out, column, asked->shares);
 }
 
 /* A variable of at most one dimension, which it adds to those of `cells`. False if the source has none such. */
-static bool copy_variable(const layout *file, int source, const char *name, variable *cells)
+static bool copy_variable(const layout *file, int source, const char *name, dataset_variable *cells)
 {
-    variable copy = {.name = name};
+    nc_type type = NC_NAT;
+    int rank = 0;
+    int dimension = 0;
     int from = 0;
     int to = 0;
     int attributes = 0;
     size_t length = 0;
     if (nc_inq_varid(source, name, &from) != NC_NOERR ||
-        nc_inq_var(source, from, NULL, &copy.type, &copy.rank, NULL, &attributes) != NC_NOERR || copy.rank > 1) {
+        nc_inq_var(source, from, NULL, &type, &rank, NULL, &attributes) != NC_NOERR || rank > 1) {
         return false;
     }
-    if (copy.rank == 1) {
-        shoal_draft_check(file->draft, nc_inq_vardimid(source, from, copy.dimensions));
-        shoal_draft_check(file->draft, nc_inq_dimlen(source, *copy.dimensions, &length));
-        *copy.dimensions = cells->dimensions[cells->rank++] = layout_dimension(file, name, (int64_t)length);
+    if (rank == 1) {
+        shoal_draft_check(file->out.draft, nc_inq_vardimid(source, from, &dimension));
+        shoal_draft_check(file->out.draft, nc_inq_dimlen(source, dimension, &length));
+        shoal_draft_check(file->out.draft, nc_def_dim(file->out.id, name, length, &dimension));
+        cells->dimensions[dataset_rank(cells)] = name;
     }
-    shoal_draft_check(file->draft, nc_def_var(file->id, name, copy.type, copy.rank, copy.dimensions, &to));
+    shoal_draft_check(file->out.draft, nc_def_var(file->out.id, name, type, rank, &dimension, &to));
     char attribute[NC_MAX_NAME + 1];
-    for (int k = 0; k < attributes && shoal_draft_check(file->draft, nc_inq_attname(source, from, k, attribute)); k++) {
-        shoal_draft_check(file->draft, nc_copy_att(source, from, attribute, file->id, to));
+    for (int k = 0; k < attributes && shoal_draft_check(file->out.draft, nc_inq_attname(source, from, k, attribute));
+         k++) {
+        shoal_draft_check(file->out.draft, nc_copy_att(source, from, attribute, file->out.id, to));
     }
     double *centres = length ? malloc(length * sizeof *centres) : NULL;
-    if (length && shoal_draft_check(file->draft, centres ? nc_get_var_double(source, from, centres) : NC_ENOMEM)) {
-        shoal_draft_check(file->draft, nc_put_var_double(file->id, to, centres));
+    if (length && shoal_draft_check(file->out.draft, centres ? nc_get_var_double(source, from, centres) : NC_ENOMEM)) {
+        shoal_draft_check(file->out.draft, nc_put_var_double(file->out.id, to, centres));
     }
     free(centres);
     return true;
 }
 
-bool layout_copy_grid(const layout *file, const char *maxima, variable *cells)
+bool layout_copy_grid(const layout *file, const char *maxima, dataset_variable *cells)
 {
     static const char *const attributes[] = {"nest", "pixels", "span"};
     int source = 0;
@@ -224,7 +185,7 @@ bool layout_copy_grid(const layout *file, const char *maxima, variable *cells)
     }
     for (size_t k = 0; k < sizeof attributes / sizeof *attributes; k++) {
         if (nc_inq_attid(source, NC_GLOBAL, attributes[k], &(int){0}) == NC_NOERR) {
-            shoal_draft_check(file->draft, nc_copy_att(source, NC_GLOBAL, attributes[k], file->id, NC_GLOBAL));
+            shoal_draft_check(file->out.draft, nc_copy_att(source, NC_GLOBAL, attributes[k], file->out.id, NC_GLOBAL));
         }
     }
     const bool is_spherical = copy_variable(file, source, "lat", cells);
@@ -232,7 +193,7 @@ bool layout_copy_grid(const layout *file, const char *maxima, variable *cells)
         copy_variable(file, source, "y", cells);
     }
     const bool has_axes = copy_variable(file, source, is_spherical ? "lon" : "x", cells);
-    cells->mapping = copy_variable(file, source, "crs", &(variable){0}) ? "crs" : NULL;
+    cells->mapping = copy_variable(file, source, "crs", &(dataset_variable){0}) ? "crs" : NULL;
     nc_close(source);
     return has_axes;
 }

@@ -33,7 +33,7 @@ static shoal_status find_model(grid_maps *maps)
     return SHOAL_OK;
 }
 
-static void define_products(grid_maps *maps, int quantity, variable cells)
+static void define_products(grid_maps *maps, int quantity, dataset_variable cells)
 {
     const plan *asked = maps->file->asked;
     const figure_set *set = &maps->sets[quantity];
@@ -49,12 +49,13 @@ static void define_products(grid_maps *maps, int quantity, variable cells)
     }
 }
 
-static void define_single(const layout *file, variable cells, const char *name, const char *unit, const char *long_name)
+static void define_single(const layout *file, dataset_variable cells, const char *name, const char *unit,
+                          const char *long_name)
 {
     cells.name = name;
     cells.unit = unit;
     cells.long_name = long_name;
-    layout_define(file, &cells, NULL);
+    dataset_add(&file->out, cells, NULL);
 }
 
 shoal_status maps_define(const layout *file, const survey *found, const char *maxima, grid_maps *maps)
@@ -65,17 +66,17 @@ shoal_status maps_define(const layout *file, const survey *found, const char *ma
     if (maps->model < 0) {
         return SHOAL_OK;
     }
-    variable cells = {.type = NC_FLOAT};
-    if (!layout_copy_grid(file, path_of_model(maps).text, &cells) || cells.rank != maps->shape.dimensions) {
+    dataset_variable cells = {.type = NC_FLOAT};
+    if (!layout_copy_grid(file, path_of_model(maps).text, &cells) || dataset_rank(&cells) != maps->shape.dimensions) {
         return survey_refuse(asked, maps->model, maxima);
     }
-    for (int k = 0; k < cells.rank; k++) {
-        cells.chunk[k] = (size_t)maps->shape.chunk[2 - cells.rank + k];
+    for (int k = 0; k < maps->shape.dimensions; k++) {
+        cells.chunk[k] = (size_t)maps->shape.chunk[2 - maps->shape.dimensions + k];
     }
     for (int quantity = 0; quantity < maps->quantities; quantity++) {
         define_products(maps, quantity, cells);
     }
-    const bool has_pixels = nc_inq_attid(file->id, NC_GLOBAL, "pixels", &(int){0}) == NC_NOERR;
+    const bool has_pixels = nc_inq_attid(file->out.id, NC_GLOBAL, "pixels", &(int){0}) == NC_NOERR;
     define_single(file, cells, "bed", "m",
                   shoal_instance_format(asked->self, "ground at the %s of the member %s", has_pixels ? "end" : "start",
                                         asked->asked->table.rows[maps->model].name));
@@ -149,7 +150,7 @@ static void put_plane(const grid_maps *maps, map_plane plane, int64_t chunk, sho
 {
     uint64_t corner[3] = {(uint64_t)plane.index};
     maxima_chunk_corner(&maps->shape, chunk, corner + catalogue_has_axis(plane.of));
-    shoal_draft_put(maps->file->draft, plane.variable, corner, packed);
+    shoal_draft_put(maps->file->out.draft, plane.variable, corner, packed);
 }
 
 static shoal_status write_quantity(const band *part, int64_t place, int quantity)
@@ -198,7 +199,7 @@ static shoal_status write_ground(const grid_maps *maps)
         is_whole = maxima_fetch_ground(&opened, chunk, &stored);
         maxima_chunk_corner(&maps->shape, chunk, corner);
         if (stored.bytes) {
-            shoal_draft_put(maps->file->draft, "bed", corner, stored);
+            shoal_draft_put(maps->file->out.draft, "bed", corner, stored);
         }
     }
     maxima_close(&opened);
@@ -221,7 +222,7 @@ shoal_status maps_write(const grid_maps *maps)
     part.starts = (uint8_t *)(part.earliest + BAND * cells);
     shoal_status status =
         spool_open(asked, band_sheet(chunks < BAND ? chunks : BAND, 0), cells, maps->model, &part.store);
-    for (; status == SHOAL_OK && part.first < chunks && shoal_draft_check(maps->file->draft, NC_NOERR);
+    for (; status == SHOAL_OK && part.first < chunks && shoal_draft_check(maps->file->out.draft, NC_NOERR);
          part.first += BAND) {
         part.count = chunks - part.first < BAND ? chunks - part.first : BAND;
         status = write_band(&part);

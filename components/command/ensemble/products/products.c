@@ -29,8 +29,8 @@ static bool is_expected(const survey *found, const char *maxima)
 static shoal_status fill_file(const layout *file, const survey *found, const char *maxima)
 {
     const bool is_root = strcmp(maxima, ROOT_MAXIMA) == 0;
-    layout_put_text(file, NC_GLOBAL, "cut_short", found->cut_short);
-    const int members = layout_members(file);
+    dataset_text(&file->out, NC_GLOBAL, "cut_short", found->cut_short);
+    layout_members(file);
     grid_maps maps;
     SHOAL_TRY(maps_define(file, found, maxima, &maps));
     if (maps.model < 0 && is_expected(found, maxima)) {
@@ -40,7 +40,7 @@ static shoal_status fill_file(const layout *file, const survey *found, const cha
                    maxima);
     }
     if (is_root) {
-        SHOAL_TRY(stations_define(file, found, members));
+        SHOAL_TRY(stations_define(file, found));
         SHOAL_TRY(stations_write(file, found));
     }
     return maps_write(&maps);
@@ -50,7 +50,7 @@ static shoal_status write_file(const plan *asked, const survey *found, const cha
 {
     const layout file =
         layout_begin(asked, shoal_instance_format(asked->self, "ensemble%s", result_suffix(maxima, "maxima")));
-    return shoal_draft_finish(file.draft, fill_file(&file, found, maxima));
+    return shoal_draft_finish(file.out.draft, fill_file(&file, found, maxima));
 }
 
 /* ensemble.nc comes last, so that where it is, the rest are too. */

@@ -23,7 +23,7 @@ typedef struct {
     double *reached; /* by station: the share of the members that reach its rarest figure */
     double (*curves)[MOST_POINTS][POINT_COLUMNS];
     int *lengths; /* of the curves */
-    variable places;
+    dataset_variable places;
 } station_work;
 
 static float figure_at(const station_work *work, int figure, int64_t station)
@@ -57,18 +57,17 @@ static void *room_for(const station_work *work, int64_t each, size_t size)
     return shoal_instance_allocate(work->file->asked->self, (size_t)(each * work->count), size);
 }
 
-static void define_column(const station_work *work, variable column, const void *values)
+static void define_column(const station_work *work, dataset_variable column, const void *values)
 {
-    column.rank = 1;
-    column.dimensions[0] = work->places.dimensions[0];
-    layout_define(work->file, &column, values);
+    column.dimensions[0] = "station";
+    dataset_add(&work->file->out, column, values);
 }
 
 static void define_sites(const station_work *work)
 {
     const int64_t count = work->count;
-    const bool is_spherical = nc_inq_dimid(work->file->id, "lon", &(int){0}) == NC_NOERR;
-    const bool is_flat = nc_inq_dimid(work->file->id, "x", &(int){0}) == NC_NOERR;
+    const bool is_spherical = dataset_has_dimension(&work->file->out, "lon");
+    const bool is_flat = dataset_has_dimension(&work->file->out, "x");
     const char *plain = is_flat ? "m" : NULL;
     const char **texts = room_for(work, 3, sizeof *texts);
     double *numbers = room_for(work, 4, sizeof *numbers);
@@ -82,7 +81,7 @@ static void define_sites(const station_work *work)
         numbers[2 * count + k] = site->moved_by;
         numbers[3 * count + k] = site->cut_short_share;
     }
-    const variable columns[] = {
+    const dataset_variable columns[] = {
         {"station_name", "name of the station", .type = NC_STRING},
         {"station_grid", "grid that it reads", .type = NC_STRING},
         {"station_quantity", "what its peak is of", .type = NC_STRING},
@@ -95,9 +94,9 @@ static void define_sites(const station_work *work)
     }
     const plan *asked = work->file->asked;
     define_column(work,
-                  (variable){shoal_instance_format(asked->self, "station_cut_short_%s", plan_measure(asked)),
-                             "members that ended before a crest had clearly passed", plan_unit(asked),
-                             .type = NC_DOUBLE},
+                  (dataset_variable){shoal_instance_format(asked->self, "station_cut_short_%s", plan_measure(asked)),
+                                     "members that ended before a crest had clearly passed", plan_unit(asked),
+                                     .type = NC_DOUBLE},
                   numbers + 3 * count);
 }
 
@@ -112,8 +111,8 @@ static void define_figures(const station_work *work)
             const char *name = catalogue_define(work->file, one, "station_", work->places).name;
             catalogue_encode(one, work->figures + work->set.first[one->kind] * work->count, count * work->count,
                              elements);
-            shoal_draft_check(work->file->draft, nc_inq_varid(work->file->id, name, &id));
-            shoal_draft_check(work->file->draft, nc_put_var(work->file->id, id, elements));
+            shoal_draft_check(work->file->out.draft, nc_inq_varid(work->file->out.id, name, &id));
+            shoal_draft_check(work->file->out.draft, nc_put_var(work->file->out.id, id, elements));
         }
     }
 }
@@ -135,9 +134,10 @@ static void define_curves(const station_work *work)
     for (int64_t k = 0; k < work->count; k++) {
         longest = work->lengths[k] > longest ? work->lengths[k] : longest;
     }
-    variable table = work->places;
+    dataset_variable table = work->places;
     table.type = NC_DOUBLE;
-    table.dimensions[table.rank++] = layout_dimension(work->file, "point", longest);
+    table.dimensions[1] = "point";
+    dataset_dimension(&work->file->out, "point", (size_t)longest);
     double *values = room_for(work, longest, sizeof *values);
     for (int column = 0; column < POINT_COLUMNS; column++) {
         for (int64_t k = 0; k < work->count * longest; k++) {
@@ -148,7 +148,7 @@ static void define_curves(const station_work *work)
         table.name = words[column][0];
         table.long_name = words[column][1];
         table.unit = words[column][2];
-        layout_define(work->file, &table, values);
+        dataset_add(&work->file->out, table, values);
     }
 }
 
@@ -166,7 +166,7 @@ static shoal_status print_curves(FILE *out, void *context)
 }
 
 /* The hazard disaggregated by member. */
-static shoal_status define_contributions(const station_work *work, int member_dimension)
+static shoal_status define_contributions(const station_work *work)
 {
     const plan *asked = work->file->asked;
     float *peaks = room_for(work, 1, sizeof *peaks);
@@ -183,15 +183,11 @@ static shoal_status define_contributions(const station_work *work, int member_di
             }
         }
     }
-    layout_define(
-        work->file,
-        &(variable){"member_contribution",
-                    "its part in reaching the rarest return period or percentile, as a mean over the stations",
-                    "1",
-                    NC_DOUBLE,
-                    1,
-                    {member_dimension},
-                    .coordinates = "member_name"},
+    dataset_add(
+        &work->file->out,
+        (dataset_variable){"member_contribution",
+                           "its part in reaching the rarest return period or percentile, as a mean over the stations",
+                           "1", NC_DOUBLE, .dimensions = {"member"}, .coordinates = "member_name"},
         parts);
     return SHOAL_OK;
 }
@@ -202,40 +198,40 @@ static int members_in_chunk(const plan *asked, const survey *found)
     return members < asked->members ? members : asked->members;
 }
 
-static void define_tables(const station_work *work, int member_dimension)
+static void define_tables(const station_work *work)
 {
     for (int sheet = 0; sheet < STATION_SHEETS; sheet++) {
-        const variable table = {TABLES[sheet][0],
-                                TABLES[sheet][1],
-                                TABLES[sheet][2],
-                                NC_FLOAT,
-                                2,
-                                {member_dimension, work->places.dimensions[0]},
-                                {(size_t)members_in_chunk(work->file->asked, work->found), (size_t)work->count},
-                                .coordinates = "member_name station_name"};
-        layout_define(work->file, &table, NULL);
+        const dataset_variable table = {
+            TABLES[sheet][0],
+            TABLES[sheet][1],
+            TABLES[sheet][2],
+            NC_FLOAT,
+            .dimensions = {"member", "station"},
+            .chunk = {(size_t)members_in_chunk(work->file->asked, work->found), (size_t)work->count},
+            .coordinates = "member_name station_name"};
+        dataset_add(&work->file->out, table, NULL);
     }
 }
 
-shoal_status stations_define(const layout *file, const survey *found, int member_dimension)
+shoal_status stations_define(const layout *file, const survey *found)
 {
     const plan *asked = file->asked;
     if (found->site_count == 0) {
         return SHOAL_OK;
     }
     station_work work = {file, found, found->site_count, figures_for(asked, LEVELS), .drawn = strata_of(asked)};
-    work.places = (variable){
-        .rank = 1, .dimensions = {layout_dimension(file, "station", work.count)}, .coordinates = "station_name"};
+    work.places = (dataset_variable){.dimensions = {"station"}, .coordinates = "station_name"};
+    dataset_dimension(&file->out, "station", (size_t)work.count);
     work.figures = room_for(&work, work.set.first[FIGURE_KINDS], sizeof *work.figures);
     work.reached = room_for(&work, 1, sizeof *work.reached);
     work.curves = room_for(&work, 1, sizeof *work.curves);
     work.lengths = room_for(&work, 1, sizeof *work.lengths);
     SHOAL_TRY(spool_visit(&found->stations, PEAKS, find_station, &work));
     define_sites(&work);
-    define_tables(&work, member_dimension);
+    define_tables(&work);
     define_figures(&work);
     define_curves(&work);
-    SHOAL_TRY(define_contributions(&work, member_dimension));
+    SHOAL_TRY(define_contributions(&work));
     return whole_file_print(asked->self, shoal_instance_format(asked->self, "%s/" CURVES_FILE, asked->asked->folder),
                             print_curves, &work);
 }
@@ -252,7 +248,7 @@ shoal_status stations_write(const layout *file, const survey *found)
                 SHOAL_TRY(spool_get(&found->stations, sheet, first + k, 0, count, values + k * count));
             }
             catalogue_encode(&AS_NUMBERS, values, rows * count, values);
-            shoal_draft_put(file->draft, TABLES[sheet][0], (uint64_t[]){(uint64_t)first, 0},
+            shoal_draft_put(file->out.draft, TABLES[sheet][0], (uint64_t[]){(uint64_t)first, 0},
                             shoal_chunk_pack(values, (size_t)(rows * count), sizeof *values));
         }
     }

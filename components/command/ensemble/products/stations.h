@@ -6,7 +6,7 @@
 #include "survey.h"
 
 /* During the layout, after the maps'. It writes CURVES_FILE too. */
-shoal_status stations_define(const layout *file, const survey *found, int member_dimension);
+shoal_status stations_define(const layout *file, const survey *found);
 
 /* After it. */
 shoal_status stations_write(const layout *file, const survey *found);

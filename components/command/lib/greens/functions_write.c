@@ -25,8 +25,8 @@ static void add_columns(dataset *file, const stored_column *columns, records fro
         }
         const char *unit = column->unit ? column->unit : unit_along(from.degrees, column->is_y);
         dataset_add(file,
-                    (dataset_variable){
-                        column->name, column->long_name, unit, NC_DOUBLE, {from.dimensions[0], from.dimensions[1]}},
+                    (dataset_variable){column->name, column->long_name, unit, NC_DOUBLE,
+                                       .dimensions = {from.dimensions[0], from.dimensions[1]}},
                     values);
     }
 }
@@ -41,14 +41,15 @@ void functions_add_stations(dataset *file, const greens_functions *all)
         flags[k] = FLAG_POINT * all->stations[k].is_point + FLAG_CROSSED_LAND * all->stations[k].place.crossed_land;
     }
     dataset_dimension(file, "station", count);
-    dataset_add(file, (dataset_variable){"station_name", "name of the station", NULL, NC_STRING, {"station"}}, names);
+    dataset_add(file,
+                (dataset_variable){"station_name", "name of the station", NULL, NC_STRING, .dimensions = {"station"}},
+                names);
     add_columns(file, STATION_COLUMNS,
                 (records){all->stations, sizeof *all->stations, count, all->map.spherical, {"station"}});
-    dataset_add(
-        file,
-        (dataset_variable){
-            "station_flags", "1 for a forecast point, plus 2 if it is read across land", NULL, NC_INT, {"station"}},
-        flags);
+    dataset_add(file,
+                (dataset_variable){"station_flags", "1 for a forecast point, plus 2 if it is read across land", NULL,
+                                   NC_INT, .dimensions = {"station"}},
+                flags);
 }
 
 static void add_sources(dataset *file, const greens_functions *all)
@@ -57,8 +58,10 @@ static void add_sources(dataset *file, const greens_functions *all)
     const size_t count = (size_t)list->count;
     dataset_dimension(file, "source", count);
     if (list->names) {
-        dataset_add(file, (dataset_variable){"source_name", "name of the unit source", NULL, NC_STRING, {"source"}},
-                    list->names);
+        dataset_add(
+            file,
+            (dataset_variable){"source_name", "name of the unit source", NULL, NC_STRING, .dimensions = {"source"}},
+            list->names);
     }
     add_columns(file, SOURCE_COLUMNS, (records){list->items, sizeof *list->items, count, list->degrees, {"source"}});
     if (list->corners) {
@@ -69,8 +72,8 @@ static void add_sources(dataset *file, const greens_functions *all)
     dataset_text(file, NC_GLOBAL, "okada_reference", REFERENCES[list->corners ? CENTROID : list->reference]);
     dataset_dimension(file, "direction", (size_t)all->directions);
     dataset_add(file,
-                (dataset_variable){
-                    "direction", "direction of slip, from the source's rake", "degree", NC_DOUBLE, {"direction"}},
+                (dataset_variable){"direction", "direction of slip, from the source's rake", "degree", NC_DOUBLE,
+                                   .dimensions = {"direction"}},
                 (const double[]){0 - all->spread, all->spread});
 }
 
@@ -84,15 +87,13 @@ static void add_map_axis(dataset *file, const source_map *map, bool is_y)
         centres[k] = shoal_axis_centre(axis, k);
     }
     dataset_dimension(file, name, (size_t)axis.cells);
-    const int added = dataset_add(file, (dataset_variable){name, is_y ? "y" : "x", unit, NC_DOUBLE, {name}}, centres);
+    const int added =
+        dataset_add(file, (dataset_variable){name, is_y ? "y" : "x", unit, NC_DOUBLE, .dimensions = {name}}, centres);
     dataset_number(file, added, "origin", axis.origin);
     dataset_number(file, added, "spacing", axis.spacing);
     dataset_add(file,
-                (dataset_variable){is_y ? "outline_y" : "outline_x",
-                                   "corner of a source, as seen from above",
-                                   unit,
-                                   NC_DOUBLE,
-                                   {"source", "vertex"}},
+                (dataset_variable){is_y ? "outline_y" : "outline_x", "corner of a source, as seen from above", unit,
+                                   NC_DOUBLE, .dimensions = {"source", "vertex"}},
                 is_y ? map->outline_y : map->outline_x);
 }
 
@@ -102,14 +103,14 @@ static void add_map(dataset *file, const source_map *map)
     add_map_axis(file, map, false);
     add_map_axis(file, map, true);
     dataset_add(file,
-                (dataset_variable){
-                    "map_height", "bed above the sea level, around the sources", "m", NC_FLOAT, {"map_y", "map_x"}},
+                (dataset_variable){"map_height", "bed above the sea level, around the sources", "m", NC_FLOAT,
+                                   .dimensions = {"map_y", "map_x"}},
                 map->heights);
 }
 
 shoal_status functions_write(shoal_instance *self, const greens_functions *all)
 {
-    dataset file = dataset_begin(self, all->path, FUNCTIONS_TITLE);
+    dataset file = dataset_begin(self, all->path, FUNCTIONS_TITLE, GAPS_ARE_NAN);
     dataset_text(&file, NC_GLOBAL, "method", all->method);
     dataset_number(&file, NC_GLOBAL, "time_end", all->end);
     dataset_number(&file, NC_GLOBAL, "time_interval", all->interval);
@@ -122,14 +123,10 @@ shoal_status functions_write(shoal_instance *self, const greens_functions *all)
     functions_add_stations(&file, all);
     dataset_add_time(&file, all->samples, all->interval, NULL);
     add_map(&file, &all->map);
-    const int levels = dataset_add(&file,
-                                   (dataset_variable){"eta",
-                                                      "rise of the water's surface for each metre of slip",
-                                                      "1",
-                                                      NC_FLOAT,
-                                                      {"source", "direction", "station", "time"}},
-                                   NULL);
-    dataset_text(&file, levels, "coordinates", STATION_COORDINATES);
+    const int levels =
+        dataset_add_slabs(&file, (dataset_variable){"eta", "rise of the water's surface for each metre of slip", "1",
+                                                    NC_FLOAT, .dimensions = {"source", "direction", "station", "time"},
+                                                    .coordinates = STATION_COORDINATES});
     dataset_text(&file, levels, "comment", "The value at time 0 is the bed's rise. A pressure gauge reads the rest.");
     const size_t each = (size_t)all->directions * (size_t)all->station_count * (size_t)all->samples;
     for (size_t k = 0; k < (size_t)all->sources.count; k++) {

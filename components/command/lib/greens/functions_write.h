@@ -1,7 +1,7 @@
 #ifndef GREENS_FUNCTIONS_WRITE_H
 #define GREENS_FUNCTIONS_WRITE_H
 
-#include "dataset.h"
+#include "command/lib/dataset.h"
 #include "functions.h"
 
 #define STATION_COORDINATES "station_name station_x station_y"
