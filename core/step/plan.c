@@ -1,10 +1,8 @@
 #include "step/plan.h"
 
-#include "config/suggest.h"
 #include "step/loop.h"
 #include "step/stepper.h"
 
-#include <math.h>
 #include <string.h>
 
 static shoal_status add_call(shoal_instance *self, const shoal_value *callback)
@@ -28,11 +26,6 @@ static shoal_status add_calls(shoal_instance *self, const char *group)
         }
     }
     return SHOAL_OK;
-}
-
-static const shoal_value *members_of(const shoal_model *model, const char *group)
-{
-    return model_setting(model, "groups", group);
 }
 
 static bool has_callback(const shoal_value *manifest, const char *group)
@@ -94,43 +87,12 @@ static void add_core_call(shoal_model *model, shoal_tile_callback *function)
     ARENA_APPEND(&model->ctx.memory, model->stepper->schedule.calls, model->stepper->schedule.count, added);
 }
 
-static shoal_status check_follows(const shoal_instance *self, const shoal_value *name)
-{
-    VALUE_EACH (service, value_member(self->type->manifest, "follows")) {
-        for (int k = value_find(name->parent, self->name) + 1; k < name->parent->count; k++) {
-            const shoal_instance *later = instance_find(self->model, name->parent->items[k]->text);
-            if (component_provision(later->type, service->text)) {
-                return shoal_refuse(self, name, "%s must follow %s; list it after that", self->name, later->name);
-            }
-        }
-    }
-    return SHOAL_OK;
-}
-
-/* A solver with no callback works only through a service, as an equation does for its driver. */
-static shoal_status check_is_used(shoal_instance *self, const shoal_value *name)
-{
-    const shoal_model *model = self->model;
-    bool used = value_member(self->type->manifest, "callbacks") || self->looked_up;
-    for (int k = 0; k < model->plugins.instances.count; k++) {
-        VALUE_EACH (need, value_member(model->plugins.instances.items[k]->type->manifest, "requires")) {
-            used |= instance_find_provider(model, shoal_value_text(need, "service")) == self;
-        }
-    }
-    return used
-               ? SHOAL_OK
-               : shoal_refuse(self, name,
-                              "%s takes no steps itself, and nothing here uses its service; name a driver that does in "
-                              "time.driver",
-                              self->name);
-}
-
 static shoal_status add_members(shoal_model *model, const char *group, const shoal_value *members)
 {
     VALUE_EACH (name, members) {
         shoal_instance *self = instance_find(model, name->text);
         const shoal_value *manifest = self->type->manifest;
-        SHOAL_TRY(check_follows(self, name));
+        SHOAL_TRY(plan_check_follows(self, name));
         SHOAL_TRY(add_calls(self, group));
         SHOAL_TRY(strcmp(group, "setup") == 0 ? add_implicit_after(model, "refine", self) : SHOAL_OK);
         if (!has_callback(manifest, group) && value_find(value_member(manifest, "groups"), group) < 0) {
@@ -138,7 +100,7 @@ static shoal_status add_members(shoal_model *model, const char *group, const sho
             return REFUSE(&model->ctx, name, "%s has no callback for this group; %s%s", name->text,
                           other ? "move it to groups." : "take it out", other ? other : "");
         }
-        SHOAL_TRY(strcmp(group, "solve") == 0 ? check_is_used(self, name) : SHOAL_OK);
+        SHOAL_TRY(strcmp(group, "solve") == 0 ? plan_check_is_used(self, name) : SHOAL_OK);
         if (!value_member(manifest, "callbacks") && value_member(manifest, "provides") && !self->looked_up &&
             shoal_value_flag(shoal_value_item(value_member(manifest, "provides"), 0), "several")) {
             shoal_warn(self, name, "nothing uses %s; name it in the option that should, such as a writer's source",
@@ -190,56 +152,8 @@ static shoal_status add_solves(shoal_model *model)
 
 static shoal_status add_group(shoal_model *model, const char *group)
 {
-    return strcmp(group, "solve") == 0 ? add_solves(model) : add_members(model, group, members_of(model, group));
-}
-
-static shoal_status check_order(shoal_model *model, const shoal_value *order)
-{
-    const int solve = value_find(order, "solve");
-    static const char *const later[] = {"output", "checkpoint", "stations"};
-    bool sound = solve >= 0 && value_find(order, "halo") < solve;
-    for (size_t k = 0; k < sizeof later / sizeof *later; k++) {
-        sound &= value_find(order, later[k]) < 0 || value_find(order, later[k]) > solve;
-    }
-    if (!sound) {
-        return REFUSE(
-            &model->ctx, order,
-            "must name \"solve\", after \"halo\" and before \"output\", \"checkpoint\" and \"stations\"; reorder it");
-    }
-    for (int k = 0; k < order->count; k++) {
-        const char *group = order->items[k]->text;
-        if (value_find(order, group) != k || group_is_implicit(group) || strcmp(group, "setup") == 0 ||
-            strcmp(group, "order") == 0 || !members_of(model, group)) {
-            return REFUSE(&model->ctx, order->items[k],
-                          "\"%s\" is repeated, reserved, or not set in `groups`; name each "
-                          "group of a step once",
-                          group);
-        }
-    }
-    return SHOAL_OK;
-}
-
-/* A callback whose group does not list its component would never run, and nothing else would tell. */
-static shoal_status check_callback_groups(shoal_instance *self, const shoal_value *order)
-{
-    context *ctx = &self->model->ctx;
-    VALUE_EACH (callback, value_member(self->type->manifest, "callbacks")) {
-        const shoal_value *group = value_member(callback, "group");
-        const shoal_value *members = members_of(self->model, group->text);
-        if (!group_is_implicit(group->text) && (!members || members == order)) {
-            return REFUSE(ctx, group,
-                          "%s has a callback in the unknown group \"%s\"; add that to the run's `groups` and to "
-                          "groups.order if it is new, or else %s",
-                          self->name, group->text, suggest_from(&ctx->memory, group->text, order));
-        }
-        const bool is_optional = value_find(value_member(self->type->manifest, "groups"), group->text) >= 0;
-        if (members && value_find(members, self->name) < 0 && shoal_value_count(callback->parent) > 1 && !self->grids &&
-            !is_optional) {
-            shoal_warn(self, self->listed, "the callback %s of %s will not run; list %s in groups.%s as well",
-                       shoal_value_text(callback, "symbol"), self->name, self->name, group->text);
-        }
-    }
-    return SHOAL_OK;
+    return strcmp(group, "solve") == 0 ? add_solves(model)
+                                       : add_members(model, group, model_setting(model, "groups", group));
 }
 
 /* Moves the calls from `from` to the end so that they stand at `to`. */
@@ -302,68 +216,15 @@ static shoal_status add_step(shoal_model *model, const shoal_value *order)
     return add_measures(model);
 }
 
-static const char *required_by(shoal_model *model, const shoal_instance *self)
-{
-    return self->needed_by && self->needed_by->type
-               ? arena_format(&model->ctx.memory, " (%s needs %s)", self->needed_by->name, self->name)
-               : "";
-}
-
-/* A field with no value at rest must be written before it is read. */
-static shoal_status check_reads(shoal_model *model)
-{
-    bool *written = arena_allocate(&model->ctx.memory, (size_t)model->domain.fields.count, sizeof *written);
-    for (int k = 0; k < model->stepper->schedule.count; k++) {
-        const call *entry = &model->stepper->schedule.calls[k];
-        for (int f = 0; f < entry->reads.count; f++) {
-            const field *read = entry->reads.items[f];
-            const shoal_instance *reader = call_owner(model, entry);
-            if (!written[read->index] && isnan(read->shown.rest) && field_has_ghosts(read)) {
-                return REFUSE(&model->ctx, members_of(model, "setup"),
-                              "nothing sets the field %s before %s reads it%s; list a "
-                              "component that sets it here, first, and give it the %s",
-                              read->shown.name, reader->name, required_by(model, reader), read->shown.name);
-            }
-        }
-        for (int f = 0; f < entry->writes.count && !entry->ghosts_only; f++) {
-            written[entry->writes.items[f]->index] = true;
-        }
-    }
-    return SHOAL_OK;
-}
-
-/* Neither a driver nor the coupling of nests carries values on edges. Each grid keeps its own of a sparse field. */
-static shoal_status check_edges(shoal_model *model, const shoal_value *driver)
-{
-    for (int k = 0; k < model->domain.fields.count; k++) {
-        const field *which = model->domain.fields.items[k];
-        const bool nested = field_evolves(which) && !which->shown.sparse && model->domain.grids.count > 1;
-        if (which->shown.location != SHOAL_CENTRES && which->shown.kind != SHOAL_SCRATCH && (driver || nested)) {
-            return REFUSE(&model->ctx, which->owner->listed, "the field %s of %s is on edges, which %s; leave out one",
-                          which->shown.name, which->owner->name,
-                          driver ? "time.driver cannot carry" : "cannot evolve across the sides of grid.nests");
-        }
-    }
-    return SHOAL_OK;
-}
-
 shoal_status plan_build(shoal_model *model)
 {
     plan *schedule = &model->stepper->schedule;
-    const shoal_value *order = members_of(model, "order");
+    const shoal_value *order = model_setting(model, "groups", "order");
     const shoal_value *driver = model_setting(model, "time", "driver");
     if (driver) {
         SHOAL_TRY(shoal_service_lookup(&model->handle, driver, "driver", &schedule->driver));
     }
-    if (!order) {
-        return REFUSE(&model->ctx, value_member(model->config.settings, "groups"),
-                      "order is not set; leave it at its default");
-    }
-    SHOAL_TRY(check_order(model, order));
-    SHOAL_TRY(check_edges(model, driver));
-    for (int k = 0; k < model->plugins.instances.count; k++) {
-        SHOAL_TRY(check_callback_groups(model->plugins.instances.items[k], order));
-    }
+    SHOAL_TRY(plan_check_groups(model, order, driver));
     schedule->nesting = shoal_service_find(&model->handle, "nesting");
     SHOAL_TRY(nest_clocks_check(model));
     SHOAL_TRY(add_group(model, "setup"));
@@ -385,7 +246,7 @@ shoal_status plan_build(shoal_model *model)
     SHOAL_TRY(add_implicit(model, "just_migrated"));
     schedule->arrival.stop = schedule->count;
     plan_settle(model);
-    return check_reads(model);
+    return plan_check_reads(model);
 }
 
 shoal_status plan_build_alone(shoal_model *model)
@@ -410,7 +271,7 @@ shoal_status plan_build_alone(shoal_model *model)
 call_range plan_after_group(const shoal_model *model, const char *group)
 {
     const plan *schedule = &model->stepper->schedule;
-    const shoal_value *order = members_of(model, "order");
+    const shoal_value *order = model_setting(model, "groups", "order");
     call_range range = schedule->after;
     while (range.first < range.stop &&
            value_find(order, schedule->calls[range.first].group) <= value_find(order, group)) {

@@ -66,6 +66,18 @@ call_range plan_after_group(const shoal_model *model, const char *group);
 
 shoal_status call_read(shoal_instance *self, const shoal_value *callback, call *entry);
 
+/* ---- plan_checks.c ---- */
+
+/* Before any call is added. `order` and `driver` are the settings, or NULL. */
+shoal_status plan_check_groups(shoal_model *model, const shoal_value *order, const shoal_value *driver);
+
+/* Of an instance, and its `name` in a group. */
+shoal_status plan_check_follows(const shoal_instance *self, const shoal_value *name);
+shoal_status plan_check_is_used(shoal_instance *self, const shoal_value *name);
+
+/* Of the whole plan. */
+shoal_status plan_check_reads(shoal_model *model);
+
 /* ---- settle.c ---- */
 
 /* Drops the skipped calls, and notes which fields change and whether tiles may sleep. */

@@ -35,7 +35,7 @@ static shoal_status fit_again(const inversion *job, double delay, int left_out, 
         trial->buoys[left_out].fitted = 0;
         trial->buoys[left_out].is_fitted = false;
     }
-    SHOAL_TRY(fit_listen(trial));
+    SHOAL_TRY(heard_find(trial));
     return trial->unknowns ? fit_slips(trial) : SHOAL_OK;
 }
 

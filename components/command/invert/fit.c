@@ -20,62 +20,6 @@ enum { SMOOTHEST_CHOICE = 12 }; /* of the smoothings: 0.3 */
 static const double MOST_SMOOTHING = 30, LEAST_SMOOTHING = 0.003;
 static const double MODEL_ERROR = 0.2; /* of a record's RMS */
 static const double SIGNIFICANT = 2;   /* standard errors */
-static const double BEGUN = 0.1;       /* of a source's greatest wave at a buoy */
-static const double FAINTEST = 0.01;   /* of the greatest wave of any source there, for the same area */
-
-static double time_of(const inversion *job, const buoy *one, int reading)
-{
-    return fmin(fmax(one->readings[reading].time - job->delay, 0), job->functions.end);
-}
-
-/* ---- The sources that the records have heard ---- */
-
-static double wave_height(const greens_functions *all, int function, int station, double until)
-{
-    const subfault *source = &all->sources.items[function / all->directions];
-    return functions_height(all, function, station, until) / (source->length * source->width);
-}
-
-static void listen_at(const inversion *job, int station, double loudest, bool *is_heard)
-{
-    const greens_functions *all = &job->functions;
-    const buoy *one = &job->buoys[station];
-    for (int k = 0; one->fitted && k < functions_count(all); k++) {
-        const double height = wave_height(all, k, station, time_of(job, one, one->fitted - 1));
-        is_heard[k / all->directions] |=
-            height > FAINTEST * loudest && height > BEGUN * wave_height(all, k, station, INFINITY);
-    }
-}
-
-shoal_status fit_listen(inversion *job)
-{
-    const greens_functions *all = &job->functions;
-    shoal_instance *self = job->given.self;
-    bool *is_heard = shoal_instance_allocate(self, (size_t)all->sources.count, sizeof *is_heard);
-    for (int station = 0; station < all->station_count; station++) {
-        double loudest = 0;
-        for (int k = 0; job->buoys[station].fitted && k < functions_count(all); k++) {
-            loudest = fmax(loudest, wave_height(all, k, station, INFINITY));
-        }
-        listen_at(job, station, loudest, is_heard);
-    }
-    job->heard = shoal_instance_allocate(self, (size_t)functions_count(all), sizeof *job->heard);
-    job->unknowns = 0;
-    for (int k = 0; k < functions_count(all); k++) {
-        if (is_heard[k / all->directions]) {
-            job->heard[job->unknowns++] = k;
-        }
-    }
-    if (job->unknowns > MOST_UNKNOWNS) {
-        return shoal_refuse(self, NULL, "the records have heard %d functions, and at most %d are fitted; make fewer",
-                            job->unknowns, MOST_UNKNOWNS);
-    }
-    return (double)job->unknowns * job->fitted <= MOST_FITTED_LEVELS
-               ? SHOAL_OK
-               : shoal_refuse(self, NULL,
-                              "%d readings are too many for %d unknowns; thin the records, or set invert.span",
-                              job->fitted, job->unknowns);
-}
 
 /* ---- The equations ---- */
 
@@ -118,7 +62,7 @@ static void fill_rows(equations *system)
         const buoy *one = &job->buoys[station];
         const double error = error_of(one);
         for (int k = 0; k < one->fitted; k++, row++) {
-            const time_stencil at = time_stencil_at(&job->functions, time_of(job, one, k));
+            const time_stencil at = time_stencil_at(&job->functions, reading_time(job, one, k));
             const double weight = sqrt(one->weights[k]) / error;
             system->data[row] = weight * one->readings[k].value;
             for (ptrdiff_t n = 0; n < system->count; n++) {
@@ -319,7 +263,7 @@ static void predict(const inversion *job, int station)
     double left = 0;
     double whole = 0;
     for (int k = 0; k < one->count; k++) {
-        const time_stencil at = time_stencil_at(&job->functions, time_of(job, one, k));
+        const time_stencil at = time_stencil_at(&job->functions, reading_time(job, one, k));
         for (int n = 0; n < job->unknowns; n++) {
             one->predicted[k] += job->slips[job->heard[n]] * unit_reading(&job->functions, job->heard[n], station, &at);
         }

@@ -61,7 +61,7 @@ static shoal_status invert(inversion *job, const char *stored, int *lock)
     SHOAL_TRY(linear_case_load(&job->given, stored, &job->functions));
     SHOAL_TRY(linear_case_check_rules(job->given.quake, &job->functions));
     SHOAL_TRY(records_choose(job));
-    SHOAL_TRY(fit_listen(job));
+    SHOAL_TRY(heard_find(job));
     SHOAL_TRY(results_open_folder(&job->given, &folder, lock));
     SHOAL_TRY(results_clear(&job->given, folder, FILES));
     if (job->unknowns == 0) {

@@ -62,6 +62,12 @@ static inline double inversion_potency(const inversion *job)
     return sum;
 }
 
+/* On the functions' clock, and within their span. */
+static inline double reading_time(const inversion *job, const buoy *one, int reading)
+{
+    return fmin(fmax(one->readings[reading].time - job->delay, 0), job->functions.end);
+}
+
 /* ---- records.c ---- */
 
 shoal_status records_choose(inversion *job);
@@ -89,10 +95,12 @@ double *roughness_matrix(const inversion *job);
 /* Whether two unknowns lie so close that they are judged together. */
 bool roughness_in_patch(const inversion *job, int one, int other);
 
-/* ---- fit.c ---- */
+/* ---- heard.c ---- */
 
 /* Sets the unknowns, which may be none. */
-shoal_status fit_listen(inversion *job);
+shoal_status heard_find(inversion *job);
+
+/* ---- fit.c ---- */
 
 /* Sets the slips, and the predictions of all records. */
 shoal_status fit_slips(inversion *job);

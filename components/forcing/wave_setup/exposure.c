@@ -28,8 +28,7 @@ int64_t coast_index(const shoal_grid *grid, int64_t i, int64_t j)
     return i < 0 || j < 0 ? -1 : j * grid->x.cells + i;
 }
 
-/* Of the parent's cell that holds a nest's, which may lie beyond the rim. */
-static int64_t parents_index(const shoal_grid *nest, int64_t i, int64_t j)
+int64_t coast_parents_index(const shoal_grid *nest, int64_t i, int64_t j)
 {
     const int64_t row = nest->dimensions == 2 ? (nest->within.j * nest->ratio + j) / nest->ratio : 0;
     return row * nest->parent->x.cells + (nest->within.i * nest->ratio + i) / nest->ratio;
@@ -133,7 +132,7 @@ static void open_side(const shoal_instance *self, const coast *map, int side, fl
         const shoal_window cell = side_cell(grid, side, k, 0);
         const shoal_window next = side_cell(grid, side, k, 1);
         float *own = &map->exposure[coast_index(grid, cell.i, cell.j)];
-        const float sea = isnan(outside) ? map->parent->exposure[parents_index(grid, next.i, next.j)] : outside;
+        const float sea = isnan(outside) ? map->parent->exposure[coast_parents_index(grid, next.i, next.j)] : outside;
         *own = sea > *own ? sea : *own;
     }
 }
@@ -262,106 +261,4 @@ void coast_free(coast *map)
 {
     free(map->depth);
     map->depth = NULL;
-}
-
-/* ---- Nests ---- */
-
-/* An inactive cell keeps its NaN. */
-static void set_exposure(float *exposure, float value)
-{
-    *exposure = isnan(*exposure) ? NAN : value;
-}
-
-/* A parent's cell gets the mean exposure of the nest's water in it, as it gets the mean level. Under `subgrid` one of
- * the nest's cells may stand for them all. */
-static void restrict_block(const coast *nest, const shoal_field *proxies, shoal_window block)
-{
-    const int64_t cell = parents_index(nest->grid, block.i, block.j);
-    const shoal_grid *parent = nest->grid->parent;
-    double proxy = 0;
-    if (proxies) {
-        shoal_field_get(parent, proxies, 0, (shoal_window){cell % parent->x.cells, cell / parent->x.cells, 1, 1},
-                        &proxy);
-    }
-    if (proxy > 0) {
-        block = shoal_window_part(block, (int64_t)(proxy - 1) % block.nx, (int64_t)(proxy - 1) / block.nx, 1, 1);
-    }
-    double sum = 0;
-    double count = 0;
-    for (int64_t k = 0; k < block.nx * block.ny; k++) {
-        const int64_t at = coast_index(nest->grid, block.i + k % block.nx, block.j + k / block.nx);
-        sum += nest->depth[at] > 0 ? nest->exposure[at] : 0;
-        count += nest->depth[at] > 0;
-    }
-    set_exposure(&nest->parent->exposure[cell], (float)(sum / fmax(count, 1)));
-}
-
-static float least_in(const coast *map, shoal_window cells)
-{
-    float least = NAN;
-    for (int64_t k = 0; k < cells.nx * cells.ny; k++) {
-        least = fminf(least, map->exposure[coast_index(map->grid, cells.i + k % cells.nx, cells.j + k / cells.nx)]);
-    }
-    return least;
-}
-
-static void fill(const coast *map, shoal_window cells, float value)
-{
-    for (int64_t k = 0; k < cells.nx * cells.ny; k++) {
-        set_exposure(&map->exposure[coast_index(map->grid, cells.i + k % cells.nx, cells.j + k / cells.nx)], value);
-    }
-}
-
-/* At the rim, a parent's cell has one exposure with the nest's cells in it, and with its neighbours outside. */
-static void level_block(const coast *nest, shoal_window block)
-{
-    const shoal_grid *grid = nest->grid;
-    const int up = grid->dimensions == 2;
-    const int west = block.i == 0;
-    const int south = up && block.j == 0;
-    const shoal_window band = {grid->within.i + block.i / block.nx - west, grid->within.j + block.j / block.ny - south,
-                               1 + west + (block.i + block.nx == grid->x.cells),
-                               1 + south + (up && block.j + block.ny == grid->y.cells)};
-    if (band.nx * band.ny > 1) {
-        const float least = fminf(least_in(nest, block), least_in(nest->parent, band));
-        fill(nest, block, least);
-        fill(nest->parent, band, least);
-    }
-}
-
-void coast_join(const shoal_instance *self, const coast *nest)
-{
-    const shoal_field *proxies = shoal_field_find(self, "subgrid_proxy");
-    const shoal_grid *grid = nest->grid;
-    const int64_t rows = grid->dimensions == 2 ? grid->ratio : 1;
-    for (int64_t j = 0; j < grid->y.cells; j += rows) {
-        for (int64_t i = 0; i < grid->x.cells; i += grid->ratio) {
-            restrict_block(nest, proxies, (shoal_window){i, j, grid->ratio, rows});
-            level_block(nest, (shoal_window){i, j, grid->ratio, rows});
-        }
-    }
-}
-
-/* ---- Fetch ---- */
-
-/* Beyond the root's sides, and in inactive cells, the sea goes on. */
-void coast_measure_fetch(const coast *map, int bearing, float longest)
-{
-    const shoal_grid *grid = map->grid;
-    const int east = BEARING[bearing][0];
-    const int north = grid->dimensions == 2 ? BEARING[bearing][1] : 0;
-    for (int64_t row = 0; row < grid->y.cells; row++) {
-        const int64_t j = north > 0 ? grid->y.cells - 1 - row : row;
-        const float step = hypotf((float)east / grid->per_width[j], north ? 1 / grid->per_height : 0);
-        for (int64_t column = 0; column < grid->x.cells; column++) {
-            const int64_t i = east > 0 ? grid->x.cells - 1 - column : column;
-            const int64_t at = j * grid->x.cells + i;
-            const bool is_inside =
-                step > 0 && wrap(i + east, grid->x.cells, false) >= 0 && wrap(j + north, grid->y.cells, false) >= 0;
-            const float upwind = is_inside                 ? map->work[at + north * grid->x.cells + east]
-                                 : map->parent && step > 0 ? map->parent->work[parents_index(grid, i + east, j + north)]
-                                                           : longest;
-            map->work[at] = isnan(map->depth[at]) ? longest : map->depth[at] > 0 ? fminf(upwind + step, longest) : 0;
-        }
-    }
 }

@@ -34,6 +34,9 @@ void coast_measure_fetch(const coast *map, int bearing, float longest);
 /* The index of a cell, across a periodic side too; -1 beyond the others. */
 int64_t coast_index(const shoal_grid *grid, int64_t i, int64_t j);
 
+/* Of the parent's cell that holds a nest's, which may lie beyond the rim. */
+int64_t coast_parents_index(const shoal_grid *nest, int64_t i, int64_t j);
+
 /* Replaces each value of `work` by the least, or for a sign of -1 the greatest, within so many cells along x and y.
  * NaN does not count. */
 void coast_filter(const coast *map, int64_t along_x, int64_t along_y, float sign);

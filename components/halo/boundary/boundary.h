@@ -37,6 +37,15 @@ static inline shoal_window cells_along(const shoal_grid *grid, int side)
     return sides[side];
 }
 
+static inline void expect_height(const boundary *state, double metres)
+{
+    ((const shoal_water_service *)state->service.table)->expect(state->service.provider, metres);
+}
+
+/* ---- side_keys.c ---- */
+
+shoal_status side_check_keys(shoal_instance *self, const shoal_value *options, side_kind kind);
+
 /* ---- outside.c ---- */
 
 shoal_status outside_create(shoal_instance *self, boundary *state);

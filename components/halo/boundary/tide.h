@@ -55,9 +55,6 @@ void tide_create_supplied(shoal_instance *self, int64_t cells, const shoal_sea_t
 /* Lists the constituents among the run's inputs. */
 void tide_tell(shoal_instance *self, const char *name, const tide *side);
 
-/* Refuses a record that does not cover the run. */
-shoal_status tide_take_record(shoal_instance *self, const shoal_value *options, const shoal_series *record, tide *side);
-
 /* What the cells inside a side hold. */
 typedef struct {
     const double *eta, *bed;
@@ -80,6 +77,11 @@ void tide_hold(tide *side, double time, inner_sea inside, outer_sea *outside);
 
 void tide_save(tide *side, shoal_record *record, const char *name);
 shoal_status tide_restore(tide *side, shoal_record *record, const char *name);
+
+/* ---- tide_record.c ---- */
+
+/* Refuses a record that does not cover the run. */
+shoal_status tide_take_record(shoal_instance *self, const shoal_value *options, const shoal_series *record, tide *side);
 
 /* ---- tide_files.c ---- */
 

@@ -31,6 +31,21 @@ static inline water_state *state_of(const shoal_instance *self)
     return shoal_instance_state(self);
 }
 
+static inline const shoal_water *water_of(const shoal_instance *self)
+{
+    return &state_of(self)->shared.water;
+}
+
+static inline const float *cells_from(const shoal_tile *tile, const shoal_field *field, int i, int j)
+{
+    return (const float *)shoal_tile_read(tile, field) + j * tile->stride + i;
+}
+
+/* ---- water.c ---- */
+
+/* Lowers the level from which eta keeps its remainder. */
+void water_resolve_films(shoal_instance *self);
+
 /* ---- currents.c ---- */
 
 /* [create] Sets the views that need more than a cell's own fields. */

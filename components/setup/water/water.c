@@ -3,9 +3,6 @@
 #include "state.h"
 
 #include <math.h>
-#include <shoal/balancer.h>
-#include <shoal/pace.h>
-#include <string.h>
 
 /* At sea, and in proportion where cells are less than a metre wide. */
 static const double DRY_DEPTH = 1e-3;
@@ -17,11 +14,6 @@ SHOAL_EXPORT shoal_record_hook water_save, water_restore;
 SHOAL_EXPORT shoal_tile_callback water_prepare;
 SHOAL_EXPORT shoal_once_callback water_watch;
 SHOAL_EXPORT shoal_view water_view_bed_initial;
-
-static const shoal_water *describe(const shoal_instance *self)
-{
-    return &state_of(self)->shared.water;
-}
 
 /* Of a cell, in metres. */
 static double width_of(const shoal_grid *grid)
@@ -81,19 +73,14 @@ shoal_status water_create(shoal_instance *self)
     return SHOAL_OK;
 }
 
-static const float *row_of(const shoal_tile *tile, const shoal_field *field, int i, int j)
-{
-    return (const float *)shoal_tile_read(tile, field) + j * tile->stride + i;
-}
-
 /* Brings dry cells into their one form, whatever set-up left there. */
 shoal_status water_prepare(shoal_instance *self, const shoal_tile *tile, const shoal_step *step)
 {
     (void)step;
-    const shoal_water *shared = describe(self);
+    const shoal_water *shared = water_of(self);
     const shoal_remainder low = state_of(self)->shared.low;
     for (int j = 0; j < tile->ny; j++) {
-        const float *bed = row_of(tile, shared->bed, 0, j);
+        const float *bed = cells_from(tile, shared->bed, 0, j);
         float *eta = (float *)shoal_tile_write(tile, shared->eta) + j * tile->stride;
         float *hu = (float *)shoal_tile_write(tile, shared->hu) + j * tile->stride;
         float *hv = (float *)shoal_tile_write(tile, shared->hv) + j * tile->stride;
@@ -113,208 +100,11 @@ shoal_status water_prepare(shoal_instance *self, const shoal_tile *tile, const s
     return SHOAL_OK;
 }
 
-static shoal_rim_flows rim_flows(shoal_instance *self, const shoal_grid *grid, shoal_side side)
-{
-    return state_of(self)->volume.grids[grid->index].sides[side];
-}
-
-static void add_inflow(shoal_instance *self, const shoal_tile *tile, shoal_side side, int index, double volume)
-{
-    rim_flows(self, tile->grid, side).own[(side < SHOAL_SOUTH ? tile->j : tile->i) + index] += volume;
-}
-
-static void use_roughness(shoal_instance *self, const shoal_field *manning)
-{
-    state_of(self)->roughness = manning;
-}
-
-static const shoal_field *roughness(const shoal_instance *self)
-{
-    return state_of(self)->roughness;
-}
-
-static shoal_friction *friction(shoal_instance *self)
-{
-    return &state_of(self)->friction;
-}
-
-static void add_inlet(shoal_instance *self, int64_t i, int64_t j)
-{
-    water_state *state = state_of(self);
-    const size_t count = (size_t)state->inlet_count++;
-    if ((count & (count - 1)) == 0) { /* the room doubles */
-        shoal_window *more = shoal_instance_allocate(self, 2 * count + 1, sizeof *more);
-        state->inlets = count ? memcpy(more, state->inlets, count * sizeof *more) : more;
-    }
-    state->inlets[count] = (shoal_window){i, j, 1, 1};
-}
-
-static const shoal_window *inlet_at(const shoal_instance *self, int index)
-{
-    return index < state_of(self)->inlet_count ? &state_of(self)->inlets[index] : NULL;
-}
-
-/* Rain, rivers and films on hills change a level by less in a step than a float of a few metres resolves. That change
- * goes with the step, and so with the finest cells; but deep water may set the step for all. */
-static void resolve_films(shoal_instance *self)
-{
-    water_fields *shared = &state_of(self)->shared;
-    double width = INFINITY;
-    for (int g = 0; g < shoal_grid_count(self); g++) {
-        width = fmin(width, width_of(shoal_grid_at(self, g)));
-    }
-    shared->low.from = (float)fmin(shared->low.from, fmin(width / 4, fmax(1, width / 256)));
-    shoal_field_set_remainder(shared->water.eta, shared->low);
-}
-
-static void will_pour(shoal_instance *self)
-{
-    resolve_films(self);
-    watch_expect(&state_of(self)->watching, 0);
-}
-
-static void expect(shoal_instance *self, double metres)
-{
-    watch_expect(&state_of(self)->watching, metres);
-}
-
-static void note_inflow_level(shoal_instance *self, double level)
-{
-    watch_note_poured(&state_of(self)->watching, (float)level);
-}
-
-static void add_debts(shoal_instance *self, const double *tally, int64_t count)
-{
-    balance_add_mismatch(self, &state_of(self)->volume, tally, count);
-}
-
-static void add_gauge(shoal_instance *self, const shoal_field *depth, int sign, const char *key)
-{
-    gauges_add(self, &state_of(self)->volume.gauges, (gauge){.depth = depth, .sign = sign, .key = key});
-}
-
-/* What the solver moves is no leak. */
-static void note_solve(shoal_instance *self, const shoal_tile *tile, bool done)
-{
-    trace_tile(&state_of(self)->watching.leaks, describe(self), tile, done ? -1 : 1);
-}
-
-static void note_far_field(shoal_instance *self, double metres)
-{
-    water_state *state = state_of(self);
-    state->far_field = state->has_far_field ? fmin(state->far_field, metres) : metres;
-    state->has_far_field = true;
-}
-
-static double quiet_height(const shoal_instance *self)
-{
-    const water_state *state = state_of(self);
-    return state->watching.has_sources || state->inlet_count ? 0 : state->far_field;
-}
-
-static int64_t *interpolated(shoal_instance *self, const shoal_grid *grid)
-{
-    return state_of(self)->volume.grids[grid->index].interpolated;
-}
-
-static struct shoal_meters *meters(shoal_instance *self, const shoal_grid *grid)
-{
-    return state_of(self)->volume.grids[grid->index].meters;
-}
-
-static void note_rise(shoal_instance *self, const shoal_tile *tile, const float *rise, ptrdiff_t stride)
-{
-    advice_add_rise(&state_of(self)->scales, describe(self), tile, rise, stride, 0);
-}
-
-static void note_frequency(shoal_instance *self, double frequency)
-{
-    state_of(self)->scales.frequency = fmax(state_of(self)->scales.frequency, frequency);
-}
-
-static void add_sills(shoal_instance *self, const shoal_field *along_x, const shoal_field *along_y)
-{
-    sill_fields *added = shoal_instance_allocate(self, 1, sizeof *added);
-    *added = (sill_fields){{along_x, along_y}, state_of(self)->sills};
-    state_of(self)->sills = added;
-    shoal_field_declare_read(self, along_x);
-    shoal_field_declare_read(self, along_y);
-}
-
-SHOAL_EXPORT const shoal_water_service water_service = {.size = sizeof water_service,
-                                                        .describe = describe,
-                                                        .add_inflow = add_inflow,
-                                                        .lift_row = water_lift_row,
-                                                        .pour_row = water_pour_row,
-                                                        .pour_cells = water_pour_cells,
-                                                        .move_row = water_move_row,
-                                                        .rim_flows = rim_flows,
-                                                        .meters = meters,
-                                                        .use_roughness = use_roughness,
-                                                        .roughness = roughness,
-                                                        .friction = friction,
-                                                        .add_inlet = add_inlet,
-                                                        .inlet_at = inlet_at,
-                                                        .will_pour = will_pour,
-                                                        .expect = expect,
-                                                        .add_debts = add_debts,
-                                                        .add_gauge = add_gauge,
-                                                        .note_solve = note_solve,
-                                                        .note_far_field = note_far_field,
-                                                        .quiet_height = quiet_height,
-                                                        .interpolated = interpolated,
-                                                        .note_inflow_level = note_inflow_level,
-                                                        .note_rise = note_rise,
-                                                        .note_frequency = note_frequency,
-                                                        .add_sills = add_sills};
-
-static shoal_window locate(const shoal_instance *self, const shoal_tile *tile)
-{
-    const shoal_water *shared = describe(self);
-    const shoal_grid *grid = tile->grid;
-    shoal_window cell = {tile->i, tile->j, 1, 1};
-    double fastest = 0;
-    for (int j = 0; j < tile->ny; j++) {
-        for (int i = 0; i < tile->nx; i++) {
-            const double h = *row_of(tile, shared->eta, i, j) - *row_of(tile, shared->bed, i, j);
-            const double c = sqrt(shared->gravity * fmax(h, 0));
-            const double rate =
-                fmax((fabsf(*row_of(tile, shared->hu, i, j)) / h + c) * grid->per_width[tile->j + j],
-                     (fabsf(*row_of(tile, shared->hv, i, j)) / h + c) * grid->per_height * (grid->dimensions - 1));
-            if (h > shared->dry_depth && rate > fastest) {
-                fastest = rate;
-                cell = (shoal_window){tile->i + i, tile->j + j, 1, 1};
-            }
-        }
-    }
-    return cell;
-}
-
-SHOAL_EXPORT const shoal_pace_service water_pace = {sizeof water_pace, locate};
-
-/* The sea is busy, low land may flood, and high land will sleep. */
-static double weigh(const shoal_instance *self, const shoal_tile *tile)
-{
-    static const float low_land = 20; /* m above the sea */
-    const shoal_water *shared = describe(self);
-    float lowest = INFINITY;
-    for (int j = 0; j < tile->ny; j++) {
-        const float *bed = row_of(tile, shared->bed, 0, j);
-#pragma omp simd reduction(min : lowest)
-        for (int i = 0; i < tile->nx; i++) {
-            lowest = bed[i] < lowest ? bed[i] : lowest;
-        }
-    }
-    return (lowest < shared->sea_level ? 1 : lowest < shared->sea_level + low_land ? 0.5 : 0.1) * tile->nx * tile->ny;
-}
-
-SHOAL_EXPORT const shoal_tile_cost_service water_tile_cost = {sizeof water_tile_cost, weigh};
-
 void water_view_bed_initial(const shoal_instance *self, const shoal_tile *tile, int i, int j, int count, double *values)
 {
-    const shoal_water *shared = describe(self);
-    const float *bed_initial = row_of(tile, shared->bed_initial, i, j);
-    const float *bed = row_of(tile, shared->bed, i, j);
+    const shoal_water *shared = water_of(self);
+    const float *bed_initial = cells_from(tile, shared->bed_initial, i, j);
+    const float *bed = cells_from(tile, shared->bed, i, j);
 #pragma omp simd
     for (int k = 0; k < count; k++) {
         values[k] = isnan(bed_initial[k]) ? bed[k] : bed_initial[k];
@@ -336,7 +126,20 @@ shoal_status water_estimate(shoal_instance *self)
         warn_of_dry_grid(self);
     }
     SHOAL_TRY(sunk_crests_tell(self));
-    return advice_give(self, describe(self), &state_of(self)->scales);
+    return advice_give(self, water_of(self), &state_of(self)->scales);
+}
+
+/* Rain, rivers and films on hills change a level by less in a step than a float of a few metres resolves. That change
+ * goes with the step, and so with the finest cells; but deep water may set the step for all. */
+void water_resolve_films(shoal_instance *self)
+{
+    water_fields *shared = &state_of(self)->shared;
+    double width = INFINITY;
+    for (int g = 0; g < shoal_grid_count(self); g++) {
+        width = fmin(width, width_of(shoal_grid_at(self, g)));
+    }
+    shared->low.from = (float)fmin(shared->low.from, fmin(width / 4, fmax(1, width / 256)));
+    shoal_field_set_remainder(shared->water.eta, shared->low);
 }
 
 /* A device's kernels cannot find room for the remainder as they go. */
@@ -355,19 +158,19 @@ shoal_status water_start(shoal_instance *self)
 {
     water_state *state = state_of(self);
     survey found;
-    shoal_summary_put(self, "water", "sea_level", describe(self)->sea_level);
+    shoal_summary_put(self, "water", "sea_level", water_of(self)->sea_level);
     shoal_summary_put(self, "water", "film_depth", find_film_depth(self));
-    if (describe(self)->shore_is_wall) {
+    if (water_of(self)->shore_is_wall) {
         shoal_summary_put(self, "water", "shore_is_wall", 1);
     }
     if (shoal_service_find(self, "mask").table) {
         shoal_summary_put(self, "water", "has_mask", 1);
     }
     SHOAL_TRY(balance_start(self, &state->volume));
-    SHOAL_TRY(survey_take(self, describe(self), &found));
+    SHOAL_TRY(survey_take(self, water_of(self), &found));
     watch_start(self, &state->watching, &state->volume, &found);
     if (state->watching.first.upland > state->watching.scale) {
-        resolve_films(self);
+        water_resolve_films(self);
     }
     reserve_remainder(self, &found);
     return SHOAL_OK;
