@@ -97,22 +97,12 @@ void shoal_nest_keep_up(const shoal_grid *nest)
     grid_of(nest)->keeps_up = true;
 }
 
-static bool touches_sibling(const shoal_grid *nest)
-{
-    bool touches = false;
-    for (int k = 0; k < nest->parent->nest_count; k++) {
-        const shoal_window shared = shoal_window_overlap(shoal_nest_around(nest, 1), nest->parent->nests[k]->within);
-        touches |= nest->parent->nests[k] != nest && shared.nx > 0 && shared.ny > 0;
-    }
-    return touches;
-}
-
 /* No nest stays behind at a frame or at the end, nor at its `until`. Nests that touch are refluxed together. */
 bool nest_may_fall_behind(const shoal_model *model, const grid *nest, const shoal_step *outer)
 {
     const stepper *own = model->stepper;
     return knows_states(model) && !(own->lands && outer->end >= own->step.end) && outer->end < nest->clock.until &&
-           !nest->keeps_up && !touches_sibling(&nest->shown);
+           !nest->keeps_up && !shoal_nest_touching(&nest->shown);
 }
 
 bool nest_can_span_more(const grid *nest, const shoal_step *outer, double stable)

@@ -118,7 +118,7 @@ bool shoal_model_folder_is_taken(const shoal_model *model)
     return model->ctx.folder_is_taken;
 }
 
-void shoal_instance_find_folder_taken(const shoal_instance *self)
+void shoal_instance_mark_folder_taken(const shoal_instance *self)
 {
     self->model->ctx.folder_is_taken = true;
 }

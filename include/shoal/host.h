@@ -54,6 +54,6 @@ typedef struct {
 SHOAL_EXPORT bool shoal_model_folder_is_taken(const shoal_model *model);
 
 /* A command says so itself, of the instance's model. */
-SHOAL_EXPORT void shoal_instance_find_folder_taken(const shoal_instance *self);
+SHOAL_EXPORT void shoal_instance_mark_folder_taken(const shoal_instance *self);
 
 #endif

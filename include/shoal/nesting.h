@@ -56,6 +56,19 @@ SHOAL_EXPORT void shoal_nest_compute_always(const shoal_grid *nest);
 /* [create] Has a nest catch up with every step of its parent, however long its own could be. */
 SHOAL_EXPORT void shoal_nest_keep_up(const shoal_grid *nest);
 
+/* [any] The first other nest of its parent that it touches, at a corner too; or NULL. */
+static inline const shoal_grid *shoal_nest_touching(const shoal_grid *nest)
+{
+    for (int k = 0; k < nest->parent->nest_count; k++) {
+        const shoal_grid *other = nest->parent->nests[k];
+        const shoal_window shared = shoal_window_overlap(shoal_nest_around(nest, 1), other->within);
+        if (other != nest && shared.nx > 0 && shared.ny > 0) {
+            return other;
+        }
+    }
+    return NULL;
+}
+
 /* [any] False if the instance is listed only in the `solve` of other grids. None of its callbacks then runs on this
  * one. */
 SHOAL_EXPORT bool shoal_instance_runs_on(const shoal_instance *self, const shoal_grid *grid);

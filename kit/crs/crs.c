@@ -62,6 +62,20 @@ shoal_status shoal_projector_from_degrees(shoal_instance *self, const shoal_valu
                               shoal_value_text(file, NULL));
 }
 
+shoal_status shoal_projector_to_degrees(shoal_instance *self, shoal_projector *projector)
+{
+    const shoal_grid *grid = shoal_grid_at(self, 0);
+    const char *wkt = NULL;
+    *projector = (shoal_projector){0};
+    if (grid->spherical) {
+        return SHOAL_OK;
+    }
+    SHOAL_TRY(shoal_crs_of_grid(self, &wkt));
+    return wkt ? shoal_projector_new(self, grid->crs, wkt, shoal_crs_degrees(), projector)
+               : shoal_refuse(self, NULL,
+                              "needs the grid's place on the Earth; set grid.crs, or grid.coordinates = \"spherical\"");
+}
+
 void shoal_projector_apply(shoal_projector projector, int count, double *x, double *y)
 {
     if (projector.projection) {

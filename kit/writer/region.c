@@ -87,7 +87,7 @@ static shoal_status check_scale(shoal_instance *self, const char *wkt)
     if (!wkt || grid->spherical) {
         return SHOAL_OK;
     }
-    SHOAL_TRY(shoal_projector_new(self, grid->crs, wkt, shoal_crs_degrees(), &way));
+    SHOAL_TRY(shoal_projector_to_degrees(self, &way));
     const double x = (grid->x.origin + shoal_axis_end(grid->x)) / 2;
     const double y = (grid->y.origin + shoal_axis_end(grid->y)) / 2;
     const double scales[] = {true_distance(way, x, y, step, 0) / step, true_distance(way, x, y, 0, step) / step};

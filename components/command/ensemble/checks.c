@@ -66,7 +66,7 @@ static shoal_status tell_faults(const checking *work)
         }
     }
     if (*all && work->taken_count == work->fault_count) {
-        shoal_instance_find_folder_taken(job->self);
+        shoal_instance_mark_folder_taken(job->self);
     }
     if (*all) {
         shoal_refuse(job->self, NULL, "%s%s", all, work->fault_count >= MOST_FAULTS ? "\nThere may be more." : "");

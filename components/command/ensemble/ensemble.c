@@ -155,7 +155,7 @@ static shoal_status run(shoal_instance *self, int count, char *const *words)
     shoal_status status = shoal_model_join(model, NULL);
     status = shoal_model_leave(model, status == SHOAL_OK ? run_joined(model, count, words) : status);
     if (shoal_model_folder_is_taken(model)) {
-        shoal_instance_find_folder_taken(self);
+        shoal_instance_mark_folder_taken(self);
     }
     shoal_model_close(model);
     return status;

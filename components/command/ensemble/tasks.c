@@ -163,7 +163,7 @@ static shoal_status judge_earlier(const visit *one, const json_t *findings)
     const bool can_go_on =
         is_whole && json_is_true(json_object_get(findings, "resumable")) && lists(files, "checkpoints/*", NULL);
     if (reached > end) {
-        shoal_instance_find_folder_taken(shoal_model_handle(one->model));
+        shoal_instance_mark_folder_taken(shoal_model_handle(one->model));
         return shoal_refuse(shoal_model_handle(one->model), NULL,
                             "%s has run up to %.10g s, past time.end; remove that folder, or start over with --fresh",
                             one->folder, reached);

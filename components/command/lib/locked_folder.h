@@ -29,7 +29,7 @@ static inline shoal_status locked_folder_open(shoal_instance *self, const char *
     if (flock(*descriptor, (shared ? LOCK_SH : LOCK_EX) | LOCK_NB) != 0 && errno == EWOULDBLOCK) {
         close(*descriptor);
         *descriptor = -1;
-        shoal_instance_find_folder_taken(self);
+        shoal_instance_mark_folder_taken(self);
         return shoal_refuse(self, NULL, "another command is writing to %s; wait for it, or choose another --out",
                             folder);
     }

@@ -80,22 +80,11 @@ static bool interpolates_well(const node_set *nodes, shoal_projector to_degrees,
     return cabs(error) < MOST_ERROR * greatest;
 }
 
-static shoal_status find_projector(shoal_instance *self, const shoal_grid *root, shoal_projector *to_degrees)
-{
-    const char *wkt = NULL;
-    SHOAL_TRY(shoal_crs_of_grid(self, &wkt));
-    return wkt ? shoal_projector_new(self, root->crs, wkt, shoal_crs_degrees(), to_degrees)
-               : shoal_refuse(self, NULL,
-                              "needs the grid's place on the Earth; set grid.crs, or grid.coordinates = \"spherical\"");
-}
-
 shoal_status nodes_place(shoal_instance *self, node_set *nodes)
 {
     const shoal_grid *root = nodes->root = shoal_grid_at(self, 0);
-    shoal_projector to_degrees = {0};
-    if (!root->spherical) {
-        SHOAL_TRY(find_projector(self, root, &to_degrees));
-    }
+    shoal_projector to_degrees;
+    SHOAL_TRY(shoal_projector_to_degrees(self, &to_degrees));
     for (int k = 0; k < NODES * NODES; k++) {
         const double x = node_along(root, 0, k % NODES);
         const double y = node_along(root, 1, k / NODES);

@@ -30,10 +30,8 @@ static shoal_status locate(shoal_instance *self, tidal_request *request, double 
         request->latitudes = grid->spherical ? request->y : NULL;
         return SHOAL_OK;
     }
-    const char *system = NULL;
     shoal_projector way;
-    SHOAL_TRY(shoal_crs_of_grid(self, &system));
-    SHOAL_TRY(shoal_projector_new(self, grid->crs, system, shoal_crs_degrees(), &way));
+    SHOAL_TRY(shoal_projector_to_degrees(self, &way));
     double *longitudes = copy_of(self, request->x, request->cells);
     double *latitudes = copy_of(self, request->y, request->cells);
     for (int64_t k = 0; k < request->cells; k++) {

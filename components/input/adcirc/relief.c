@@ -76,12 +76,10 @@ static box box_of(const shoal_grid *grid, double margin)
 static shoal_status project(shoal_instance *self, const shoal_value *file, const mesh *nodes)
 {
     const box all = box_of(shoal_grid_at(self, 0), 0);
-    const char *system = NULL;
     shoal_projector to_grid;
     shoal_projector back;
     SHOAL_TRY(shoal_projector_from_degrees(self, file, &to_grid));
-    SHOAL_TRY(shoal_crs_of_grid(self, &system));
-    SHOAL_TRY(shoal_projector_new(self, file, system, shoal_crs_degrees(), &back));
+    SHOAL_TRY(shoal_projector_to_degrees(self, &back));
     double x = (all.west + all.east) / 2;
     double y = (all.south + all.north) / 2;
     shoal_projector_apply(back, 1, &x, &y);

@@ -103,14 +103,10 @@ static shoal_status make_plan(shoal_instance *self, const shoal_value *file, con
 {
     const shoal_grid *grid = shoal_grid_at(self, 0);
     const int64_t count = plan->grid.nx * plan->grid.ny;
-    const char *target = NULL;
     shoal_projector to_grid;
-    shoal_projector to_degrees = {0};
+    shoal_projector to_degrees;
     SHOAL_TRY(shoal_projector_from_degrees(self, file, &to_grid));
-    SHOAL_TRY(shoal_crs_of_grid(self, &target));
-    if (!grid->spherical) {
-        SHOAL_TRY(shoal_projector_new(self, file, target, shoal_crs_degrees(), &to_degrees));
-    }
+    SHOAL_TRY(shoal_projector_to_degrees(self, &to_degrees));
     plan->grid.points = calloc((size_t)count, sizeof *plan->grid.points);
     if (!plan->grid.points) {
         return shoal_fail(self, "out of memory");

@@ -65,14 +65,6 @@ typedef struct {
 SHOAL_EXPORT shoal_hook coriolis_create, coriolis_open;
 SHOAL_EXPORT shoal_tile_callback coriolis_step, coriolis_launch;
 
-static shoal_status project_to_degrees(shoal_instance *self, shoal_projector *to_degrees)
-{
-    const char *wkt = NULL;
-    SHOAL_TRY(shoal_crs_of_grid(self, &wkt));
-    return wkt ? shoal_projector_new(self, shoal_grid_at(self, 0)->crs, wkt, shoal_crs_degrees(), to_degrees)
-               : shoal_refuse(self, NULL, "a cartesian grid has no latitude; set coriolis.latitude, or grid.crs");
-}
-
 /* From a plane to degrees, unless its latitude is given. */
 static shoal_status find_projector(shoal_instance *self, shoal_projector *to_degrees)
 {
@@ -81,7 +73,10 @@ static shoal_status find_projector(shoal_instance *self, shoal_projector *to_deg
     if (root->spherical && latitude) {
         return shoal_refuse(self, latitude, "a spherical grid has its own latitudes; remove this");
     }
-    return root->spherical || latitude ? SHOAL_OK : project_to_degrees(self, to_degrees);
+    if (!root->spherical && !root->crs && !latitude) {
+        return shoal_refuse(self, NULL, "a cartesian grid has no latitude; set coriolis.latitude, or grid.crs");
+    }
+    return latitude ? SHOAL_OK : shoal_projector_to_degrees(self, to_degrees);
 }
 
 /* f at the middles of a grid's rows, `offset` cells north of their centres. */
@@ -155,7 +150,7 @@ shoal_status coriolis_open(shoal_instance *self)
         return SHOAL_OK;
     }
     shoal_projector to_degrees = {0};
-    SHOAL_TRY(project_to_degrees(self, &to_degrees));
+    SHOAL_TRY(shoal_projector_to_degrees(self, &to_degrees));
     double x[POINTS];
     double y[POINTS];
     for (int k = 0; k < POINTS; k++) {

@@ -41,21 +41,6 @@ static subgrid_scheme find_fields(shoal_instance *self)
     return scheme;
 }
 
-static shoal_status refuse_touching(shoal_instance *self, const shoal_grid *nest)
-{
-    for (int k = 0; nest->parent->nests[k] != nest; k++) {
-        const shoal_grid *other = nest->parent->nests[k];
-        const shoal_window shared = shoal_window_overlap(shoal_nest_around(nest, 1), other->within);
-        if (shared.nx > 0 && shared.ny > 0) {
-            return shoal_refuse(self, shoal_nest_settings(nest),
-                                "the nests %s and %s touch, and %s joins a nest only to its parent; make them one, or "
-                                "leave one of the parent's cells between them",
-                                other->name, nest->name, shoal_instance_name(self));
-        }
-    }
-    return SHOAL_OK;
-}
-
 /* A nest's rim must follow this scheme, or its parent's small wet areas would gain energy there. */
 static shoal_status claim_nests(shoal_instance *self)
 {
@@ -71,7 +56,13 @@ static shoal_status claim_nests(shoal_instance *self)
                 "one in its `solve`, or solve its parent with fwave",
                 nest->name, shoal_instance_name(self));
         }
-        SHOAL_TRY(refuse_touching(self, nest));
+        const shoal_grid *other = shoal_nest_touching(nest);
+        if (other) {
+            return shoal_refuse(self, shoal_nest_settings(other),
+                                "the nests %s and %s touch, and %s joins a nest only to its parent; make them one, or "
+                                "leave one of the parent's cells between them",
+                                nest->name, other->name, shoal_instance_name(self));
+        }
         shoal_nest_keep_up(nest);
     }
     return SHOAL_OK;

@@ -34,6 +34,9 @@ SHOAL_EXPORT shoal_status shoal_projector_new(shoal_instance *self, const shoal_
 SHOAL_EXPORT shoal_status shoal_projector_from_degrees(shoal_instance *self, const shoal_value *file,
                                                        shoal_projector *projector);
 
+/* From the grid to longitudes and latitudes. Refuses a plane that has no system. */
+SHOAL_EXPORT shoal_status shoal_projector_to_degrees(shoal_instance *self, shoal_projector *projector);
+
 /* [any] In place. A point that has no image becomes NaN. */
 SHOAL_EXPORT void shoal_projector_apply(shoal_projector projector, int count, double *x, double *y);
 
