@@ -2,25 +2,37 @@
 #include "support.h"
 
 #include <glob.h>
+#include <jansson.h>
+#include <netcdf.h>
+#include <regex.h>
+#include <stdlib.h>
+
+#define STORED SOURCE_DIR "/tests/kit/stored/"
 
 SUITE(releases);
 
 /* Instruction sets differ by rounding, so the bits may not be the same. */
 static const double ROUNDING = 1e-4;
 
-/* In the L2 norm. */
-static void assert_alike(values found, values wanted, double share)
+static double norm(values all)
 {
     double size = 0;
+    for (size_t k = 0; k < all.count; k++) {
+        size = isnan(all.at[k]) ? size : hypot(size, all.at[k]);
+    }
+    return size;
+}
+
+/* In the L2 norm. */
+static void assert_alike(values found, values wanted, double share, const char *what)
+{
     double error = 0;
-    cr_assert_eq(found.count, wanted.count);
+    cr_assert_eq(found.count, wanted.count, "%s", what);
     for (size_t k = 0; k < wanted.count; k++) {
-        cr_assert_eq(isnan(found.at[k]), isnan(wanted.at[k]));
-        size = isnan(wanted.at[k]) ? size : hypot(size, wanted.at[k]);
+        cr_assert_eq(isnan(found.at[k]), isnan(wanted.at[k]), "%s", what);
         error = isnan(wanted.at[k]) ? error : hypot(error, found.at[k] - wanted.at[k]);
     }
-    cr_assert_gt(size, 0);
-    assert_near(error / size, 0, share);
+    cr_assert_leq(error, share * norm(wanted), "%s is off by %g of itself", what, error / norm(wanted));
 }
 
 static values read_result(const char *folder, const char *const *result)
@@ -36,39 +48,48 @@ static void assert_kept(values now, values stored)
     cr_assert_arr_eq(now.at, stored.at, stored.count * sizeof *stored.at);
 }
 
-/* `results` lists files, each with one of its variables, or with NULL for a station's first field. `moved` says
- * where the inputs that are still needed now lie, and `upgrade` has the changelog's keys for the former defaults.
- * `share` is how far today's results may be from the stored ones. */
-static void assert_goes_on(const char *name, double end, const char *moved, const char *upgrade, double share,
+static void unpack(const char *archive)
+{
+    shell(0, "rm -rf ./* && tar --no-same-owner -xzf '%s'", archive);
+}
+
+/* Runs a stored case `anew`, and goes on from its half in both ways, as `resumed` and as `continued`. `moved` says
+ * where the inputs that are still needed now lie, and `upgrade` has the changelog's keys for the former defaults. */
+static void go_on(const char *name, const char *moved, const char *upgrade)
+{
+    shoal(0, "report %s.whole", name);
+    shell(0, "rm -rf anew resumed continued && cp -r %s.half resumed && cp -r %s.half continued", name, name);
+    shoal(0, "run %s.cfg %s.layer.cfg --out anew %s", name, name, upgrade);
+    shoal(0, "run %s.cfg %s.layer.cfg --out continued", name, name);
+    shoal(0, "resume resumed --set time.end=%g %s", summary_number(format("%s.whole", name), "end"), moved);
+    assert_near(summary_number("resumed", "resumed_from"), summary_number(format("%s.half", name), "time"), 0);
+    assert_same_results("resumed", "continued");
+}
+
+/* ---- 1.0.0, whose schemes were others ---- */
+
+/* `results` lists files, each with one of its variables, or with NULL for a station's first field. `share` is how far
+ * today's results may be from the stored ones. */
+static void assert_goes_on(const char *name, const char *moved, const char *upgrade, double share,
                            const char *const *results)
 {
-    glob_t releases;
-    cr_assert_eq(glob(SOURCE_DIR "/tests/kit/stored/*.tar.gz", 0, NULL, &releases), 0);
-    for (size_t k = 0; k < releases.gl_pathc; k++) {
-        shell(0, "rm -rf ./* && tar --no-same-owner -xzf '%s'", releases.gl_pathv[k]);
-        shoal(0, "report %s.whole", name);
-        shoal(0, "run %s.cfg %s.layer.cfg --out anew %s", name, name, upgrade);
-        shell(0, "cp -r %s.half resumed && cp -r %s.half continued", name, name);
-        shoal(0, "run %s.cfg %s.layer.cfg --out continued", name, name);
-        shoal(0, "resume resumed --set time.end=%g %s", end, moved);
-        assert_near(summary_number("resumed", "resumed_from"), end / 2, 0);
-        assert_same_results("resumed", "continued");
-        for (const char *const *result = results; *result; result += 2) {
-            const values whole = read_result(format("%s.whole", name), result);
-            assert_alike(read_result("anew", result), whole, share);
-            assert_alike(read_result("resumed", result), whole, share);
-            if (strncmp(result[0], "maxima", strlen("maxima")) != 0) {
-                assert_kept(read_result("resumed", result), read_result(format("%s.half", name), result));
-            }
+    unpack(STORED "1.0.0.tar.gz");
+    go_on(name, moved, upgrade);
+    for (const char *const *result = results; *result; result += 2) {
+        const values whole = read_result(format("%s.whole", name), result);
+        cr_assert_gt(norm(whole), 0);
+        assert_alike(read_result("anew", result), whole, share, result[0]);
+        assert_alike(read_result("resumed", result), whole, share, result[0]);
+        if (strncmp(result[0], "maxima", strlen("maxima")) != 0) {
+            assert_kept(read_result("resumed", result), read_result(format("%s.half", name), result));
         }
     }
-    globfree(&releases);
 }
 
 /* The scheme of 1.0.0 is another at shores and over steps, and these cells are 10 km wide. */
 Test(releases, a_coast_under_every_force)
 {
-    assert_goes_on("coast", 14400, "--set displacement.file=slide.tt3",
+    assert_goes_on("coast", "--set displacement.file=slide.tt3",
                    "--set storm.vortex=holland --set air.drag_cap=0.0035 --set air.shelter=none", 0.03,
                    (const char *[]){"fields.nc", "hu", "fields_bay.nc", "hu", "maxima.nc", "eta_max", "maxima.nc",
                                     "wind_max", "maxima_bay.nc", "bed", "stations/a.csv", NULL, NULL});
@@ -82,7 +103,7 @@ Test(releases, a_coast_under_every_force)
  * its first half. */
 Test(releases, an_ocean_of_long_waves)
 {
-    assert_goes_on("ocean", 1200, "", "", 0.15, (const char *[]){"fields.nc", "hu", NULL});
+    assert_goes_on("ocean", "", "", 0.15, (const char *[]){"fields.nc", "hu", NULL});
     values stored = read_column("ocean.half/stations/a.csv", 1);
     stored.count--; /* the last step's row comes after the checkpoint */
     assert_kept(read_column("resumed/stations/a.csv", 1), stored);
@@ -101,7 +122,7 @@ Test(releases, an_ocean_of_long_waves)
 
 Test(releases, columns_of_rain)
 {
-    assert_goes_on("warm_rain", 2400, "", "", ROUNDING,
+    assert_goes_on("warm_rain", "", "", ROUNDING,
                    (const char *[]){"fields.nc", "rain_mass", "fields.nc", "rainfall", NULL});
 }
 
@@ -110,7 +131,7 @@ Test(releases, heat_under_a_driver, .init = enter_with_leaks)
     if (!exists(BUILD_DIR "/.libs/shoal-components/heat.so")) {
         cr_skip_test("heat is not built");
     }
-    assert_goes_on("heat", 1, "", "", ROUNDING, (const char *[]){"fields.nc", "u", "stations/centre.csv", NULL, NULL});
+    assert_goes_on("heat", "", "", ROUNDING, (const char *[]){"fields.nc", "u", "stations/centre.csv", NULL, NULL});
 }
 
 /* The default was 1 mm on any cells. A run of 1.0.0 is known by having no `brought` in its run.json. */
@@ -125,4 +146,133 @@ Test(releases, a_flume_goes_on_with_the_dry_depth_that_it_began_with)
     shoal(0, "run flume.cfg --out out --set time.end=2");
     assert_near(summary_number("out", "resumed_from"), 1, 0);
     assert_holds(read_file("out/case.cfg"), "dry_depth = 0.001;");
+}
+
+/* ---- Later releases ---- */
+
+static int by_version(const void *one, const void *other)
+{
+    return strverscmp(*(char *const *)one, *(char *const *)other);
+}
+
+/* The paths that match, in the order of their versions, and then NULL. */
+static char **list(const char *pattern)
+{
+    glob_t found = {0};
+    glob(pattern, GLOB_BRACE, NULL, &found);
+    char **paths = (char **)test_memory((found.gl_pathc + 1) * sizeof *paths);
+    for (size_t k = 0; k < found.gl_pathc; k++) {
+        paths[k] = format("%s", found.gl_pathv[k]);
+    }
+    qsort((void *)paths, found.gl_pathc, sizeof *paths, by_version);
+    globfree(&found);
+    return paths;
+}
+
+static char **later_archives(void)
+{
+    char **all = list(STORED "*.tar.gz");
+    cr_assert(all[0] && all[1], "only 1.0.0 is stored; run make store-runs");
+    return all + 1;
+}
+
+/* Rounding can move a time by a whole step. */
+static void assert_variables_alike(const char *path, const char *stored)
+{
+    int file = 0;
+    int count = 0;
+    cr_assert_eq(nc_open(stored, NC_NOWRITE, &file), NC_NOERR);
+    nc_inq_nvars(file, &count);
+    for (int k = 0; k < count; k++) {
+        char name[NC_MAX_NAME + 1];
+        nc_type type = NC_NAT;
+        nc_inq_var(file, k, name, &type, NULL, NULL, NULL);
+        if ((type == NC_FLOAT || type == NC_DOUBLE) && !strstr(name, "peak_time")) {
+            assert_alike(read_variable(path, name), read_variable(stored, name), ROUNDING,
+                         format("%s in %s", name, stored));
+        }
+    }
+    nc_close(file);
+}
+
+static void assert_folder_alike(const char *folder, const char *stored)
+{
+    for (char **path = list(format("%s/*.nc", stored)); *path; path++) {
+        assert_variables_alike(format("%s%s", folder, *path + strlen(stored)), *path);
+    }
+    for (char **path = list(format("%s/{stations/*,sections/*,waveforms}.csv", stored)); *path; path++) {
+        assert_alike(read_column(format("%s%s", folder, *path + strlen(stored)), 1), read_column(*path, 1), ROUNDING,
+                     *path);
+    }
+}
+
+Test(releases, every_later_run_goes_on_to_what_it_gave, .init = enter_with_leaks)
+{
+    for (char **archive = later_archives(); *archive; archive++) {
+        unpack(*archive);
+        for (char **whole = list("*.whole"); *whole; whole++) {
+            const char *name = format("%.*s", (int)strcspn(*whole, "."), *whole);
+            if (strcmp(name, "heat") != 0 || exists(BUILD_DIR "/.libs/shoal-components/heat.so")) {
+                go_on(name, format("$(cat %s.moved)", name), "");
+                assert_folder_alike("anew", *whole);
+                assert_folder_alike("resumed", *whole);
+            }
+        }
+    }
+}
+
+Test(releases, an_ensemble_takes_more_members_and_greens_functions_are_summed)
+{
+    for (char **archive = later_archives(); *archive; archive++) {
+        unpack(*archive);
+        shell(0, "echo large,0.001,3 >>study.csv");
+        assert_holds(shoal(0, "ensemble study.cfg --members study.csv --out study.ensemble"), "1 finished before");
+        shoal(0, "ensemble study.cfg --members study.csv --out anew");
+        assert_folder_alike("study.ensemble", "anew");
+        shoal(0, "sum study.cfg --greens study.greens --out sum");
+        assert_folder_alike("sum", "study.sum");
+    }
+}
+
+/* In its hooks, or in a field that checkpoints hold. */
+static bool keeps_state(const char *manifest)
+{
+    regex_t state;
+    cr_assert_eq(regcomp(&state, "(save|restore) *= *\"|kind *= *\"(evolving|fixed|record|remainder)", REG_EXTENDED),
+                 0);
+    const bool found = regexec(&state, read_file(manifest), 0, NULL, 0) == 0;
+    regfree(&state);
+    return found;
+}
+
+static bool is_in_a_half(const char *component)
+{
+    bool found = false;
+    for (char **path = list("*.half/run.json"); *path && !found; path++) {
+        json_t *summary = json_load_file(*path, 0, NULL);
+        found = json_object_get(json_object_get(summary, "components"), component);
+        json_decref(summary);
+    }
+    return found;
+}
+
+Test(releases, every_component_that_keeps_state_is_in_a_run_of_the_newest)
+{
+    char **newest = later_archives();
+    while (newest[1]) {
+        newest++;
+    }
+    unpack(*newest);
+    int count = 0;
+    for (char **folder = list(SOURCE_DIR "/components/*/*"); *folder; folder++) {
+        const char *name = strrchr(*folder, '/') + 1;
+        const char *manifest = format("%s/%s.cfg", *folder, name);
+        if (exists(manifest) && keeps_state(manifest)) {
+            cr_expect(is_in_a_half(name),
+                      "%s keeps state, and is in no stored run; add it to " STORED "make.sh, and run make store-runs",
+                      name);
+            count++;
+        }
+    }
+    cr_assert_gt(count, 0);
 }
