@@ -20,9 +20,12 @@ typedef struct {
 typedef struct {
     size_t size;
     /* [any, after `open` or `restore`] Sets the crests on the west and the south sides of a window's cells, row by row.
-     * The window may reach beyond the lattice. Returns false, and need write nothing, if no line comes near. */
+     * The window may reach beyond the lattice. Returns false, and need write nothing, if no line comes near.
+     * Either array may be NULL. */
     bool (*cross)(const shoal_instance *provider, shoal_lattice lattice, shoal_window cells, shoal_crest *west,
                   shoal_crest *south);
+    /* [the same] Whether a line passes between a place and a cell's centre. It puts the centre where `cross` does. */
+    bool (*hides)(const shoal_instance *provider, shoal_lattice lattice, double x, double y, int64_t i, int64_t j);
 } shoal_barriers_service;
 
 #endif

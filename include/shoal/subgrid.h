@@ -30,12 +30,15 @@ typedef struct {
     /* [any] The discharge in m2/s through the x edges (0) or the y edges (1), in the last step. Declare the field. */
     const shoal_field *(*discharge)(const shoal_instance *provider, int axis);
 
-    /* [open] The last two calls work in `survey`. This has them work for the whole run, and in one that resumes. */
+    /* [open] The calls below work in set-up and `survey`. This has them work for the whole run, and in one that
+     * resumes. */
     void (*keep_relief)(shoal_instance *provider);
     /* [any] */
     shoal_status (*lay)(shoal_instance *provider, const shoal_subgrid_map *map);
     /* [any] The cell whose water stands at a place in the grid. */
     shoal_status (*cell_at)(shoal_instance *provider, const shoal_grid *grid, double x, double y, shoal_window *cell);
+    /* [any] A cell's lowest pixel, whose water the cell holds. */
+    shoal_status (*anchor)(shoal_instance *provider, const shoal_grid *grid, int64_t i, int64_t j, shoal_window *pixel);
 } shoal_subgrid_service;
 
 /* A window, and one more cell all around it as far as the grid goes. */

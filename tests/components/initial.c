@@ -293,3 +293,31 @@ Test(initial, a_table_gives_a_channel_its_level_and_velocity)
     assert_near(frame_of("out", "eta", 0).at[30], 0.305, 1e-6);
     assert_near(frame_of("out", "hu", 0).at[30], 2 * 1.305, 1e-6);
 }
+
+/* The sea stands at 1 m before an oblique levee. The ground is rough, so a cell's lowest pixel may be on either side.
+ */
+Test(initial, a_levee_parts_the_sea_from_a_polder_on_any_cells_and_solver)
+{
+    static const char *const ways[] = {"", "--set 'groups.solve=[\"subgrid\"]' --set subgrid.pixels=4 "};
+    static const char *const sizes[] = {"40", "100", "200"};
+    write_file("case.cfg",
+               "grid = { x = [0, 2400]; y = [0, 1200]; cell_size = 100; }; time = { end = 60; };"
+               "groups = { setup = [\"formula\", \"structures\"]; output = [\"netcdf_out\"]; checkpoint = []; };"
+               "formula = { bed = \"x / 2400 - 3 + sin(x / 23) * cos(y / 31) / 4\"; };"
+               "structures = { levees = { x = [1010, 1530]; y = [-10, 1210]; crest = 5; }; };"
+               "boundary = { all = \"wall\"; }; netcdf_out = { every = 60; };"
+               "water = { fill = \"connected\"; sea = { x = 300; y = 600; }; sea_level = 1; };");
+    for (size_t from = 0; from < COUNT(ways); from++) {
+        run(0, "first", ways[from]);
+        cr_assert(isnan(frame_of("first", "eta", -1).at[20]));
+        for (size_t to = 0; to < COUNT(ways) * COUNT(sizes); to++) {
+            const char *cells = format("%s --set grid.cell_size=%s ", ways[to % 2], sizes[to / 2]);
+            run(0, "still", cells);
+            run(0, "second",
+                format("%s --set 'groups.setup=[\"formula\",\"structures\",\"initial\"]' --set "
+                       "initial.file=first/fields.nc",
+                       cells));
+            assert_near(difference(frame_of("second", "eta", -1), frame_of("still", "eta", -1)), 0, 0);
+        }
+    }
+}

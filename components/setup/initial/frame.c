@@ -114,6 +114,18 @@ shoal_status frame_look_beside(shoal_instance *self, frame *from, int part, cons
     return SHOAL_OK;
 }
 
+shoal_status frame_find_barriers(shoal_instance *self, frame *from)
+{
+    const shoal_service barriers = shoal_service_find(self, "barriers");
+    if (barriers.table && from->points.dimensions == from->grid->dimensions) {
+        SHOAL_TRY(frame_look_beside(self, from, EDGE_X, "subgrid_qx"));
+        from->barriers = barriers;
+        from->is_of_subgrid = from->layers[EDGE_X].raster;
+        layer_close(&from->layers[EDGE_X]);
+    }
+    return SHOAL_OK;
+}
+
 static shoal_status open_ground(shoal_instance *self, frame *from, int part)
 {
     layer *one = &from->layers[part];

@@ -20,14 +20,16 @@ typedef struct {
     const shoal_grid *grid;  /* the root, or the nest whose own frame this is */
     const shoal_value *file; /* of the level */
     layer layers[LAYERS];
-    double time;           /* NaN if the level has none */
-    double sea_level;      /* in the file's levels */
-    double scales[LAYERS]; /* to SI units */
-    bool is_velocity;      /* the flow; or else it is a discharge */
-    bool is_projected;     /* the points are interpolated between the file's own */
-    shoal_lattice points;  /* the level's own cells under that grid and around it. One row stands for every y */
-    shoal_lattice compass; /* coarse cells over it */
-    float *turns;          /* by those: the radians from the grid's x to the flow's first axis; or NULL */
+    double time;            /* NaN if the level has none */
+    double sea_level;       /* in the file's levels */
+    double scales[LAYERS];  /* to SI units */
+    bool is_velocity;       /* the flow; or else it is a discharge */
+    bool is_projected;      /* the points are interpolated between the file's own */
+    shoal_lattice points;   /* the level's own cells under that grid and around it. One row stands for every y */
+    shoal_lattice compass;  /* coarse cells over it */
+    shoal_service barriers; /* without a table if no line can part the points */
+    bool is_of_subgrid;     /* known only if one can */
+    float *turns;           /* by those: the radians from the grid's x to the flow's first axis; or NULL */
 } frame;
 
 static inline const shoal_value *option(const shoal_instance *self, const char *key)
@@ -53,6 +55,9 @@ static inline const shoal_field *edge_field(const shoal_instance *self, int axis
 shoal_status frame_open(shoal_instance *self, frame *from);
 shoal_status frame_open_ground(shoal_instance *self, frame *from);
 void frame_close(frame *from);
+
+/* Likewise, after frame_open. */
+shoal_status frame_find_barriers(shoal_instance *self, frame *from);
 
 /* [any] Whether a place lies within the level's file. */
 bool frame_covers(const frame *from, double x, double y);

@@ -23,7 +23,8 @@ typedef struct {
     const shoal_tile *tile;
     shoal_window cells;
     mapping x, y;
-    bool has_edges; /* both the frame and the tile's grid */
+    bool has_edges;  /* both the frame and the tile's grid */
+    bool is_subgrid; /* the tile's grid */
 } block;
 
 SHOAL_EXPORT shoal_hook initial_create, initial_open, initial_verify, initial_destroy;
@@ -45,6 +46,7 @@ shoal_status initial_create(shoal_instance *self)
 static shoal_status open_frame(shoal_instance *self, frame *from)
 {
     SHOAL_TRY(frame_open(self, from));
+    SHOAL_TRY(frame_find_barriers(self, from));
     SHOAL_TRY(flow_open(self, from));
     SHOAL_TRY(frame_open_ground(self, from));
     return account_survey(self, from);
@@ -103,8 +105,17 @@ static void note_carried(const initial *state, const block *part, const water_ce
     }
 }
 
-static void fill_cell(initial *state, const block *part, const patch *points, int64_t i, int64_t j)
+/* Whether the cell is a point whose water lay on the same side of any line. The bed tells that where the solver cannot:
+ * a run with `subgrid` on any grid has its edges in the frames of all. */
+static bool is_as_in_frame(const block *part, const patch *points, const water_cell *one)
 {
+    return one->is_point && (part->is_subgrid == part->from->is_of_subgrid ||
+                             (float)patch_at(points, one->x.first, one->y.first)->bed == (float)one->bed);
+}
+
+static shoal_status fill_cell(shoal_instance *self, const block *part, const patch *points, int64_t i, int64_t j)
+{
+    initial *state = shoal_instance_state(self);
     const shoal_water *water = part->from->water;
     const shoal_tile *tile = part->tile;
     const shoal_grid *grid = tile->grid;
@@ -122,7 +133,11 @@ static void fill_cell(initial *state, const block *part, const patch *points, in
                       .level = shoal_remainder_join(water->eta->remainder, tile, at, *eta),
                       .flow = {*hu, *hv}};
     if (one.bed == SHOAL_INACTIVE_BED) {
-        return;
+        return SHOAL_OK;
+    }
+    if (!is_as_in_frame(part, points, &one)) {
+        SHOAL_TRY(
+            sight_find(self, part->from, grid, (const int64_t[]){i, j}, (const stencil[]){one.x, one.y}, &one.eye));
     }
     const double before = one.level;
     shore_fill(part->from, points, state->keeps, &one);
@@ -138,6 +153,7 @@ static void fill_cell(initial *state, const block *part, const patch *points, in
             cell_tally_add(&state->remarks[k], grid, i, j);
         }
     }
+    return SHOAL_OK;
 }
 
 static shoal_window points_under(const block *part)
@@ -154,14 +170,14 @@ static shoal_window points_under(const block *part)
 
 static shoal_status fill_block(shoal_instance *self, const block *part)
 {
-    initial *state = shoal_instance_state(self);
+    const initial *state = shoal_instance_state(self);
     const shoal_window cells = part->cells;
     patch points;
-    const shoal_status status = patch_read(self, part->from, points_under(part), &points);
+    shoal_status status = patch_read(self, part->from, points_under(part), &points);
     for (int64_t j = cells.j; j < cells.j + cells.ny && status == SHOAL_OK; j++) {
-        for (int64_t i = cells.i; i < cells.i + cells.nx; i++) {
+        for (int64_t i = cells.i; i < cells.i + cells.nx && status == SHOAL_OK; i++) {
             if (frame_of_cell(state, part->tile->grid, i, j) == part->from) {
-                fill_cell(state, part, &points, i, j);
+                status = fill_cell(self, part, &points, i, j);
             }
         }
     }
@@ -179,8 +195,8 @@ static shoal_status fill_tile(shoal_instance *self, const frame *from, const sho
     const shoal_lattice *points = &from->points;
     block part = {from, tile, .x = mapping_of(tile->grid->x, points->x),
                   .y = points->dimensions == 2 ? mapping_of(tile->grid->y, points->y) : FLAT};
-    part.has_edges = from->layers[EDGE_X].raster && from->points.dimensions == tile->grid->dimensions &&
-                     shoal_subgrid_find(self, tile->grid).table;
+    part.is_subgrid = shoal_subgrid_find(self, tile->grid).table;
+    part.has_edges = from->layers[EDGE_X].raster && points->dimensions == tile->grid->dimensions && part.is_subgrid;
     const int64_t nx = cells_in_patch(part.x);
     const int64_t ny = cells_in_patch(part.y);
     for (int64_t j = 0; j < tile->ny; j += ny) {

@@ -118,6 +118,7 @@ shoal_status patch_read(const shoal_instance *self, const frame *from, shoal_win
     if (has_room && status == SHOAL_OK) {
         for (size_t k = 0; k < count; k++) {
             read->at[k] = point_of(from, values[k]);
+            read->at[k].bed = values[k][BED];
             read->at[k].edges[0] = values[k][EDGE_X];
             read->at[k].edges[1] = values[k][EDGE_Y];
         }

@@ -16,7 +16,7 @@ typedef enum {
 typedef struct {
     point_kind kind;
     double level; /* on this run's sea level. That of a dry point is its ground's */
-    double depth;
+    double depth, bed;
     double flow[2];  /* a discharge; but a velocity stays one if the depth is not known */
     double edges[2]; /* as in frame.h, or 0 */
     double top;      /* of a sheet: the highest level that it may have over another bed */

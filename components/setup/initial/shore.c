@@ -98,7 +98,7 @@ static double nearest_level(const frame *from, const patch *points, const water_
             const double north = (double)j + 0.5 - v;
             const double square = east * east + north * north;
             const bool is_alike = isnan(near->depth) || is_sea(from, near) == (one->bed < sea);
-            if (near->kind == POOL && is_alike && square <= REACH * REACH) {
+            if (near->kind == POOL && is_alike && square <= REACH * REACH && sight_reaches(from, &one->eye, i, j)) {
                 mean_add(&level, near->level, 1 / (square * square * square + 1e-12));
             }
         }
@@ -180,10 +180,16 @@ static bool is_film(const frame *from, const point *own, const water_cell *one)
 void shore_fill(const frame *from, const patch *points, bool keeps, water_cell *one)
 {
     const water_cell before = *one;
-    const gathered under = gather(from, points, one);
+    const bool had_water = before.level - before.bed > from->water->dry_depth;
+    water_cell seen = before;
+    if (!sight_narrow(from, points, &one->eye, &seen.x, &seen.y)) {
+        one->remarks[LANDLOCKED] = had_water;
+        return;
+    }
+    one->is_point &= seen.x.first == one->x.first && seen.y.first == one->y.first;
+    const gathered under = gather(from, points, &seen);
     const double lacking = under.shares[BEYOND] + under.shares[BLANK];
     const double covered = under.shares[DRY] + under.shares[SHEET] + under.shares[POOL];
-    const bool had_water = before.level - before.bed > from->water->dry_depth;
     if (covered < MOST && !(keeps && had_water && covered > 0)) {
         one->remarks[under.shares[BLANK] > 0 ? BLANKED : UNCOVERED] = had_water;
         return;

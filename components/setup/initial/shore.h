@@ -7,7 +7,7 @@
 #define INITIAL_SHORE_H
 
 #include "points.h"
-#include "stencil.h"
+#include "sight.h"
 
 #include <shoal/storage.h>
 
@@ -25,6 +25,7 @@ typedef enum {
 
 typedef struct {
     stencil x, y;
+    viewpoint eye;
     bool is_point;
     double turn; /* radians from the grid's x to the flow's first axis */
     double bed;

@@ -146,17 +146,18 @@ static void try_hiding(void *context, const vertex *segment)
                    is_left(job->eye, job->centre, from) != is_left(job->eye, job->centre, to);
 }
 
-bool crossing_hides(const shoal_instance *self, shoal_lattice lattice, vertex eye, int64_t i, int64_t j)
+bool crossing_hides(const shoal_instance *self, shoal_lattice lattice, double eye_x, double eye_y, int64_t i, int64_t j)
 {
     const structures *state = shoal_instance_state(self);
     const double x = shoal_axis_centre(lattice.x, i);
     const double y = shoal_axis_centre(lattice.y, j);
-    const box region = {fmin(x, eye.x) - lattice.x.spacing, fmax(x, eye.x) + lattice.x.spacing,
-                        fmin(y, eye.y) - lattice.y.spacing, fmax(y, eye.y) + lattice.y.spacing};
+    const box region = {fmin(x, eye_x) - lattice.x.spacing, fmax(x, eye_x) + lattice.x.spacing,
+                        fmin(y, eye_y) - lattice.y.spacing, fmax(y, eye_y) + lattice.y.spacing};
     sight job = {
-        lattice, {odd_coordinate(lattice.x, eye.x), odd_coordinate(lattice.y, eye.y)}, {i * CELL, j * CELL}, false};
+        lattice, {odd_coordinate(lattice.x, eye_x), odd_coordinate(lattice.y, eye_y)}, {i * CELL, j * CELL}, false};
     lines_visit(&state->lines, region, try_hiding, &job);
     return job.hidden;
 }
 
-SHOAL_EXPORT const shoal_barriers_service structures_barriers = {sizeof structures_barriers, crossing_find};
+SHOAL_EXPORT const shoal_barriers_service structures_barriers = {sizeof structures_barriers, crossing_find,
+                                                                 crossing_hides};

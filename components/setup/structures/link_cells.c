@@ -53,7 +53,7 @@ static shoal_status sees_pixels(shoal_instance *self, shoal_service subgrid, ver
         const vertex pixel = {shoal_axis_centre(pixels.x, i), shoal_axis_centre(pixels.y, j), 0};
         if (!isnan(laid[k]) && metres_between(grid, eye, pixel) < nearest) {
             nearest = metres_between(grid, eye, pixel);
-            *seen = !crossing_hides(self, pixels, eye, i, j);
+            *seen = !crossing_hides(self, pixels, eye.x, eye.y, i, j);
         }
     }
     free(ground);
@@ -64,7 +64,7 @@ static shoal_status sees(shoal_instance *self, vertex eye, cell_place cell, bool
 {
     const shoal_grid *grid = shoal_grid_at(self, (int)cell.grid);
     const shoal_service subgrid = shoal_subgrid_find(self, grid);
-    *seen = !subgrid.table && !crossing_hides(self, shoal_lattice_of(grid, 1), eye, cell.i, cell.j);
+    *seen = !subgrid.table && !crossing_hides(self, shoal_lattice_of(grid, 1), eye.x, eye.y, cell.i, cell.j);
     return subgrid.table ? sees_pixels(self, subgrid, eye, cell, seen) : SHOAL_OK;
 }
 

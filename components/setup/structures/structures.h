@@ -49,11 +49,10 @@ void crests_create(shoal_instance *self, structures *state);
 
 /* ---- crossing.c ---- */
 
-/* As `cross` of shoal/barriers.h. */
+/* As `cross` and `hides` of shoal/barriers.h. */
 bool crossing_find(const shoal_instance *self, shoal_lattice lattice, shoal_window cells, shoal_crest *west,
                    shoal_crest *south);
-
-/* Whether a line passes between a place and a cell's centre. It puts each centre on the same side as `cross` does. */
-bool crossing_hides(const shoal_instance *self, shoal_lattice lattice, vertex eye, int64_t i, int64_t j);
+bool crossing_hides(const shoal_instance *self, shoal_lattice lattice, double eye_x, double eye_y, int64_t i,
+                    int64_t j);
 
 #endif

@@ -89,3 +89,14 @@ shoal_status subgrid_cell_at(shoal_instance *self, const shoal_grid *grid, doubl
     search job = {axis_cell_at(lattice.x, x), axis_cell_at(lattice.y, y), cell};
     return patches_visit(self, grid, (shoal_window){job.x / pixels, job.y / pixels, 1, 1}, 1, false, find_owner, &job);
 }
+
+static shoal_status note_anchor(void *pixel, const patch *block, shoal_window cells)
+{
+    *(shoal_window *)pixel = anchor_pixel(block, (int)(cells.i - block->cells.i), (int)(cells.j - block->cells.j));
+    return SHOAL_OK;
+}
+
+shoal_status subgrid_anchor(shoal_instance *self, const shoal_grid *grid, int64_t i, int64_t j, shoal_window *pixel)
+{
+    return patches_visit(self, grid, (shoal_window){i, j, 1, 1}, 1, false, note_anchor, pixel);
+}

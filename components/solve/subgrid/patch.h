@@ -45,6 +45,14 @@ static inline float lowest_of(const patch *block, int i, int j)
     return block->ground[block->anchors[cell_index(block, i, j)]];
 }
 
+/* In the grid's lattice of pixels. */
+static inline shoal_window anchor_pixel(const patch *block, int i, int j)
+{
+    const ptrdiff_t anchor = block->anchors[cell_index(block, i, j)];
+    return (shoal_window){block->cells.i * block->pixels[0] + anchor % block->row,
+                          block->cells.j * block->pixels[1] + anchor / block->row, 1, 1};
+}
+
 static inline float *face_of(const patch *block, int axis, int i, int j)
 {
     return block->faces[axis] + cell_index(block, i, j) * block->pixels[!axis];

@@ -220,7 +220,8 @@ static void keep_relief(shoal_instance *self)
 }
 
 SHOAL_EXPORT const shoal_subgrid_service subgrid_service = {
-    sizeof subgrid_service, shoal_instance_runs_on, pixels_of, discharge_of, keep_relief, subgrid_lay, subgrid_cell_at};
+    sizeof subgrid_service, shoal_instance_runs_on, pixels_of, discharge_of, keep_relief, subgrid_lay,
+    subgrid_cell_at,        subgrid_anchor};
 
 /* Frames keep the edges themselves for a run that starts from them, which their means in hu and hv cannot give. */
 static void view_edges(const shoal_field *field, const shoal_tile *tile, int i, int j, int count, double *values)

@@ -20,5 +20,6 @@ static inline subgrid *state_of(const shoal_instance *self)
 
 shoal_status subgrid_lay(shoal_instance *self, const shoal_subgrid_map *map);
 shoal_status subgrid_cell_at(shoal_instance *self, const shoal_grid *grid, double x, double y, shoal_window *cell);
+shoal_status subgrid_anchor(shoal_instance *self, const shoal_grid *grid, int64_t i, int64_t j, shoal_window *pixel);
 
 #endif

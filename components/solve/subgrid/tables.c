@@ -194,11 +194,10 @@ static shoal_status find_proxy(const build *job, site cell)
         return SHOAL_OK;
     }
     const shoal_lattice pixels = shoal_lattice_of(block->grid, block->pixels[0]);
-    const ptrdiff_t anchor = block->anchors[cell_index(block, cell.i, cell.j)];
+    const shoal_window anchor = anchor_pixel(block, cell.i, cell.j);
     shoal_window found;
-    SHOAL_TRY(subgrid_cell_at(
-        job->self, nest, shoal_axis_centre(pixels.x, block->cells.i * block->pixels[0] + anchor % block->row),
-        shoal_axis_centre(pixels.y, block->cells.j * block->pixels[1] + anchor / block->row), &found));
+    SHOAL_TRY(subgrid_cell_at(job->self, nest, shoal_axis_centre(pixels.x, anchor.i),
+                              shoal_axis_centre(pixels.y, anchor.j), &found));
     const double column = fmin(fmax((double)(found.i - (place[0] - nest->within.i) * nest->ratio), 0), nest->ratio - 1);
     const double row = fmin(fmax((double)(found.j - (place[1] - nest->within.j) * nest->ratio), 0), nest->ratio - 1);
     store(job, shoal_field_find(job->self, "subgrid_proxy"), cell.at,
