@@ -106,6 +106,7 @@ typedef struct {
     int index;       /* in the grid */
     int turn;        /* among the tiles of this launch */
     ptrdiff_t first; /* its cell (0, 0), in the planes of the whole tile */
+    int64_t *haste;  /* where a work-group gathers its limits on the step before it reports one, or NULL */
 } shoal_device_tile;
 
 #define SHOAL_INSIDE(tile) ((const shoal_device_tile *)(tile))
@@ -152,6 +153,14 @@ SHOAL_INLINE __global void *shoal_tile_plane(const shoal_tile *tile, const shoal
                                  SHOAL_INSIDE(tile)->first * (shoal_field_is_double(tile, field) ? 8 : 4));
 }
 
+SHOAL_INLINE void shoal_tile_hasten(const shoal_tile *tile, int64_t haste)
+{
+    if (haste > 0) {
+        atom_max(&shoal_tile_report(tile, false)->haste, haste);
+        atom_max(&shoal_tile_report(tile, true)->haste, haste);
+    }
+}
+
 /* ---- As on the host ---- */
 
 SHOAL_INLINE __global const void *shoal_tile_read(const shoal_tile *tile, const shoal_field *field)
@@ -173,9 +182,11 @@ SHOAL_INLINE void shoal_device_limit_step(const shoal_tile *tile, double seconds
 {
     const int64_t bits = (int64_t)SHOAL_BITS_OF(seconds);
     const int64_t haste = bits > 0 && bits <= SHOAL_INFINITY_BITS ? SHOAL_INFINITY_BITS - bits : LONG_MAX;
-    if (haste > shoal_tile_report(tile, false)->haste) {
-        atom_max(&shoal_tile_report(tile, false)->haste, haste);
-        atom_max(&shoal_tile_report(tile, true)->haste, haste);
+    int64_t *gathered = SHOAL_INSIDE(tile)->haste;
+    if (gathered) {
+        *gathered = max(*gathered, haste);
+    } else {
+        shoal_tile_hasten(tile, haste);
     }
 }
 #define shoal_tile_limit_step shoal_device_limit_step
@@ -292,22 +303,30 @@ typedef struct {
 #define SHOAL_ITEM_SIGNATURE(name, type)                                                                               \
     SHOAL_INLINE void name##_item(const type *given, const shoal_tile *tile, const shoal_step *step, int i, int j)
 
+#define SHOAL_ENTRY(name)                                                                                              \
+    __kernel void name(__global char *block, const shoal_dispatch dispatch, const shoal_given words SHOAL_MORE_BLOCKS)
+
+/* Declares what an entry point makes of its arguments. `group` counts within the tile. */
+#define SHOAL_UNPACK(type, group_size)                                                                                 \
+    const union {                                                                                                      \
+        shoal_given words;                                                                                             \
+        type typed;                                                                                                    \
+    } given = {words};                                                                                                 \
+    const shoal_memory memory = SHOAL_MEMORY_FROM(block);                                                              \
+    const uint items = (uint)dispatch.item_columns * (uint)dispatch.item_rows;                                         \
+    const uint groups = (items + (group_size)-1) / (group_size);                                                       \
+    const uint group = (uint)get_group_id(0) % groups;                                                                 \
+    const shoal_grid grid = shoal_dispatch_grid(&dispatch, memory);                                                    \
+    const shoal_device_tile tile = shoal_dispatch_tile(&dispatch, memory, &grid, (uint)get_group_id(0) / groups);      \
+    const shoal_step step = {dispatch.step_index, dispatch.start, dispatch.dt, dispatch.end, false, false, &grid}
+
 /* Heads the body of a kernel. It runs for each work-item (i, j) of each tile, and sees `given`, `tile` and `step`. */
 #define SHOAL_DEVICE_KERNEL(name, type)                                                                                \
     SHOAL_ITEM_SIGNATURE(name, type);                                                                                  \
-    __kernel void name(__global char *block, const shoal_dispatch dispatch, const shoal_given words SHOAL_MORE_BLOCKS) \
+    SHOAL_ENTRY(name)                                                                                                  \
     {                                                                                                                  \
-        const union {                                                                                                  \
-            shoal_given words;                                                                                         \
-            type typed;                                                                                                \
-        } given = {words};                                                                                             \
-        const shoal_memory memory = SHOAL_MEMORY_FROM(block);                                                          \
-        const uint items = (uint)dispatch.item_columns * (uint)dispatch.item_rows;                                     \
-        const uint groups = (items + (uint)get_local_size(0) - 1) / (uint)get_local_size(0);                           \
-        const uint item = (uint)get_group_id(0) % groups * (uint)get_local_size(0) + (uint)get_local_id(0);            \
-        const shoal_grid grid = shoal_dispatch_grid(&dispatch, memory);                                                \
-        const shoal_device_tile tile = shoal_dispatch_tile(&dispatch, memory, &grid, (uint)get_group_id(0) / groups);  \
-        const shoal_step step = {dispatch.step_index, dispatch.start, dispatch.dt, dispatch.end, false, false, &grid}; \
+        SHOAL_UNPACK(type, (uint)get_local_size(0));                                                                   \
+        const uint item = group * (uint)get_local_size(0) + (uint)get_local_id(0);                                     \
         if (item < items) {                                                                                            \
             name##_item(&given.typed, &tile.shown, &step, item % (uint)dispatch.item_columns,                          \
                         item / (uint)dispatch.item_columns);                                                           \

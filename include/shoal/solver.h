@@ -10,7 +10,8 @@
 
 #ifdef SHOAL_DEVICE
 
-#include <shoal/detail/segments.h>
+#include <shoal/detail/device_columns.h>
+#include <shoal/detail/device_rows.h>
 #include <shoal/detail/time_step.h>
 
 #define SHOAL_SOLVER(name)

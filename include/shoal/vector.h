@@ -229,6 +229,13 @@ SHOAL_INLINE vreal vshift(vreal before, vreal now)
 #define SHOAL_UNROLL _Pragma("GCC unroll 8")
 #endif
 
+/* For a loop over a tile's cells. A device has one, and so can keep in registers the arrays that the loop indexes. */
+#ifdef SHOAL_DEVICE
+#define SHOAL_UNROLL_CELLS SHOAL_UNROLL
+#else
+#define SHOAL_UNROLL_CELLS
+#endif
+
 /* 0 in the other lanes. */
 SHOAL_INLINE vreal vwhere(vmask which, vreal values)
 {
@@ -237,7 +244,11 @@ SHOAL_INLINE vreal vwhere(vmask which, vreal values)
 
 SHOAL_INLINE vreal vabs(vreal a)
 {
+#ifdef SHOAL_DEVICE
+    return fabs(a); /* which costs a GPU no instruction */
+#else
     return vas_real(vas_int(a) & INT32_MAX);
+#endif
 }
 
 /* x^(-1/3) within 2e-7. Dividing the float's bits by -3 gives it within 4%, and then two steps of a third-order

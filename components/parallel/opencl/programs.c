@@ -80,6 +80,17 @@ static shoal_status find_program(opencl *state, const shoal_kernel_call *call, p
     return build(state, *found);
 }
 
+/* A kernel whose items work together has a size of its own. */
+static size_t group_of(const opencl *state, cl_kernel kernel)
+{
+    const size_t wanted = (size_t)shoal_value_number(shoal_instance_options(state->self), "work_group");
+    size_t own[3] = {0};
+    size_t most = 1;
+    clGetKernelWorkGroupInfo(kernel, state->device, CL_KERNEL_COMPILE_WORK_GROUP_SIZE, sizeof own, own, NULL);
+    clGetKernelWorkGroupInfo(kernel, state->device, CL_KERNEL_WORK_GROUP_SIZE, sizeof most, &most, NULL);
+    return own[0] ? own[0] : wanted < most ? wanted : most;
+}
+
 shoal_status kernel_find(opencl *state, const shoal_kernel_call *call, const kernel_entry **found)
 {
     const char *name = call->launch->kernel;
@@ -97,12 +108,9 @@ shoal_status kernel_find(opencl *state, const shoal_kernel_call *call, const ker
                           call->source, name);
     }
     SHOAL_TRY(opencl_check(state, error, "make a kernel"));
-    const size_t wanted = (size_t)shoal_value_number(shoal_instance_options(state->self), "work_group");
-    size_t most = 1;
-    clGetKernelWorkGroupInfo(kernel, state->device, CL_KERNEL_WORK_GROUP_SIZE, sizeof most, &most, NULL);
     kernel_entry *added = shoal_instance_allocate(state->self, 1, sizeof *added);
-    *added = (kernel_entry){shoal_instance_format(state->self, "%s", name), kernel, wanted < most ? wanted : most,
-                            entry->kernels};
+    *added =
+        (kernel_entry){shoal_instance_format(state->self, "%s", name), kernel, group_of(state, kernel), entry->kernels};
     *found = entry->kernels = added;
     return SHOAL_OK;
 }

@@ -108,7 +108,7 @@ SHOAL_INLINE double stable_step(const longwave_scheme *scheme, double rate)
     return sqrt(11.5 / 4 / (scheme->water.gravity * rate));
 }
 
-SHOAL_CELL_KERNEL(limit_step, longwave_scheme)
+SHOAL_LIMIT_KERNEL(limit_step, longwave_scheme)
 {
     (void)step;
     SHOAL_GLOBAL const float *eta = shoal_tile_read(tile, given->water.eta);

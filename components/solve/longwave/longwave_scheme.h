@@ -20,6 +20,7 @@
 #ifndef LONGWAVE_SCHEME_H
 #define LONGWAVE_SCHEME_H
 
+#include <shoal/detail/work_group.h>
 #include <shoal/meters.h>
 #include <shoal/pass.h>
 #include <shoal/remainder.h>

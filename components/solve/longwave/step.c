@@ -173,6 +173,7 @@ shoal_status longwave_limit(shoal_instance *self, const shoal_tile *tile, const 
 
 shoal_status longwave_launch_limit(shoal_instance *self, const shoal_tile *largest, const shoal_step *step)
 {
-    (void)largest, (void)step;
-    return SHOAL_LAUNCH_CELLS(self, limit_step, ((const longwave *)shoal_instance_state(self))->scheme);
+    (void)step;
+    const longwave_scheme *scheme = &((const longwave *)shoal_instance_state(self))->scheme;
+    return shoal_launch_limit(self, largest, (shoal_launch){"limit_step", scheme, sizeof *scheme, 0, 0, NULL});
 }

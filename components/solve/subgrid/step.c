@@ -66,5 +66,5 @@ shoal_status subgrid_launch_limit(shoal_instance *self, const shoal_tile *larges
 {
     (void)step;
     const subgrid_scheme scheme = scheme_of(self, largest->grid);
-    return SHOAL_LAUNCH_CELLS(self, limit_step, scheme);
+    return shoal_launch_limit(self, largest, (shoal_launch){"limit_step", &scheme, sizeof scheme, 0, 0, NULL});
 }

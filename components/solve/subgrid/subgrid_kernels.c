@@ -38,7 +38,7 @@ SHOAL_INLINE vreal crossing_flow(SHOAL_GLOBAL const float *u, SHOAL_GLOBAL const
 }
 
 /* Gravity waves run at the celerity of the wet part's mean depth. */
-SHOAL_CELL_KERNEL(limit_step, subgrid_scheme)
+SHOAL_LIMIT_KERNEL(limit_step, subgrid_scheme)
 {
     (void)step;
     const water_planes water = water_planes_of(given, tile);

@@ -2,6 +2,7 @@
 #ifndef SUBGRID_SCHEME_H
 #define SUBGRID_SCHEME_H
 
+#include <shoal/detail/work_group.h>
 #include <shoal/flux_register.h>
 #include <shoal/friction.h>
 #include <shoal/heads.h>

@@ -23,11 +23,24 @@ typedef struct {
     float dt;
     const shoal_grid *grid;
     int64_t first_row;
+#ifdef SHOAL_DEVICE
+    bool has_low; /* in place of NULL: a test of the pointer would keep the cells out of registers */
+#else
     /* For allocating the remainder when a cell first needs one. */
     const shoal_tile *tile;
     const shoal_field *low_field;
     ptrdiff_t first_cell;
+#endif
 } shoal_line;
+
+SHOAL_INLINE bool shoal_line_has_low(const shoal_line *line)
+{
+#ifdef SHOAL_DEVICE
+    return line->has_low;
+#else
+    return line->low != NULL;
+#endif
+}
 
 SHOAL_INLINE shoal_cell shoal_cell_of(const shoal_line *line, ptrdiff_t at, vreal eta, vreal h, vreal dry_depth)
 {
@@ -46,7 +59,8 @@ SHOAL_INLINE shoal_cell shoal_cell_load(const shoal_line *line, ptrdiff_t at, vr
 /* The remainder of the levels `eta`, which lie at `at`. */
 SHOAL_INLINE vreal shoal_line_low(const shoal_line *line, ptrdiff_t at, vreal eta, const shoal_flux_rules *rules)
 {
-    return line->low ? vselect(vless(vabs(eta), rules->high), vsplat(0), vload(line->low + at)) : vsplat(0);
+    return shoal_line_has_low(line) ? vselect(vless(vabs(eta), rules->high), vsplat(0), vload(line->low + at))
+                                    : vsplat(0);
 }
 
 SHOAL_INLINE shoal_roughness shoal_line_roughness(const shoal_line *line, ptrdiff_t left, ptrdiff_t right,
@@ -115,7 +129,7 @@ SHOAL_INLINE shoal_level shoal_level_take(shoal_line *line, ptrdiff_t at, int la
         line->low = shoal_line_store_remainder(line->tile, line->low_field, line->first_cell);
     }
 #endif
-    if (line->low) {
+    if (shoal_line_has_low(line)) {
         vstore_first(line->low + at, vselect(high, low, vload(line->low + at)), lanes);
     }
     return (shoal_level){eta, low};

@@ -35,10 +35,9 @@ SHOAL_INLINE shoal_cell shoal_cell_behind(const shoal_line *line, ptrdiff_t at, 
                         shoal_behind(last.v, now.v, kind)};
 }
 
-/* Limits the flux in a slot of the buffer, which is that of the edge after the cells at `index`, and updates those
- * cells. */
-SHOAL_INLINE void shoal_line_apply(shoal_line *line, int index, const shoal_flux_buffer *buffer, int slot, bool calm,
-                                   shoal_loop_state *carried, shoal_sweep_kind kind, const shoal_flux_rules *rules)
+/* The final flux through the edge after the cells at `index`, from a slot of the buffer. */
+SHOAL_INLINE shoal_flux shoal_line_limit(const shoal_line *line, int index, const shoal_flux_buffer *buffer, int slot,
+                                         bool calm, shoal_sweep_kind kind, const shoal_flux_rules *rules)
 {
     shoal_flux flux = shoal_buffer_get(buffer, slot, 0, kind);
     if (kind.order == 2) {
@@ -53,6 +52,13 @@ SHOAL_INLINE void shoal_line_apply(shoal_line *line, int index, const shoal_flux
     if (!kind.along_x) {
         flux.mass *= line->grid->south_edge[line->first_row + (index < 0 ? 0 : index + 1)];
     }
+    return flux;
+}
+
+/* Updates the cells at `index` with that flux, and with the one before it, which is carried. */
+SHOAL_INLINE void shoal_line_update(shoal_line *line, int index, shoal_flux flux, bool calm, shoal_loop_state *carried,
+                                    shoal_sweep_kind kind, const shoal_flux_rules *rules)
+{
     const vreal across = flux.mass * flux.v;
     const shoal_loss loss = {flux.mass - shoal_behind(carried->mass, flux.mass, kind),
                              flux.to_left + shoal_behind(carried->to_right, flux.to_right, kind),
@@ -65,6 +71,13 @@ SHOAL_INLINE void shoal_line_apply(shoal_line *line, int index, const shoal_flux
     carried->to_right = flux.to_right;
     carried->across = across;
     carried->speed_bound = flux.bounds.speed;
+}
+
+SHOAL_INLINE void shoal_line_apply(shoal_line *line, int index, const shoal_flux_buffer *buffer, int slot, bool calm,
+                                   shoal_loop_state *carried, shoal_sweep_kind kind, const shoal_flux_rules *rules)
+{
+    shoal_line_update(line, index, shoal_line_limit(line, index, buffer, slot, calm, kind, rules), calm, carried, kind,
+                      rules);
 }
 
 /* The hardware prefetcher does not follow a sweep down columns, so this prefetches a later strip of columns. Along a
@@ -111,7 +124,7 @@ SHOAL_INLINE shoal_flux shoal_line_general_flux(const shoal_line *line, ptrdiff_
                                                 shoal_cell right, unsigned needed, const shoal_flux_rules *rules)
 {
     vreal rise = right.eta - left.eta;
-    if (line->low) {
+    if (shoal_line_has_low(line)) {
         const vreal left_low = shoal_line_low(line, behind, left.eta, rules);
         const vreal right_low = shoal_line_low(line, at, right.eta, rules);
         left = shoal_cell_of(line, behind, left.eta, left.h + left_low, rules->dry_depth);
@@ -278,8 +291,12 @@ SHOAL_INLINE void shoal_line_sweep(shoal_line line, shoal_sweep_kind kind, shoal
 /* The mass flux through the edge before a cell, from the `fluxes` that shoal_line_sweep has stored. */
 SHOAL_INLINE float shoal_line_flux_before(const vreal *fluxes, shoal_sweep_kind kind, int lane, int cell)
 {
+#ifdef SHOAL_DEVICE
+    return cell ? fluxes[1] : fluxes[0]; /* of one cell, and in registers */
+#else
     return shoal_sweep_shifts(kind) ? vlane(fluxes[(cell + VLANES - 1) / VLANES], (cell + VLANES - 1) % VLANES)
                                     : vlane(fluxes[cell + 2 * (kind.order - 1)], lane);
+#endif
 }
 
 #endif

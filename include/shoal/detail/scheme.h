@@ -31,9 +31,9 @@ SHOAL_INLINE shoal_flux_rules shoal_scheme_rules(const shoal_scheme *scheme, con
     const float ratio = line->dt * per_spacing;
     /* The first order's error from friction does not shrink with the step. So friction is judged over no less than the
      * step that waves of 5 m/s, as in a river, would set. */
-    const float river_step = 1 / (5 * per_spacing);
-    const float stiffness = shoal_friction_stiffness(
-        scheme->friction, scheme->water.gravity, scheme->order == 1 && river_step > line->dt ? river_step : line->dt);
+    const float river_step = scheme->manning && scheme->order == 1 ? 1 / (5 * per_spacing) : 0;
+    const float stiffness = shoal_friction_stiffness(scheme->friction, scheme->water.gravity,
+                                                     river_step > line->dt ? river_step : line->dt);
     const vreal square =
         vsplat(scheme->friction.law == SHOAL_MANNINGS_LAW ? scheme->manning_at_rest * scheme->manning_at_rest
                                                           : scheme->friction.coefficient / scheme->water.gravity);

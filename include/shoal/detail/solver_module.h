@@ -2,7 +2,8 @@
 #ifndef SHOAL_DETAIL_SOLVER_MODULE_H
 #define SHOAL_DETAIL_SOLVER_MODULE_H
 
-#include <shoal/detail/segments.h>
+#include <shoal/detail/device_columns.h>
+#include <shoal/detail/device_rows.h>
 #include <shoal/detail/sweep.h>
 #include <shoal/detail/time_step.h>
 #include <shoal/kernel.h>
@@ -100,16 +101,22 @@ static inline shoal_status shoal_solver_launch(shoal_instance *self, const shoal
     const shoal_solver *solver = shoal_instance_state(self);
     SHOAL_TRY(shoal_registers_send(self, &solver->schemes[largest->grid->index].registers));
     SHOAL_TRY(shoal_meters_send(self, shoal_meters_of(self, largest->grid)));
-    return shoal_segments_launch(self, shoal_solver_scheme(solver, largest->grid), solver->defines, largest, step);
+    const bool x_first = largest->grid->dimensions == 2 && step->index % 2;
+    const shoal_sweep_turn x = {shoal_solver_scheme(solver, largest->grid), x_first};
+    const shoal_sweep_turn y = {x.scheme, !x_first};
+    shoal_launch both[2];
+    both[!x_first] = shoal_rows_launch(&x, largest, solver->defines);
+    both[x_first] = shoal_columns_launch(&y, largest, solver->defines);
+    const size_t scratch = (SHOAL_BED * (size_t)largest->level_stride + SHOAL_SECTOR) * sizeof(float);
+    return shoal_device_launch(self, both, 2, scratch);
 }
 
 static inline shoal_status shoal_solver_launch_limit(shoal_instance *self, const shoal_tile *largest)
 {
     const shoal_solver *solver = shoal_instance_state(self);
     const shoal_scheme scheme = shoal_solver_scheme(solver, largest->grid);
-    const shoal_launch limit = {"shoal_limit",  &scheme, sizeof scheme, largest->nx, shoal_segments_along(largest->ny),
-                                solver->defines};
-    return shoal_device_launch(self, &limit, 1, 0);
+    return shoal_launch_limit(self, largest,
+                              (shoal_launch){"shoal_limit", &scheme, sizeof scheme, 0, 0, solver->defines});
 }
 
 #ifdef SHOAL_FOR_BASELINE

@@ -1,5 +1,6 @@
 /* The sweep: one step of the shallow-water equations on a tile, split by dimension, in place. The first sweep also
- * covers the ghost cells that the second reads, so a step needs one halo exchange. segments.h is a device's version. */
+ * covers the ghost cells that the second reads, so a step needs one halo exchange. A device has its own, in
+ * device_rows.h and device_columns.h. */
 #ifndef SHOAL_DETAIL_SWEEP_H
 #define SHOAL_DETAIL_SWEEP_H
 

@@ -3,6 +3,7 @@
 #define SHOAL_DETAIL_TIME_STEP_H
 
 #include <shoal/detail/scheme.h>
+#include <shoal/detail/work_group.h>
 #include <shoal/doubles.h>
 
 /* Whether a lane's signal is faster than `speed`, with no root or division: |q| + h sqrt(g h) > h speed. */
@@ -87,14 +88,10 @@ SHOAL_INLINE void shoal_reserve_remainder(const shoal_scheme *scheme, const shoa
     }
 }
 
-SHOAL_DEVICE_KERNEL(shoal_limit, shoal_scheme)
+SHOAL_LIMIT_KERNEL(shoal_limit, shoal_scheme)
 {
-    const int rows = min((int)SHOAL_SEGMENT, tile->ny - j * SHOAL_SEGMENT);
-    if (i < tile->nx && rows > 0) {
-        const shoal_device_tile part = shoal_tile_part(tile, i, j * SHOAL_SEGMENT, 1, rows);
-        shoal_tile_limit_step(tile, shoal_crossing_time(given, &part.shown));
-        shoal_reserve_remainder(given, &part.shown);
-    }
+    shoal_tile_limit_step(tile, shoal_crossing_time(given, tile));
+    shoal_reserve_remainder(given, tile);
 }
 
 #endif
