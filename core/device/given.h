@@ -4,6 +4,14 @@
 
 #include <shoal/launch.h>
 
+enum { FRAME_LAYERS = 2 * SHOAL_GHOSTS };
+
+/* The items in each layer of a frame that reaches so many cells beyond a tile. */
+static inline int frame_length(int dimensions, int nx, int ny, int margin)
+{
+    return (dimensions == 2 ? nx + 2 * margin : 0) + ny;
+}
+
 typedef struct {
     const shoal_field *field;
     const shoal_field *term; /* to add to it */

@@ -21,13 +21,29 @@ SHOAL_INLINE float float_at(const shoal_tile *tile, const shoal_field *field, pt
     return ((__global const float *)shoal_tile_read(tile, field))[at];
 }
 
-/* An item is a cell `i` along a side, in the layer that `j` tells. South and north have the corners. */
+/* The cell that an item stands for, in a frame of four layers whose outer edge lies `margin` cells beyond the tile's.
+ * The first items are in the south and north, corners included. The others take the four cells of each row in turn,
+ * since those lie in two sectors. Returns false for an item that has none. */
+SHOAL_INLINE bool frame_cell(const shoal_tile *tile, int margin, int i, int j, int *column, int *row)
+{
+    const int wide = frame_length(tile->grid->dimensions, tile->nx, 0, margin);
+    const uint beside = j * tile->ny + i - wide;
+    const int layer = i < wide ? j : beside % FRAME_LAYERS;
+    const int depth = i < wide ? tile->ny : tile->nx;
+    const int across = layer < SHOAL_GHOSTS ? layer - margin : depth + margin + layer - FRAME_LAYERS;
+    *column = i < wide ? i - margin : across;
+    *row = i < wide ? across : beside / FRAME_LAYERS;
+    return i < wide + tile->ny && across >= -margin && across < depth + margin;
+}
+
 SHOAL_DEVICE_KERNEL(fill_ghosts, ghosts_given)
 {
-    const int side = j / SHOAL_GHOSTS;
-    const int across = j % SHOAL_GHOSTS + (side % 2 ? (side < SHOAL_SOUTH ? tile->nx : tile->ny) : -SHOAL_GHOSTS);
-    const int column = side < SHOAL_SOUTH ? across : i - SHOAL_GHOSTS;
-    const int row = side < SHOAL_SOUTH ? i : across;
+    int column;
+    int row;
+    if (!frame_cell(tile, SHOAL_GHOSTS, i, j, &column, &row) ||
+        !(given->always || *shoal_tile_row(tile) & SHOAL_ROW_JUST_WOKEN)) {
+        return;
+    }
     const int nx = count_own(tile, 0, given->axis);
     const int ny = count_own(tile, 1, given->axis);
     const int di = direction_of(column, nx);
@@ -35,8 +51,7 @@ SHOAL_DEVICE_KERNEL(fill_ghosts, ghosts_given)
     const bool past_x = given->extend && !shoal_tile_beside(tile, di, 0).shown.nx;
     const bool past_y = given->extend && !shoal_tile_beside(tile, 0, dj).shown.nx;
     const shoal_device_tile other = shoal_tile_beside(tile, past_x ? 0 : di, past_y ? 0 : dj);
-    if ((side < SHOAL_SOUTH ? row >= tile->ny : column >= tile->nx + SHOAL_GHOSTS) || !other.shown.nx || !(di || dj) ||
-        !(given->always || *shoal_tile_row(tile) & SHOAL_ROW_JUST_WOKEN)) {
+    if (!other.shown.nx || !(di || dj)) {
         return;
     }
     const span x = past_x ? span_repeating(di, nx, tile->nx) : span_towards(di, nx, other.shown.nx);
@@ -96,15 +111,11 @@ SHOAL_INLINE bool is_in_border(int place, int cells, int direction)
     return direction == 0 || (direction < 0 ? place < SHOAL_GHOSTS : place >= cells - SHOAL_GHOSTS);
 }
 
-/* An item is a cell `i` along a side, in the layer that `j` tells. */
 SHOAL_DEVICE_KERNEL(check_border, field_given)
 {
-    const int side = j / SHOAL_GHOSTS;
-    const int depth = side < SHOAL_SOUTH ? tile->nx : tile->ny;
-    const int across = side % 2 ? depth - 1 - j % SHOAL_GHOSTS : j % SHOAL_GHOSTS;
-    const int column = side < SHOAL_SOUTH ? across : i;
-    const int row = side < SHOAL_SOUTH ? i : across;
-    if (across < 0 || column >= tile->nx || row >= tile->ny || is_at_rest(given, tile, column, row)) {
+    int column;
+    int row;
+    if (!frame_cell(tile, 0, i, j, &column, &row) || is_at_rest(given, tile, column, row)) {
         return;
     }
     uint reached = 0;

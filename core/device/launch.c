@@ -94,14 +94,11 @@ shoal_status launch_ghost_fill(shoal_instance *self, const field *which, bool al
     const launch_target *target = self->model->device->target;
     const ghosts_given given = {&which->shown, which->shown.levels, (int)which->shown.location - 1, always,
                                 extend || field_extends_itself(which)};
-    const int sides = 2 * target->dispatch.dimensions;
-    const int wide = target->columns + 2 * SHOAL_GHOSTS;
-    const int longest = sides == 2 ? 1 : wide > target->rows ? wide : target->rows;
+    const int length = frame_length(target->dispatch.dimensions, target->columns, target->rows, SHOAL_GHOSTS);
     if (target->dispatch.absent & field_bit(which)) {
         return SHOAL_OK;
     }
-    return launch_core_kernel(
-        self, &(shoal_launch){"fill_ghosts", &given, sizeof given, longest, sides * SHOAL_GHOSTS, NULL});
+    return launch_core_kernel(self, &(shoal_launch){"fill_ghosts", &given, sizeof given, length, FRAME_LAYERS, NULL});
 }
 
 shoal_status shoal_device_fill_ghosts(shoal_instance *self, const shoal_field *which)

@@ -38,14 +38,13 @@ shoal_status device_watch_borders(shoal_instance *self, const shoal_tile *larges
 {
     (void)step;
     const grid *mesh = grid_of(largest->grid);
-    const int longest = largest->nx > largest->ny ? largest->nx : largest->ny;
-    const int layers = 2 * largest->grid->dimensions * SHOAL_GHOSTS;
+    const int length = frame_length(largest->grid->dimensions, largest->nx, largest->ny, 0);
     for (int k = 0; k < mesh->fields->count && mesh->awake.count < mesh->running.count; k++) {
         const field *which = mesh->fields->items[k];
         const field_given given = given_of(mesh, which);
         if (field_evolves(which) && !grid_lacks(mesh, which)) {
-            SHOAL_TRY(
-                launch_core_kernel(self, &(shoal_launch){"check_border", &given, sizeof given, longest, layers, NULL}));
+            SHOAL_TRY(launch_core_kernel(
+                self, &(shoal_launch){"check_border", &given, sizeof given, length, FRAME_LAYERS, NULL}));
         }
     }
     return SHOAL_OK;

@@ -199,6 +199,12 @@ SHOAL_INLINE void shoal_tile_reserve(const shoal_tile *tile)
     atomic_or(&shoal_tile_report(tile, true)->reached, (uint)SHOAL_REPORT_RESERVE);
 }
 
+/* tile->outer[side]. An index that is not a constant would move the whole tile from registers to private memory. */
+SHOAL_INLINE bool shoal_tile_is_outer(const shoal_tile *tile, int side)
+{
+    return (tile->outer[0] | tile->outer[1] << 1 | tile->outer[2] << 2 | tile->outer[3] << 3) >> side & 1;
+}
+
 /* An element of a field, whether that holds floats or doubles. */
 SHOAL_INLINE double shoal_tile_get(const shoal_tile *tile, const shoal_field *field, ptrdiff_t at)
 {

@@ -301,23 +301,20 @@ shoal_status boundary_audit_discharge(shoal_instance *self, const shoal_step *st
     return SHOAL_OK;
 }
 
-static topping topping_of(const boundary *state)
+static topping topping_of(const boundary *state, int side)
 {
-    topping given = {.water = *state->water, .low = state->water->eta->remainder, .detail = state->water->bed->detail};
-    for (int side = 0; side < SHOAL_SIDES; side++) {
-        given.rises[side] = state->discharges[side].rises;
-    }
-    return given;
+    const shoal_water *water = state->water;
+    return (topping){*water, water->eta->remainder, water->bed->detail, state->discharges[side].rises, side};
 }
 
 shoal_status boundary_top_up(shoal_instance *self, const shoal_tile *tile, const shoal_step *step)
 {
     (void)step;
-    const topping given = topping_of(shoal_instance_state(self));
     for (int side = 0; side < SHOAL_SIDES; side++) {
+        const topping given = topping_of(shoal_instance_state(self), side);
         const int length = side < SHOAL_SOUTH ? tile->ny : tile->nx;
         for (int k = 0; tile->outer[side] && k < length; k++) {
-            top_up_cell(&given, tile, side, k);
+            top_up_cell(&given, tile, k);
         }
     }
     return SHOAL_OK;
@@ -330,8 +327,7 @@ shoal_status boundary_launch_top_up(shoal_instance *self, const shoal_tile *larg
     for (int side = 0; side < SHOAL_SIDES && !largest->grid->parent; side++) {
         if (state->discharges[side].shares) {
             SHOAL_TRY(shoal_device_send(self, &state->discharges[side].rises));
-            topping given = topping_of(state);
-            given.side = side;
+            const topping given = topping_of(state, side);
             const shoal_launch launch = {"top_up", &given, sizeof given, side < SHOAL_SOUTH ? largest->ny : largest->nx,
                                          1,        NULL};
             SHOAL_TRY(shoal_device_launch(self, &launch, 1, 0));

@@ -31,9 +31,34 @@ SHOAL_INLINE double lesser(double a, double b)
     return a < b ? a : b;
 }
 
+/* One side's part of the rules. */
+typedef struct {
+    side_kind kind;
+    bool follows_angle, clamped;
+    double recorded, highest;
+    shoal_array outside, currents, ground;
+} own_rules;
+
+/* Only constants index the rules, or a device would copy them all into each item's private memory. */
+SHOAL_INLINE own_rules own_rules_at(const side_rules *rules, int side)
+{
+    return (own_rules){rules->kinds[side],   rules->follows_angle[side], rules->clamped[side],  rules->recorded[side],
+                       rules->highest[side], rules->outside[side],       rules->currents[side], rules->ground[side]};
+}
+
+SHOAL_INLINE own_rules own_rules_of(const side_rules *rules, int side)
+{
+    const own_rules west = own_rules_at(rules, SHOAL_WEST);
+    const own_rules east = own_rules_at(rules, SHOAL_EAST);
+    const own_rules south = own_rules_at(rules, SHOAL_SOUTH);
+    const own_rules north = own_rules_at(rules, SHOAL_NORTH);
+    return side == SHOAL_WEST ? west : side == SHOAL_EAST ? east : side == SHOAL_SOUTH ? south : north;
+}
+
 /* A tile's side. `q` is the discharge across it. */
 typedef struct {
     const shoal_tile *tile;
+    own_rules own;
     shoal_remainder low;
     SHOAL_GLOBAL float *bed, *eta, *q, *p;
     ptrdiff_t outward, along; /* steps between cells */
@@ -51,6 +76,7 @@ SHOAL_INLINE tile_side tile_side_of(const side_rules *rules, const shoal_tile *t
     const ptrdiff_t step = across_x ? 1 : tile->stride;
     const int depth = across_x ? tile->nx : tile->ny;
     return (tile_side){.tile = tile,
+                       .own = own_rules_of(rules, side),
                        .low = rules->low,
                        .bed = shoal_tile_write(tile, water->bed),
                        .eta = shoal_tile_write(tile, water->eta),
@@ -139,7 +165,7 @@ SHOAL_INLINE double oblique_part(double leaving, double along)
 
 /* Turns a copy of the cell inside into the open side's state. Returns the speed of the fastest signal that the side
  * brings, now or as it rises, if that is clearly above the cell's, which the solver has counted; and otherwise 0. */
-SHOAL_INLINE double radiate(const side_rules *rules, const tile_side *side, int which, ptrdiff_t at, outer_sea outside,
+SHOAL_INLINE double radiate(const side_rules *rules, const tile_side *side, ptrdiff_t at, outer_sea outside,
                             outer_current current, double sill)
 {
     const shoal_water *water = &rules->water;
@@ -153,7 +179,7 @@ SHOAL_INLINE double radiate(const side_rules *rules, const tile_side *side, int 
     if (water->shore_is_wall && h < 0) {
         return 0;
     }
-    const double to_come = rules->highest[which] > sill ? rules->highest[which] - bed - greater(h, 0) : 0;
+    const double to_come = side->own.highest > sill ? side->own.highest - bed - greater(h, 0) : 0;
     double speed = to_come > 0 ? sqrt(g * to_come) : 0;
     const bool is_at_rest = inside.u == 0 && inside.c == c_still;
     const bool outruns_waves = inside.u > inside.c; /* it leaves faster than any could enter */
@@ -161,15 +187,15 @@ SHOAL_INLINE double radiate(const side_rules *rules, const tile_side *side, int 
         speed = greater(speed,
                         admit_current(rules, side, at, inside, (flow_state){current.outward, c_still}, current.along));
     } else if (!outruns_waves && !is_at_rest) {
-        const bool oblique = rules->follows_angle[which] && side->margin && wet && c_still > 0;
+        const bool oblique = side->own.follows_angle && side->margin && wet && c_still > 0;
         const double entering = oblique ? oblique_part(inside.u + 2 * (inside.c - c_still), side->p[at] / h) : 0;
         const double c = greater(0.25 * (inside.u - entering) + 0.5 * (inside.c + c_still), 0);
         const flow_state ghost =
-            rules->clamped[which] ? clamp_to(inside, c_still) : (flow_state){2 * (c - c_still) + entering, c};
+            side->own.clamped ? clamp_to(inside, c_still) : (flow_state){2 * (c - c_still) + entering, c};
         const double h_ghost = ghost.c * ghost.c / g;
         set_level(side, at, bed + h_ghost);
         side->q[at] = (float)(side->sign * ghost.u * h_ghost);
-        const bool comes_straight = rules->kinds[which] == LEVEL && ghost.u < 0;
+        const bool comes_straight = side->own.kind == LEVEL && ghost.u < 0;
         side->p[at] = (float)(wet && !comes_straight ? side->p[at] * h_ghost / h : 0);
         speed = greater(speed, fabs(ghost.u) + ghost.c);
     }
@@ -273,7 +299,7 @@ SHOAL_INLINE ptrdiff_t feeder_of(const tile_side *side, int k)
 {
     const shoal_grid *grid = side->tile->grid;
     const int64_t place = (side->along == 1 ? side->tile->i : side->tile->j) + k;
-    const int64_t cells = (side->along == 1 ? grid->x : grid->y).cells;
+    const int64_t cells = side->along == 1 ? grid->x.cells : grid->y.cells;
     const ptrdiff_t inner = side->corner + k * side->along - side->outward;
     const ptrdiff_t left = place > 0 && side->bed[inner - side->along] < side->bed[inner] ? inner - side->along : inner;
     return place + 1 < cells && side->bed[inner + side->along] < side->bed[left] ? inner + side->along : left;
@@ -301,19 +327,18 @@ SHOAL_INLINE void lower_cell(const tile_side *side, ptrdiff_t at, double fall)
     set_level(side, at, level_at(side, at) - fall);
 }
 
-SHOAL_INLINE bool is_subgrids_outflow(const side_rules *rules, int which, outer_ground ground)
+SHOAL_INLINE bool is_subgrids_outflow(const side_rules *rules, const tile_side *side, outer_ground ground)
 {
-    return rules->kinds[which] == OUTFLOW && rules->is_subgrid && ground.closed == 0;
+    return side->own.kind == OUTFLOW && rules->is_subgrid && ground.closed == 0;
 }
 
 /* Turns a copy of the cell inside into an outflow side's state. Returns a speed as `radiate` does. */
-SHOAL_INLINE double let_out_of_subgrid(const side_rules *rules, const tile_side *side, int which, int k,
-                                       outer_ground ground)
+SHOAL_INLINE double let_out_of_subgrid(const side_rules *rules, const tile_side *side, int k, outer_ground ground)
 {
     const ptrdiff_t near = side->corner + k * side->along + side->outward;
     if (ground.floor > -ANY_LEVEL) { /* a copy would reflect a lake's waves */
         const outer_sea lake = {ground.floor - rules->water.sea_level, 0};
-        return radiate(rules, side, which, near, lake, (outer_current){0, 0}, -ANY_LEVEL);
+        return radiate(rules, side, near, lake, (outer_current){0, 0}, -ANY_LEVEL);
     }
     /* That solver takes no water from a lower cell, however slight the step. */
     const double least = ground.sill > 0 ? 0x1p-22 * (1 + fabsf(side->bed[near])) : 0;
@@ -321,20 +346,25 @@ SHOAL_INLINE double let_out_of_subgrid(const side_rules *rules, const tile_side 
     return 0;
 }
 
+SHOAL_INLINE bool wraps_along(const shoal_grid *grid, int side)
+{
+    return side < SHOAL_SOUTH ? grid->periodic[1] : grid->periodic[0];
+}
+
 /* The index of a place along a side. One beyond the side's ends wraps round, or takes the end's. */
 SHOAL_INLINE int64_t cell_along(const shoal_grid *grid, int side, int64_t place, int64_t cells)
 {
-    return grid->periodic[side < SHOAL_SOUTH] ? (place + SHOAL_GHOSTS * cells) % cells
-           : place < 0                        ? 0
-           : place < cells                    ? place
-                                              : cells - 1;
+    return wraps_along(grid, side) ? (place + SHOAL_GHOSTS * cells) % cells
+           : place < 0             ? 0
+           : place < cells         ? place
+                                   : cells - 1;
 }
 
 /* The same for a mirror image beyond the ends, which a wall there needs so as to pass nothing. */
 SHOAL_INLINE int64_t image_along(const shoal_grid *grid, int side, int64_t place, int64_t cells)
 {
     const int64_t image = place < 0 ? -1 - place : place < cells ? place : 2 * cells - 1 - place;
-    return cell_along(grid, side, grid->periodic[side < SHOAL_SOUTH] ? place : image, cells);
+    return cell_along(grid, side, wraps_along(grid, side) ? place : image, cells);
 }
 
 /* The ghost cells beside the cell `k` along a side. */
@@ -343,16 +373,16 @@ SHOAL_INLINE void fill_beside(const side_rules *rules, const shoal_tile *tile, c
     const shoal_grid *grid = tile->grid;
     const int64_t first = which < SHOAL_SOUTH ? tile->j : tile->i;
     const int64_t cells = which < SHOAL_SOUTH ? grid->y.cells : grid->x.cells;
-    const bool has_discharge = rules->kinds[which] == DISCHARGE;
+    const bool has_discharge = side->own.kind == DISCHARGE;
     const int64_t cell =
         has_discharge ? image_along(grid, which, first + k, cells) : cell_along(grid, which, first + k, cells);
     const float per_width = which < SHOAL_SOUTH ? grid->per_width[tile->j + k] : grid->per_height;
     const ptrdiff_t inside = side->corner + k * side->along;
     const ptrdiff_t near = inside + side->outward;
     const ptrdiff_t far = near + side->outward;
-    SHOAL_GLOBAL const outer_sea *seas = shoal_array_at(tile, rules->outside[which]);
-    SHOAL_GLOBAL const outer_ground *grounds = shoal_array_at(tile, rules->ground[which]);
-    SHOAL_GLOBAL const outer_current *currents = shoal_array_at(tile, rules->currents[which]);
+    SHOAL_GLOBAL const outer_sea *seas = shoal_array_at(tile, side->own.outside);
+    SHOAL_GLOBAL const outer_ground *grounds = shoal_array_at(tile, side->own.ground);
+    SHOAL_GLOBAL const outer_current *currents = shoal_array_at(tile, side->own.currents);
     outer_sea outside = {0, 0};
     outer_current current = {0, 0};
     outer_ground ground = {-ANY_LEVEL, -ANY_LEVEL, 0, 0};
@@ -365,25 +395,25 @@ SHOAL_INLINE void fill_beside(const side_rules *rules, const shoal_tile *tile, c
     if (currents) {
         current = currents[cell];
     }
-    if (rules->kinds[which] == LEVEL) {
-        outside.still += rules->recorded[which];
+    if (side->own.kind == LEVEL) {
+        outside.still += side->own.recorded;
     } else {
-        outside.wave += rules->recorded[which];
+        outside.wave += side->own.recorded;
     }
     copy_cell(side, near, inside);
-    const bool draws_on_nothing = rules->kinds[which] == OUTFLOW && ground.sill > 0 && side->sign * side->q[inside] < 0;
+    const bool draws_on_nothing = side->own.kind == OUTFLOW && ground.sill > 0 && side->sign * side->q[inside] < 0;
     /* The step allows for the critical flow of the greatest discharge, so that a dry grid does not step past it. */
     double speed =
-        has_discharge ? 2 * sqrt(rules->water.gravity * greater(rules->highest[which] - side->bed[inside], 0)) : 0;
-    if (is_subgrids_outflow(rules, which, ground)) {
-        speed = let_out_of_subgrid(rules, side, which, k, ground);
+        has_discharge ? 2 * sqrt(rules->water.gravity * greater(side->own.highest - side->bed[inside], 0)) : 0;
+    if (is_subgrids_outflow(rules, side, ground)) {
+        speed = let_out_of_subgrid(rules, side, k, ground);
         copy_cell(side, far, near);
-    } else if (rules->kinds[which] == WALL || ground.closed != 0 || draws_on_nothing ||
+    } else if (side->own.kind == WALL || ground.closed != 0 || draws_on_nothing ||
                (has_discharge && current.outward == 0)) {
         copy_cell(side, far, side->depth > 1 ? inside - side->outward : inside);
         side->q[near] = -side->q[near];
         side->q[far] = -side->q[far];
-    } else if (rules->kinds[which] == OUTFLOW) {
+    } else if (side->own.kind == OUTFLOW) {
         const double fall = outfall(rules, side, inside, 1 / per_width, ground);
         copy_cell(side, far, near);
         if (fall > 0) {
@@ -392,7 +422,7 @@ SHOAL_INLINE void fill_beside(const side_rules *rules, const shoal_tile *tile, c
         }
     } else {
         speed = has_discharge ? greater(speed, pass_discharge(rules, side, near, current.outward))
-                              : radiate(rules, side, which, near, outside, current, ground.sill);
+                              : radiate(rules, side, near, outside, current, ground.sill);
         copy_cell(side, far, near);
     }
     if (speed > 0 && k >= 0 && k < side->length) {
@@ -405,9 +435,9 @@ SHOAL_INLINE void fill_beside(const side_rules *rules, const shoal_tile *tile, c
 SHOAL_DEVICE_KERNEL(fill_sides, side_rules)
 {
     const int which = given->first + j;
-    if (tile->outer[which] && given->kinds[which] != PERIODIC) {
+    if (shoal_tile_is_outer(tile, which)) {
         const tile_side side = tile_side_of(given, tile, which);
-        if (i < side.length + 2 * side.margin) {
+        if (side.own.kind != PERIODIC && i < side.length + 2 * side.margin) {
             fill_beside(given, tile, &side, which, i - side.margin);
         }
     }

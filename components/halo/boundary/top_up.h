@@ -9,17 +9,18 @@
 
 typedef struct {
     shoal_water water;
-    shoal_remainder low;            /* of eta */
-    const shoal_field *detail;      /* of the bed */
-    shoal_array rises[SHOAL_SIDES]; /* of the mean depth, by cell; empty on a side of another type */
-    int side;                       /* on a device: the one that a launch tops up */
+    shoal_remainder low;       /* of eta */
+    const shoal_field *detail; /* of the bed */
+    shoal_array rises;         /* of the mean depth, by cell; empty on a side of another type */
+    int side;
 } topping;
 
 /* The tile's cell `k` along a side. Water comes at rest, and leaves with the cell's velocity, so none is made faster.
  */
-SHOAL_INLINE void top_up_cell(const topping *given, const shoal_tile *tile, int side, int k)
+SHOAL_INLINE void top_up_cell(const topping *given, const shoal_tile *tile, int k)
 {
-    SHOAL_GLOBAL const double *rises = shoal_array_at(tile, given->rises[side]);
+    const int side = given->side;
+    SHOAL_GLOBAL const double *rises = shoal_array_at(tile, given->rises);
     const double rise = rises ? rises[(side < SHOAL_SOUTH ? tile->j : tile->i) + k] : 0;
     if (rise == 0) {
         return;
@@ -43,8 +44,8 @@ SHOAL_INLINE void top_up_cell(const topping *given, const shoal_tile *tile, int 
 
 SHOAL_DEVICE_KERNEL(top_up, topping)
 {
-    if (tile->outer[given->side] && i < (given->side < SHOAL_SOUTH ? tile->ny : tile->nx)) {
-        top_up_cell(given, tile, given->side, i);
+    if (shoal_tile_is_outer(tile, given->side) && i < (given->side < SHOAL_SOUTH ? tile->ny : tile->nx)) {
+        top_up_cell(given, tile, i);
     }
 }
 

@@ -42,11 +42,11 @@ SHOAL_INLINE void add_rim_face(const dispersion_scheme *scheme, const shoal_tile
 SHOAL_INLINE rim_sums rim_sums_at(const dispersion_scheme *scheme, const shoal_tile *tile, int i, int j)
 {
     const shoal_grid *grid = tile->grid;
-    const bool on_rim[] = {tile->i + i == 0, tile->i + i + 1 == grid->x.cells, tile->j + j == 0,
-                           tile->j + j + 1 == grid->y.cells};
+    const int on_rim = (tile->i + i == 0) << SHOAL_WEST | (tile->i + i + 1 == grid->x.cells) << SHOAL_EAST |
+                       (tile->j + j == 0) << SHOAL_SOUTH | (tile->j + j + 1 == grid->y.cells) << SHOAL_NORTH;
     rim_sums sums = {0, 0, 0, 0, 0};
     for (int side = 0; side < 2 * grid->dimensions; side++) {
-        if (on_rim[side]) {
+        if (on_rim >> side & 1) {
             add_rim_face(scheme, tile, j * tile->stride + i, side,
                          side < SHOAL_SOUTH ? grid->per_width[tile->j + j] : grid->per_height, &sums);
         }
@@ -73,6 +73,19 @@ SHOAL_INLINE float head_slope_of(const dispersion_scheme *scheme, const shoal_ti
     return scheme->is_first ? 0 : sums.slope + (gain / scheme->elapsed + sums.advection) / scheme->water.gravity;
 }
 
+/* On a device the row is in registers, which only constants can index. */
+SHOAL_INLINE void add_in_column(float *row, int i, float term)
+{
+#ifdef SHOAL_DEVICE
+    SHOAL_UNROLL
+    for (int column = -1; column <= 1; column++) {
+        row[column] = column == i ? row[column] + term : row[column];
+    }
+#else
+    row[i] += term; /* NOLINT(clang-analyzer-core.uninitialized.Assign): the caller has set the row */
+#endif
+}
+
 /* To a row's forcing, from column -1 to nx. */
 SHOAL_INLINE void add_rim_forcing(const dispersion_scheme *scheme, const shoal_tile *tile, int j, float *forcing)
 {
@@ -80,8 +93,8 @@ SHOAL_INLINE void add_rim_forcing(const dispersion_scheme *scheme, const shoal_t
         const water_planes water = planes_of(scheme, tile, false);
         const ptrdiff_t at = j * tile->stride + i;
         const rim_sums sums = rim_sums_at(scheme, tile, i, j);
-        /* NOLINTNEXTLINE(clang-analyzer-core.uninitialized.Assign): the caller has set all these columns */
-        forcing[i] += (water.eta[at] - water.bed[at]) * (ALPHA * head_slope_of(scheme, tile, at, sums) - sums.slope);
+        add_in_column(forcing, i,
+                      (water.eta[at] - water.bed[at]) * (ALPHA * head_slope_of(scheme, tile, at, sums) - sums.slope));
     }
 }
 

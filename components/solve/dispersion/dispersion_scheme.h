@@ -104,6 +104,15 @@ SHOAL_INLINE tile_box box_in(const shoal_tile *tile, cell_box box)
                       {near_tile(box.stop[0] - tile->i), near_tile(box.stop[1] - tile->j)}};
 }
 
+/* A device's tile is one cell, which its compiler must know early if the rows are to stay in registers. */
+#ifdef SHOAL_DEVICE
+#define columns_of(tile) 1
+#define rows_of(tile) 1
+#else
+#define columns_of(tile) ((tile)->nx)
+#define rows_of(tile) ((tile)->ny)
+#endif
+
 SHOAL_INLINE bool holds_row(tile_box box, int j)
 {
     return j >= box.first[1] && j < box.stop[1];
@@ -159,6 +168,7 @@ SHOAL_INLINE water_cells water_at(const water_planes *planes, ptrdiff_t at, bool
     const vreal still = linear ? vload(planes->still_depth + at) : planes->sea_level - vload(planes->bed + at);
     const vreal depth = linear ? still : still + height;
     vmask is_wet = vless(vsplat(planes->least_depth), depth);
+    SHOAL_UNROLL
     for (int axis = 0; axis < 2 && !linear; axis++) {
         if (planes->sills[axis]) {
             is_wet = vand(is_wet, vequal(vload(planes->sills[axis] + at), vsplat(0)));

@@ -18,6 +18,12 @@ SHOAL_INLINE vreal velocity_of(vreal discharge, vreal depth)
     return vselect(vless(vsplat(0), depth), discharge / depth, vsplat(0));
 }
 
+/* The discharges on edges of these depths. A device leaves a closed edge unread: on a side, another item writes it. */
+SHOAL_INLINE vreal discharge_at(SHOAL_GLOBAL const float *discharges, vreal depth)
+{
+    return VLANES > 1 || vbits(vless(vsplat(0), depth)) ? vload(discharges) : vsplat(0);
+}
+
 /* `shear` is d delta u in a cell. */
 SHOAL_INLINE vreal flux_of(vreal discharge, vreal depth, vreal shear_before, vreal shear_after)
 {
@@ -46,6 +52,7 @@ SHOAL_INLINE void find_east_fluxes(const longwave_scheme *scheme, const tile_fra
     vreal last_depth = vsplat(0);
     vreal last_velocity = vsplat(0);
     vreal last_shear = vsplat(0);
+    SHOAL_UNROLL_CELLS
     for (int i = -LEAD; i < frame->nx; i += VLANES) { /* with the next cell, and its east edge */
         const ptrdiff_t next = j * frame->north + i + 1;
         fetch_ahead(hu + next, frame, 2);
@@ -53,9 +60,11 @@ SHOAL_INLINE void find_east_fluxes(const longwave_scheme *scheme, const tile_fra
         const vreal cell = vload(frame->depth + next);
         const vreal depth = within_columns(edge_depth(cell, vload(frame->depth + next + 1), wall), i + 1,
                                            frame->first[0], frame->stop[0]);
-        const vreal velocity = velocity_of(vload(hu + next), depth);
+        const vreal velocity = velocity_of(discharge_at(hu + next, depth), depth);
         const vreal shear = within_columns(cell * (velocity - vshift(last_velocity, velocity)), i + 1, first, stop);
-        vstore(fluxes + i, flux_of(vload(hu + next - 1), vshift(last_depth, depth), vshift(last_shear, shear), shear));
+        const vreal own_depth = vshift(last_depth, depth);
+        vstore(fluxes + i,
+               flux_of(discharge_at(hu + next - 1, own_depth), own_depth, vshift(last_shear, shear), shear));
         last_depth = depth;
         last_velocity = velocity;
         last_shear = shear;
@@ -71,11 +80,12 @@ SHOAL_INLINE void begin_columns(const longwave_scheme *scheme, const tile_frame 
                                 column_state *columns)
 {
     const vreal wall = wall_north_of(scheme, frame, -2);
+    SHOAL_UNROLL_CELLS
     for (int i = 0; i <= frame->nx; i += VLANES) {
         const ptrdiff_t at = i - 2 * frame->north;
         const vreal depth = edge_depth(vload(frame->depth + at), vload(frame->depth + at + frame->north), wall);
         vstore(columns->depth + i, depth);
-        vstore(columns->velocity + i, velocity_of(vload(hv + at), depth));
+        vstore(columns->velocity + i, velocity_of(discharge_at(hv + at, depth), depth));
         vstore(columns->shear + i, vsplat(0));
     }
 }
@@ -89,14 +99,16 @@ SHOAL_INLINE void find_north_fluxes(const longwave_scheme *scheme, const shoal_t
     const vreal narrowest = vsplat(sheared ? fminf(lengths[0], lengths[1]) : 0);
     const vreal length = vsplat(lengths[0]);
     const vreal wall = wall_north_of(scheme, frame, j + 1);
+    SHOAL_UNROLL_CELLS
     for (int i = 0; i <= frame->nx; i += VLANES) {
         const ptrdiff_t next = (j + 1) * frame->north + i;
         fetch_ahead(hv + next, frame, 2);
         const vreal cell = vload(frame->depth + next);
         const vreal depth = edge_depth(cell, vload(frame->depth + next + frame->north), wall);
-        const vreal velocity = velocity_of(vload(hv + next), depth);
+        const vreal velocity = velocity_of(discharge_at(hv + next, depth), depth);
         const vreal shear = narrowest * cell * (velocity - vload(columns->velocity + i));
-        vstore(fluxes + i, flux_of(length * vload(hv + next - frame->north), vload(columns->depth + i),
+        const vreal own_depth = vload(columns->depth + i);
+        vstore(fluxes + i, flux_of(length * discharge_at(hv + next - frame->north, own_depth), own_depth,
                                    vload(columns->shear + i), shear));
         vstore(columns->depth + i, depth);
         vstore(columns->velocity + i, velocity);
@@ -110,6 +122,7 @@ SHOAL_INLINE void find_turns(const longwave_scheme *scheme, const shoal_tile *ti
 {
     SHOAL_GLOBAL const float *rates = shoal_array_at(tile, scheme->rates);
     const vreal rate = vsplat(rates[tile->j + j + 1]);
+    SHOAL_UNROLL_CELLS
     for (int i = first; i < frame->nx; i += VLANES) {
         SHOAL_GLOBAL const float *south = frame->depth + j * frame->north + i;
         SHOAL_GLOBAL const float *north = south + frame->north;
@@ -123,6 +136,7 @@ SHOAL_INLINE void turn_row(const longwave_scheme *scheme, const tile_frame *fram
                            int j, int axis, const float *turns, const float *other_turns, float seconds)
 {
     const vreal wall = axis ? wall_north_of(scheme, frame, j) : vsplat(scheme->wall);
+    SHOAL_UNROLL_CELLS
     for (int i = 0; i < frame->nx; i += VLANES) {
         const ptrdiff_t at = j * frame->north + i;
         const vreal any =
@@ -146,6 +160,7 @@ SHOAL_INLINE void raise_row(const longwave_scheme *scheme, const shoal_tile *til
     const vreal per_width = vsplat(scheme->drift * tile->grid->per_width[tile->j + j]);
     const vreal per_area = vsplat(frame->north ? scheme->drift * tile->grid->per_area[tile->j + j] : 0);
     const vreal sea = vsplat(scheme->water.sea_level);
+    SHOAL_UNROLL_CELLS
     for (int i = 0; i < frame->nx; i += VLANES) {
         const ptrdiff_t at = j * frame->north + i;
         fetch_ahead(eta + at, frame, 2);
@@ -167,6 +182,19 @@ SHOAL_INLINE void raise_row(const longwave_scheme *scheme, const shoal_tile *til
     }
 }
 
+/* One of a row's fluxes, which begin in the column `first`. A device has two at most, in registers. */
+SHOAL_INLINE float flux_in(const float *fluxes, int first, int64_t column)
+{
+#ifdef SHOAL_DEVICE
+    const float before = fluxes[first];
+    const float own = fluxes[0];
+    return column < 0 ? before : own;
+#else
+    (void)first;
+    return fluxes[column];
+#endif
+}
+
 /* Enters what a row's fluxes pass through the outlines of nests. The first registers are those of the sides. */
 SHOAL_INLINE void register_fluxes(const longwave_scheme *scheme, const shoal_tile *tile, int j, row_fluxes fluxes)
 {
@@ -181,13 +209,14 @@ SHOAL_INLINE void register_fluxes(const longwave_scheme *scheme, const shoal_til
         if (one->along_x && scheme->along[0] && one->owner >= tile->i && one->owner < tile->i + tile->nx &&
             row >= one->first && row < one->first + count) {
             sums[row - one->first] +=
-                seconds * grid->area[row] * grid->per_width[row] * fluxes.east[one->edge - 1 - tile->i];
+                seconds * grid->area[row] * grid->per_width[row] * flux_in(fluxes.east, -1, one->edge - 1 - tile->i);
         }
         for (int i = 0; !one->along_x && scheme->along[1] && one->owner == row && i < tile->nx; i++) {
             const int64_t place = tile->i + i - one->first;
             if (place >= 0 && place < count) {
-                sums[place] += seconds * grid->area[row] * grid->per_area[row] *
-                               (one->edge > row ? fluxes.north : fluxes.south)[i];
+                const float north = flux_in(fluxes.north, 0, i);
+                const float south = flux_in(fluxes.south, 0, i);
+                sums[place] += seconds * grid->area[row] * grid->per_area[row] * (one->edge > row ? north : south);
             }
         }
     }
@@ -204,7 +233,7 @@ SHOAL_INLINE void meter_fluxes(const longwave_scheme *scheme, const shoal_tile *
     SHOAL_GLOBAL const shoal_meter *places = shoal_array_at(tile, scheme->meters.places);
     SHOAL_GLOBAL double *volumes = shoal_array_at(tile, scheme->meters.volumes);
     for (int k = -1; (k = shoal_meter_next(&scheme->meters, tile, axis, cells, k)) >= 0;) {
-        volumes[k] += scale * fluxes[places[k].i - tile->i];
+        volumes[k] += scale * flux_in(fluxes, 0, places[k].i - tile->i);
     }
 }
 
@@ -241,6 +270,7 @@ SHOAL_INLINE void drift_tile(const longwave_scheme *scheme, const shoal_tile *ti
     } else if (turns) {
         find_east_fluxes(scheme, &frame, hu, 0, east[0] + LEAD);
     }
+    SHOAL_UNROLL_CELLS
     for (int j = 0; j < tile->ny; j++) {
         const int now = j % 2;
         const row_fluxes fluxes = {east[turns ? now : 0] + LEAD, north[1 - now], north[now]};

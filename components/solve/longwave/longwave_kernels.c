@@ -32,12 +32,22 @@ SHOAL_PASS_KERNEL(drift, longwave_scheme)
     }
     if (scheme.along[0] && scheme.along[1] && !scheme.low.field) {
         drift_tile(&scheme, tile, true, true, false);
+#ifdef SHOAL_DEVICE /* whose rows stay in registers only if it knows which it uses */
+    } else if (scheme.along[0] && !scheme.along[1]) {
+        drift_tile(&scheme, tile, true, false, scheme.low.field != NULL);
+    } else if (scheme.along[0]) {
+        drift_tile(&scheme, tile, true, true, true);
+    } else {
+        drift_tile(&scheme, tile, false, scheme.along[1], scheme.low.field != NULL);
+#else
     } else {
         drift_tile(&scheme, tile, scheme.along[0], scheme.along[1], scheme.low.field != NULL);
+#endif
     }
     if (scheme.ends_drift && scheme.drift > 0) {
         pass_sides(&scheme, tile);
     }
+    SHOAL_UNROLL
     for (int axis = 0; axis < 2; axis++) {
         if (scheme.along[axis]) {
             copy_to_last_edges(&scheme, tile, axis);

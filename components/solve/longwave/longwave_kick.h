@@ -27,6 +27,7 @@ SHOAL_INLINE void begin_heads(const longwave_scheme *scheme, const shoal_tile *t
                               const surface *top, bool high, kick_row *row)
 {
     const vreal wall = wall_north_of(scheme, frame, -1);
+    SHOAL_UNROLL_CELLS
     for (int i = 0; i <= frame->nx; i += VLANES) {
         const vreal depth = edge_depth(vload(frame->depth + i - frame->north), vload(frame->depth + i), wall);
         const vreal rise = height_at(top, i, high) - height_at(top, i - frame->north, high);
@@ -46,6 +47,7 @@ SHOAL_INLINE void find_heads(const longwave_scheme *scheme, const shoal_tile *ti
     const vreal wall = vsplat(scheme->wall);
     const vreal north_wall = wall_north_of(scheme, frame, j);
     vreal last_pull = vsplat(0);
+    SHOAL_UNROLL_CELLS
     for (int i = -VLANES; i <= frame->nx; i += VLANES) {
         const ptrdiff_t at = j * frame->north + i;
         fetch_ahead(frame->depth + at, frame, 3);
@@ -74,6 +76,7 @@ SHOAL_INLINE void find_heads(const longwave_scheme *scheme, const shoal_tile *ti
 SHOAL_INLINE void push_row(SHOAL_GLOBAL float *discharges, int count, const float *depths, const float *heads,
                            const float *next_heads, float push)
 {
+    SHOAL_UNROLL_CELLS
     for (int i = 0; i < count; i += VLANES) {
         const vreal depth = vload(depths + i);
         const vreal pushed = vfma(push * depth, vload(next_heads + i) - vload(heads + i), vload(discharges + i));
@@ -93,6 +96,7 @@ SHOAL_INLINE void kick_tile(const longwave_scheme *scheme, const shoal_tile *til
     const float push = -scheme->water.gravity * scheme->kick;
     __attribute__((aligned(64))) kick_row rows[2];
     begin_heads(scheme, tile, &frame, &top, high, &rows[1]);
+    SHOAL_UNROLL_CELLS
     for (int j = 0; j <= tile->ny; j++) {
         kick_row *row = &rows[j % 2];
         const kick_row *below = &rows[1 - j % 2];

@@ -88,6 +88,7 @@ SHOAL_INLINE tile_frame frame_of(const longwave_scheme *scheme, const shoal_tile
     const int64_t cells[] = {grid->x.cells, grid->y.cells};
     tile_frame frame = {
         shoal_tile_read(tile, scheme->depth), grid->dimensions == 2 ? tile->stride : 0, tile->nx, {0, 0}, {0, 0}};
+    SHOAL_UNROLL
     for (int axis = 0; axis < 2; axis++) {
         const int64_t left = cells[axis] - 1 - places[axis];
         frame.first[axis] = wraps[axis] || places[axis] > far ? -far : (int)-places[axis];

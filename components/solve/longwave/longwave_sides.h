@@ -69,6 +69,7 @@ SHOAL_INLINE float find_side_level(const longwave_scheme *scheme, const shoal_ti
     const ptrdiff_t at = j * tile->stride + i;
     double weights = 0;
     double sum = 0;
+    SHOAL_UNROLL
     for (int side = 0; side < SHOAL_SIDES; side++) {
         const double outer = sides >> side & 1 ? outer_level(scheme, tile, side, at, c) : NAN;
         if (!isnan(outer) && scheme->sides[side].is_held) {
@@ -85,6 +86,7 @@ SHOAL_INLINE float find_side_level(const longwave_scheme *scheme, const shoal_ti
 SHOAL_INLINE float side_level_at_rest(const longwave_scheme *scheme, int sides, float depth)
 {
     bool is_open = false;
+    SHOAL_UNROLL
     for (int side = 0; side < SHOAL_SIDES; side++) {
         is_open |= sides >> side & 1 && scheme->sides[side].is_open;
     }
@@ -120,6 +122,7 @@ SHOAL_INLINE double side_rate(const longwave_scheme *scheme, const shoal_grid *g
     double open = 0;
     double any = 0;
     bool is_held = false;
+    SHOAL_UNROLL
     for (int side = SHOAL_SIDES - 1; side >= 0; side--) {
         if (sides >> side & 1) {
             *first = scheme->sides[side].is_open || open == 0 ? side : *first;

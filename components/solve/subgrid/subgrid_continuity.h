@@ -177,7 +177,7 @@ SHOAL_INLINE void move_water(const subgrid_scheme *scheme, const outflows *all)
     SHOAL_GLOBAL float *flow_depth = shoal_tile_write(tile, scheme->flow_depth);
     water_planes water = water_planes_of(scheme, tile);
     const kept_planes along_x = kept_planes_of(scheme, tile, 0);
-    const kept_planes along_y = kept_planes_of(scheme, tile, all->q[1] != NULL);
+    const kept_planes along_y = all->q[1] ? kept_planes_of(scheme, tile, 1) : along_x;
     const int nx = tile->nx;
     for (int j = 0; j < tile->ny; j++) {
         const row_metric metric = metric_of(tile->grid, tile->j + j);
@@ -201,12 +201,12 @@ SHOAL_INLINE void move_water(const subgrid_scheme *scheme, const outflows *all)
     }
 }
 
-/* Adds the volumes that the tile's cells have passed to one flux register. */
-SHOAL_INLINE void add_to_register(const outflows *all, SHOAL_GLOBAL const shoal_flux_register *entry)
+/* Adds the volumes that the tile's cells have passed to one flux register. `axis` is a constant, which keeps
+ * what it indexes in a device's registers. */
+SHOAL_INLINE void add_to_register(const outflows *all, SHOAL_GLOBAL const shoal_flux_register *entry, int axis)
 {
     const shoal_tile *tile = all->tile;
     const shoal_grid *grid = tile->grid;
-    const int axis = !entry->along_x;
     const int64_t owner = entry->owner - (axis ? tile->j : tile->i);
     const int64_t offset = (axis ? tile->i : tile->j) - entry->first;
     const bool is_before = entry->edge == entry->owner;

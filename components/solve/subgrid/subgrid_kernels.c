@@ -25,7 +25,11 @@ SHOAL_CELL_KERNEL(transport, subgrid_scheme)
     SHOAL_GLOBAL const shoal_flux_register *registers = shoal_array_at(tile, given->registers);
     move_water(given, &all);
     for (int k = 0; k < (int)(given->registers.size / sizeof *registers); k++) {
-        add_to_register(&all, registers + k);
+        if (registers[k].along_x) {
+            add_to_register(&all, registers + k, 0);
+        } else {
+            add_to_register(&all, registers + k, 1);
+        }
     }
 }
 
