@@ -35,7 +35,7 @@ CASES = {
     "dispersion": f"{ISLAND} tests/runs/dispersive.cfg --set time.end=2",
     "subgrid": f"{ISLAND} --set groups.solve.[0]=subgrid --set time.end=4",
     "storm": "tests/bench/storm.cfg --set grid.cell_size=0.25 --set time.end=300",
-    "columns": "configs/warm_rain.cfg --set grid.cells=64 --set warm_rain.levels=20 --set time.end=2",
+    "columns": "configs/warm_rain.cfg --set grid.cells=32 --set warm_rain.levels=10 --set time.end=1",
     "cold_columns": "configs/deep2.cfg --set grid.cells=32 --set cold_cloud.levels=6 --set cold_cloud.step=60 "
     "--set time.end=300 --set netcdf_out.every=300",
 }
@@ -67,7 +67,7 @@ def row_of(counts: Counter[str], updates: float, compiled: dict[str, str]) -> di
         "sectors": ratio(counts, "sectors", "accesses"),
         "least": ratio(counts, "least_sectors", "accesses"),
         "banks": ratio(counts, "local_turns", "local_accesses"),
-        **{key: f"{counts[key] / updates:.1f}" for key in ("bytes", "instructions", "doubles")},
+        **{key: f"{counts[key] / updates:.1f}" for key in ("bytes", "instructions", "doubles", "atomics")},
         **compiled,
         "faults": ", ".join(f"{counts[key]} {key}" for key in FAULTS if counts[key]) or "none",
     }
