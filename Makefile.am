@@ -45,6 +45,7 @@ detail_HEADERS = \
   include/shoal/detail/shore.h include/shoal/detail/solver_module.h include/shoal/detail/sweep.h \
   include/shoal/detail/time_step.h include/shoal/detail/weir.h \
   include/shoal/detail/binary64.h
+detail_HEADERS += include/shoal/detail/depth_tally.h include/shoal/detail/levels.h
 
 include core/core.am
 include kit/kit.am

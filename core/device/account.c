@@ -20,7 +20,8 @@ static json_t *host_work(const shoal_model *model)
     json_t *work = json_object();
     for (int k = schedule->before.first; k < schedule->after.stop; k++) {
         const call *entry = &schedule->calls[k];
-        if (entry->owner && (entry->per_tile || entry->in_passes) && !entry->offloaded && !call_is_launched(entry) &&
+        if (entry->owner && (entry->per_tile || entry->in_passes) && !entry->offloaded && !entry->windows &&
+            !call_is_launched(entry) &&
             (field_list_changes(call_regular_reads(entry)) || field_list_changes(entry->writes))) {
             if (!json_object_get(work, entry->owner->name)) {
                 json_object_set_new(work, entry->owner->name, json_object());

@@ -11,7 +11,7 @@ static bool separates(const pass *trip, const call *next)
 {
     const call *first = trip->calls;
     const bool elsewhere =
-        call_is_launched(next) != call_is_launched(first) ||
+        first->windows || next->windows || call_is_launched(next) != call_is_launched(first) ||
         (call_is_launched(first) && (next->keeps_rest != first->keeps_rest || next->per_tile == watch_forget_limit));
     return (trip->in_step && elsewhere) || trip->model->device->host.separates(trip, next);
 }
@@ -22,6 +22,9 @@ static shoal_status run(pass *trip)
     shoal_model *model = trip->model;
     if (trip->calls->per_tile == watch_forget_limit) {
         SHOAL_TRY(device_clear_reports(trip->mesh));
+    }
+    if (trip->in_step && trip->calls->windows && !trip->calls->owner->lead_only) {
+        return loan_run(trip);
     }
     if (!trip->in_step || !call_is_launched(trip->calls)) {
         return model->device->host.run(trip);
@@ -38,12 +41,6 @@ static shoal_status await(grid *mesh, bool by_tile)
     return by_tile ? device_read_tile_reports(mesh) : device_read_report(mesh);
 }
 
-static shoal_status pool_tallies(shoal_model *model, const shoal_grid *parent)
-{
-    SHOAL_TRY(device_collect_tallies(model, parent));
-    return model->device->host.pool_tallies(model, parent);
-}
-
 static shoal_status fetch_status(const shoal_model *model)
 {
     SHOAL_TRY(model->device->host.fetch_status(model));
@@ -58,7 +55,9 @@ void device_attach(shoal_model *model)
     back->separates = separates;
     back->run = run;
     back->await = await;
-    back->pool_tallies = pool_tallies;
+    back->await_tallies = device_collect_tallies;
+    back->borrow_rim = loan_borrow_rim;
+    back->return_rim = loan_return_rim;
     back->fetch_status = fetch_status;
     back->place = device_place_generated_call;
     back->replan = device_place_core_calls;

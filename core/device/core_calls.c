@@ -34,7 +34,7 @@ void device_place_core_calls(shoal_model *model)
     plan *schedule = &model->stepper->schedule;
     device *own = model->device;
     own->holds_state = false;
-    own->may_evict = true;
+    own->may_evict = model->domain.grids.count == 1;
     for (int k = schedule->before.first; k < schedule->after.stop; k++) {
         call *entry = &schedule->calls[k];
         if (entry->per_tile == terms_add) {
@@ -47,8 +47,9 @@ void device_place_core_calls(shoal_model *model)
         } else if (entry->per_tile == watch_result) {
             entry->launch = own->holds_state ? device_watch_result : NULL;
         }
-        if (call_changes_state(entry) ||
-            (strcmp(entry->group, "limit") == 0 && field_list_changes(call_regular_reads(entry)))) {
+        const bool has_state = call_changes_state(entry) ||
+                               (strcmp(entry->group, "limit") == 0 && field_list_changes(call_regular_reads(entry)));
+        if (has_state && !entry->windows) {
             own->holds_state = entry->launch || entry->offloaded;
         }
         own->may_evict &= !(entry->launch && (entry->neighbours || entry->ghosts.count)) && !entry->offloaded;

@@ -38,6 +38,23 @@ typedef struct {
     int columns, rows; /* of items, unless a launch has its own */
 } launch_target;
 
+/* Small transfers, all in one direction, that will travel as one. */
+typedef struct {
+    arena memory; /* lasts until the device has been waited for */
+    shoal_transfer *parts;
+    int count;
+    bool to_device;
+    bool has_loose_parts; /* too large to pack, and under way on their own */
+} parcel;
+
+/* Parts of tiles that the host works on, as if it had the whole planes. */
+typedef struct {
+    arena memory;
+    struct lent_part *parts;
+    int count;
+    uint64_t fields;
+} cell_loan;
+
 typedef struct device {
     const char *asked; /* by the host program, or NULL */
     shoal_instance *provider;
@@ -61,6 +78,8 @@ typedef struct device {
     bool has_evicted;
     bool is_sending; /* an upload is in flight, so the host's planes must not change */
     const launch_target *target;
+    parcel outgoing;
+    cell_loan lent;
     struct postponement *waiting;
     bool is_looking_back; /* the tiles show the postponed frame's planes */
 } device;
@@ -131,16 +150,35 @@ shoal_status heap_scratch(shoal_model *model, size_t each, int wanted, int *shar
 /* ---- arrays.c ---- */
 
 shoal_status device_copy(shoal_model *model, int64_t place, void *host, size_t size, bool to_device);
+
+/* Posts the parcel, and waits for all that the device has been given. */
 shoal_status device_wait(shoal_model *model);
 
 /* Adds to the tallies what kernels have: to those of the nests in `parent`, or for NULL to all. */
 shoal_status device_collect_tallies(shoal_model *model, const shoal_grid *parent);
 
+/* ---- parcel.c ---- */
+
+/* The part's bytes on the host must stay until the parcel is posted. */
+shoal_status parcel_add(shoal_model *model, shoal_transfer part, bool to_device);
+
+/* Later kernels see what it sends. What it fetches is there when this returns. */
+shoal_status parcel_post(shoal_model *model);
+
+/* ---- loan.c ---- */
+
+/* Runs a call on the host, in its `windows`. */
+shoal_status loan_run(pass *trip);
+
+/* The backend's `borrow_rim` and `return_rim`. */
+shoal_status loan_borrow_rim(grid *nest);
+void loan_return_rim(grid *nest);
+
 /* ---- planes.c. mesh.h has the host's side. ---- */
 
 extern const device_planes DEVICE_PLANES;
 
-/* Before the host reads a part of a plane, and after it has written one. The caller then waits for the device. */
+/* Before the host reads a part of a plane, and after it has written one. They join the parcel. */
 void tile_fetch_part(const tile *piece, const field *which, shoal_window part);
 void tile_send_part(tile *piece, const field *which, shoal_window part);
 
@@ -160,6 +198,11 @@ shoal_status device_evict(shoal_model *model);
 
 /* ---- pass.c ---- */
 
+uint64_t device_mask_of(field_list fields);
+
+/* Gives the device those of the fields that are stored, as device_place does. */
+shoal_status device_place_all(tile *piece, field_list fields, bool writes, size_t headroom, bool *fits);
+
 /* Runs calls that all have a launch, and all keep rest or none. */
 shoal_status device_pass(shoal_model *model, grid *mesh, const call *calls, int count);
 
@@ -171,6 +214,9 @@ shoal_status device_prefetch(shoal_model *model, grid *mesh, const call *entry);
 /* A target of no tiles yet, once the device has the grid's table. */
 shoal_status launch_aim(grid *mesh, launch_target *target);
 shoal_tile launch_largest_tile(const grid *mesh);
+
+/* The sparse fields that the grid does not use. */
+uint64_t launch_absent_fields(const grid *mesh);
 
 /* One of kernels.cl, on the present target and at the cost of an instance. */
 shoal_status launch_core_kernel(shoal_instance *self, const shoal_launch *launch);

@@ -40,6 +40,7 @@ static shoal_status summarise(shoal_model *model)
 static shoal_status release(shoal_model *model)
 {
     model->device->table = NULL;
+    arena_free(&model->device->outgoing.memory);
     free(model->device->spare.items);
     model->device->spare.items = NULL;
     return SHOAL_OK;

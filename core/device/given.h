@@ -34,4 +34,17 @@ typedef struct {
     shoal_array sum;
 } dot_given;
 
+enum { ITEMS_A_PART = 64 };
+
+/* Rows of words in the device's memory, and where they start among the parcel's. */
+typedef struct {
+    int64_t place;
+    uint32_t first, width, rows, stride;
+} parcel_label;
+
+typedef struct {
+    shoal_array labels, words;
+    bool to_device;
+} parcel_given;
+
 #endif

@@ -168,6 +168,18 @@ SHOAL_DEVICE_KERNEL(add_term, field_given)
     }
 }
 
+/* A row of items shares a part. */
+SHOAL_DEVICE_KERNEL(move_parts, parcel_given)
+{
+    const parcel_label part = ((__global const parcel_label *)shoal_array_at(tile, given->labels))[j];
+    __global uint *packed = (__global uint *)shoal_array_at(tile, given->words) + part.first;
+    __global uint *rows = shoal_tile_memory(tile, part.place);
+    for (uint k = i; k < part.width * part.rows; k += ITEMS_A_PART) {
+        __global uint *word = rows + k / part.width * part.stride + k % part.width;
+        *(given->to_device ? word : packed + k) = *(given->to_device ? packed + k : word);
+    }
+}
+
 SHOAL_INLINE void view_plainly(const field_given *given, const shoal_tile *tile, int i, int j, int count,
                                double *values)
 {

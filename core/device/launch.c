@@ -20,7 +20,7 @@ static shoal_status send_table(grid *mesh)
         const tile *piece = mesh->tiles.items[k];
         device_set_entry(piece, 0,
                          (tile_is_held(piece) && !piece->awake && !piece->stopped ? SHOAL_ROW_ASLEEP : 0) |
-                             (piece->just_woken ? SHOAL_ROW_JUST_WOKEN : 0));
+                             (piece->just_woken ? SHOAL_ROW_JUST_WOKEN : 0) | (piece->awake ? SHOAL_ROW_AWAKE : 0));
     }
     const size_t row = mirror->table.size / (size_t)mesh->tiles.count;
     const size_t first = row * (size_t)mirror->changed_from;
@@ -34,6 +34,15 @@ static shoal_status send_table(grid *mesh)
     return waits ? device_wait(mesh->model) : SHOAL_OK;
 }
 
+uint64_t launch_absent_fields(const grid *mesh)
+{
+    uint64_t absent = 0;
+    for (int k = 0; k < mesh->fields->count; k++) {
+        absent |= grid_lacks(mesh, mesh->fields->items[k]) ? field_bit(mesh->fields->items[k]) : 0;
+    }
+    return absent;
+}
+
 shoal_status launch_aim(grid *mesh, launch_target *target)
 {
     const shoal_tile largest = launch_largest_tile(mesh);
@@ -42,9 +51,7 @@ shoal_status launch_aim(grid *mesh, launch_target *target)
     target->dispatch.start = mesh->step->start;
     target->dispatch.dt = mesh->step->dt;
     target->dispatch.end = mesh->step->end;
-    for (int k = 0; k < mesh->fields->count; k++) {
-        target->dispatch.absent |= grid_lacks(mesh, mesh->fields->items[k]) ? field_bit(mesh->fields->items[k]) : 0;
-    }
+    target->dispatch.absent = launch_absent_fields(mesh);
     return send_table(mesh);
 }
 

@@ -66,11 +66,12 @@ static shoal_status place_instance(shoal_instance *self, bool *any)
     for (call *entry = schedule->calls; entry < schedule->calls + schedule->count; entry++) {
         if (entry->owner == self) {
             entry->launch = wanted ? entry->launch : NULL;
+            entry->windows = wanted ? entry->windows : NULL;
             entry->offloaded &= wanted;
-            placed |= entry->launch || entry->offloaded;
+            *any |= entry->launch || entry->offloaded;
+            placed |= entry->launch || entry->offloaded || entry->windows;
         }
     }
-    *any |= placed;
     if (placed || !placement || placement->number == 0) {
         return SHOAL_OK;
     }

@@ -1,7 +1,7 @@
 /* Runs calls on the device: on all their tiles at once or, if those do not fit, in batches. */
 #include "device/device.h"
 
-static shoal_status place_all(tile *piece, field_list fields, bool writes, size_t headroom, bool *fits)
+shoal_status device_place_all(tile *piece, field_list fields, bool writes, size_t headroom, bool *fits)
 {
     for (int k = 0; k < fields.count && *fits; k++) {
         if (fields.items[k]->shown.kind != SHOAL_DERIVED) {
@@ -18,19 +18,19 @@ static shoal_status place_tile(tile *piece, const call *calls, int count, size_t
         if (!call_runs_on(entry, piece->grid)) {
             continue;
         }
-        SHOAL_TRY(place_all(piece, entry->writes, true, headroom, fits));
-        SHOAL_TRY(place_all(piece, entry->reads, false, headroom, fits));
+        SHOAL_TRY(device_place_all(piece, entry->writes, true, headroom, fits));
+        SHOAL_TRY(device_place_all(piece, entry->reads, false, headroom, fits));
         for (int k = 0; entry->neighbours && k < 9; k++) {
             if (piece->neighbours[k]) {
-                SHOAL_TRY(place_all(piece->neighbours[k], entry->reads, false, headroom, fits));
-                SHOAL_TRY(place_all(piece->neighbours[k], entry->writes, false, headroom, fits));
+                SHOAL_TRY(device_place_all(piece->neighbours[k], entry->reads, false, headroom, fits));
+                SHOAL_TRY(device_place_all(piece->neighbours[k], entry->writes, false, headroom, fits));
             }
         }
     }
     return SHOAL_OK;
 }
 
-static uint64_t mask_of(field_list fields)
+uint64_t device_mask_of(field_list fields)
 {
     uint64_t mask = 0;
     for (int k = 0; k < fields.count; k++) {
@@ -66,7 +66,7 @@ static shoal_status list_tiles(grid *mesh, tile_list tiles, int64_t *place)
 /* The host never needs a term once it has been added. */
 static void note_writes(const call *entry, uint64_t written, tile *piece)
 {
-    const uint64_t spent = entry->per_tile == terms_add ? mask_of(entry->reads) : 0;
+    const uint64_t spent = entry->per_tile == terms_add ? device_mask_of(entry->reads) : 0;
     piece->where.stale_ghosts = (piece->where.stale_ghosts | written) & ~spent;
     piece->where.stale = (piece->where.stale | (entry->ghosts_only ? 0 : written)) & ~spent;
     piece->where.peeks = 0;
@@ -91,8 +91,8 @@ static shoal_status run_batch(shoal_model *model, grid *mesh, const call *calls,
         shoal_instance *owner = call_owner(model, entry);
         const stopwatch watch = stopwatch_start(model);
         target.entry = entry;
-        target.dispatch.writable = mask_of(entry->writes) & ~target.dispatch.absent;
-        target.dispatch.readable = mask_of(entry->reads) | mask_of(entry->writes);
+        target.dispatch.writable = device_mask_of(entry->writes) & ~target.dispatch.absent;
+        target.dispatch.readable = device_mask_of(entry->reads) | device_mask_of(entry->writes);
         model->device->target = &target;
         const shoal_status status = entry->launch(owner, &largest, mesh->step);
         model->device->target = NULL;

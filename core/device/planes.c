@@ -94,13 +94,12 @@ void device_end_fetch(tile *piece, const field *which)
 
 static shoal_status copy_part(const tile *piece, const field *which, shoal_window part, bool to_device)
 {
-    const device *own = piece->grid->model->device;
     const ptrdiff_t size = (ptrdiff_t)which->shown.element_size;
     for (int level = 0; level < which->shown.levels; level++) {
         const ptrdiff_t first = size * tile_offset(piece, level, part.i, part.j);
         const shoal_transfer rows = {table_row(piece)[1 + which->index] + first, piece->planes[which->index] + first,
                                      (size_t)(size * part.nx), (size_t)part.ny, (size_t)(size * piece->shown.stride)};
-        SHOAL_TRY(own->table->copy(own->provider, rows, to_device));
+        SHOAL_TRY(parcel_add(piece->grid->model, rows, to_device));
     }
     return SHOAL_OK;
 }

@@ -75,12 +75,17 @@ shoal_status shoal_device_launch_once(shoal_instance *self, const shoal_grid *sh
         return shoal_fail(self, "launches %s with no device in use; do so only after a sample that was done",
                           launch->kernel);
     }
+    const launch_target *outer = own->target;
     launch_target target;
-    SHOAL_TRY(launch_aim(grid_of(shown), &target));
+    if (outer) {
+        target = *outer;
+    } else {
+        SHOAL_TRY(launch_aim(grid_of(shown), &target));
+    }
     target.tiles = 1;
     own->target = &target;
     const shoal_status status = shoal_device_launch(self, launch, 1, 0);
-    own->target = NULL;
+    own->target = outer;
     return status;
 }
 

@@ -235,8 +235,9 @@ static shoal_status check_symbols(context *ctx, const component *entry)
     static const struct {
         const char *part, *key;
         bool are_functions;
-    } places[] = {{"hooks", NULL, true},    {"callbacks", "symbol", true},   {"callbacks", "launch", true},
-                  {"fields", "view", true}, {"fields", "launch_view", true}, {"provides", "symbol", false}};
+    } places[] = {{"hooks", NULL, true},          {"callbacks", "symbol", true}, {"callbacks", "launch", true},
+                  {"callbacks", "windows", true}, {"fields", "view", true},      {"fields", "launch_view", true},
+                  {"provides", "symbol", false}};
     for (size_t k = 0; k < sizeof places / sizeof *places; k++) {
         VALUE_EACH (item, value_member(entry->manifest, places[k].part)) {
             SHOAL_TRY(check_symbol(ctx, entry, places[k].key ? value_member(item, places[k].key) : item,

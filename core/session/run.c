@@ -53,6 +53,7 @@ shoal_status model_step(shoal_model *model)
 static shoal_status finish(shoal_model *model)
 {
     SHOAL_TRY(session_reach(model, STAGE_FINISHING));
+    SHOAL_TRY(model->stepper->backend.await_tallies(model, NULL));
     SHOAL_TRY(model->stepper->backend.pool_tallies(model, NULL));
     SHOAL_TRY(hook_call_all(model, HOOK_FINISH));
     if (model_leads(model)) {

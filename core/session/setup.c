@@ -237,6 +237,7 @@ shoal_status setup_fields(shoal_model *model)
     SHOAL_TRY(model->domain.grids.count > 1 ? run_nested(model)
               : needs_sample(model)         ? run_with_sample(model)
                                             : run_on_all(model, 0, model->stepper->schedule.setup));
+    SHOAL_TRY(model->stepper->backend.await_tallies(model, NULL));
     SHOAL_TRY(model->stepper->backend.pool_tallies(model, NULL));
     return hook_call_all(model, HOOK_VERIFY);
 }

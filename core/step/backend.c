@@ -31,13 +31,24 @@ static shoal_status await(grid *mesh, bool by_tile)
     return SHOAL_OK;
 }
 
+static shoal_status borrow_rim(grid *nest)
+{
+    (void)nest;
+    return SHOAL_OK;
+}
+
+static void return_rim(grid *nest)
+{
+    (void)nest;
+}
+
 static shoal_status update_halo(grid *mesh, halo_kind kind)
 {
     (void)mesh, (void)kind;
     return SHOAL_OK;
 }
 
-static shoal_status pool_tallies(shoal_model *model, const shoal_grid *parent)
+static shoal_status keep_tallies(shoal_model *model, const shoal_grid *parent)
 {
     (void)model, (void)parent;
     return SHOAL_OK;
@@ -90,8 +101,11 @@ const backend ONE_PROCESS = {.enter = enter,
                              .prepare = prepare,
                              .run = pass_execute,
                              .await = await,
+                             .await_tallies = keep_tallies,
+                             .borrow_rim = borrow_rim,
+                             .return_rim = return_rim,
                              .update_halo = update_halo,
-                             .pool_tallies = pool_tallies,
+                             .pool_tallies = keep_tallies,
                              .agree = agree,
                              .reduce = reduce,
                              .broadcast = broadcast,

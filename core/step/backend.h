@@ -24,6 +24,13 @@ typedef struct {
     /* Waits for the passes so far. Then the grid's limit is known, and with `by_tile` that of each tile. */
     shoal_status (*await)(grid *mesh, bool by_tile);
 
+    /* Waits for what the passes so far add to the tallies of the nests in `parent`, or for NULL to all. */
+    shoal_status (*await_tallies)(shoal_model *model, const shoal_grid *parent);
+
+    /* Bracket a call that reads only the parent's cells along a nest's interface. */
+    shoal_status (*borrow_rim)(grid *nest);
+    void (*return_rim)(grid *nest);
+
     shoal_status (*update_halo)(grid *mesh, halo_kind kind);
     shoal_status (*pool_tallies)(shoal_model *model, const shoal_grid *parent);
 

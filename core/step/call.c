@@ -38,6 +38,11 @@ static shoal_status check(const shoal_instance *self, const shoal_value *callbac
         return REFUSE(ctx, value_member(callback, "every"),
                       "only a callback that runs once may skip steps; take this out, or set runs = \"once\"");
     }
+    if (entry->windows && (entry->once || entry->launch || entry->adds || entry->neighbours || entry->ghosts.count)) {
+        return REFUSE(ctx, value_member(callback, "windows"),
+                      "only a callback that runs per tile, with no launch, terms, neighbours or ghosts, can keep to "
+                      "windows; take this out");
+    }
     if (entry->in_passes && !shoal_value_is(self->type->manifest, "ranks", "each")) {
         return REFUSE(ctx, value_member(callback, "runs"), "all ranks take part in passes; add ranks = \"each\";");
     }
@@ -99,6 +104,7 @@ shoal_status call_read(shoal_instance *self, const shoal_value *callback, call *
     const bool once = entry->per_grid || shoal_value_is(callback, "runs", "once");
     loader_bind(self->type, value_member(callback, "symbol"), once ? (void *)&entry->once : (void *)&entry->per_tile);
     loader_bind(self->type, once ? NULL : value_member(callback, "launch"), &entry->launch);
+    loader_bind(self->type, value_member(callback, "windows"), &entry->windows);
     SHOAL_TRY(collect_fields(self, value_member(callback, "reads"), self->reads, &entry->reads));
     SHOAL_TRY(collect_fields(self, value_member(callback, "writes"), self->writes, &entry->writes));
     SHOAL_TRY(collect_fields(self, value_member(callback, "ghosts"), (field_list){0}, &entry->ghosts));

@@ -5,13 +5,15 @@
 #include "plugin/instance.h"
 
 #include <shoal/driver.h>
+#include <shoal/launch.h>
 
 typedef struct {
     shoal_instance *owner; /* NULL for the core's own calls */
     const char *symbol;
     const char *group;
     shoal_tile_callback *per_tile;
-    shoal_tile_callback *launch; /* NULL unless it is placed on the device */
+    shoal_tile_callback *launch;     /* NULL unless it is placed on the device */
+    shoal_windows_callback *windows; /* NULL unless it borrows only those from the device */
     shoal_once_callback *once;
     const bool *grids; /* by grid: whether it runs there; NULL for all */
     field_list reads, writes;

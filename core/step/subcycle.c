@@ -12,6 +12,7 @@ shoal_status subcycle_collect(shoal_model *model, const shoal_grid *parent)
         *nest->has_woken += nest->awake.count && !*nest->has_woken;
         SHOAL_TRY(model->stepper->backend.update_halo(nest, HALO_OVER_PARENT));
     }
+    SHOAL_TRY(model->stepper->backend.await_tallies(model, parent));
     SHOAL_TRY(model->stepper->backend.pool_tallies(model, parent));
     for (int k = 0; k < parent->nest_count; k++) {
         const shoal_grid *nest = parent->nests[k];
@@ -27,12 +28,16 @@ static shoal_status take_coarse_data(shoal_model *model, grid *nest, const shoal
     const shoal_service nesting = model->stepper->schedule.nesting;
     const shoal_nesting_service *table = nesting.table;
     SHOAL_TRY(model->stepper->backend.update_halo(nest, HALO_AROUND_NEST));
+    if (nest->rim_is_elsewhere) {
+        return SHOAL_OK;
+    }
     const stopwatch watch = stopwatch_start(model);
+    SHOAL_TRY(model->stepper->backend.borrow_rim(nest));
     model->domain.in_pass = true;
-    const shoal_status status = nest->rim_is_elsewhere ? SHOAL_OK
-                                : crossing             ? table->arrive(nesting.provider, &nest->shown, outer, crossing)
-                                                       : table->depart(nesting.provider, &nest->shown, outer);
+    const shoal_status status = crossing ? table->arrive(nesting.provider, &nest->shown, outer, crossing)
+                                         : table->depart(nesting.provider, &nest->shown, outer);
     model->domain.in_pass = false;
+    model->stepper->backend.return_rim(nest);
     stopwatch_charge(watch, nesting.provider);
     return status;
 }

@@ -10,6 +10,7 @@ typedef struct {
     uint64_t *pooled; /* as they were when last pooled */
     size_t count;
     shoal_array on_device; /* what kernels have added since */
+    bool is_whole;         /* those are int64_t, not doubles */
 } tally;
 
 typedef struct {

@@ -6,7 +6,7 @@
 #include <shoal/grid.h>
 
 /* A tile's row in the table has these flags, and then the place of each field's cell (0, 0). */
-enum { SHOAL_ROW_ASLEEP = 1, SHOAL_ROW_JUST_WOKEN = 2 };
+enum { SHOAL_ROW_ASLEEP = 1, SHOAL_ROW_JUST_WOKEN = 2, SHOAL_ROW_AWAKE = 4 };
 
 enum { SHOAL_REPORT_RESERVE = 1 << 9 }; /* among the grid's `reached` */
 

@@ -20,6 +20,13 @@ typedef struct {
     int64_t place; /* 0 until it has one there */
 } shoal_array;
 
+/* Another grid than the kernel's own: see shoal_device_reach. Only prelude.h reads the members. */
+typedef struct {
+    int64_t table, stride;
+    uint64_t absent;
+    int32_t tile_nx, tile_ny, columns, rows;
+} shoal_other_grid;
+
 #ifdef SHOAL_DEVICE
 #define shoal_array_at(tile, array) ((array).place ? shoal_tile_memory(tile, (array).place) : 0)
 #else
@@ -32,6 +39,13 @@ typedef struct {
     int columns, rows;   /* of work-items for each tile; or 0, for one a cell */
     const char *defines; /* lines that go before the source, or NULL */
 } shoal_launch;
+
+/* A callback's `windows`, for work on so few cells that it is best left on the host, as along a line or at points. On
+ * the main thread it names the cells of the step's grid that the callback will touch, and returns how many windows
+ * those are. Only they are fetched from a device and sent back, and tiles without any are passed over. If the callback
+ * is `ghosts_only`, they are ghost cells, and it sets them all in each field that it writes. Without a device, this is
+ * not called. */
+typedef int shoal_windows_callback(shoal_instance *self, const shoal_step *step, const shoal_window **windows);
 
 /* [any, after every `create`] Whether the evolving fields stay on a device from step to step. */
 SHOAL_EXPORT bool shoal_device_holds_state(const shoal_instance *self);
@@ -54,6 +68,15 @@ SHOAL_EXPORT shoal_status shoal_device_fetch(shoal_instance *self, const shoal_a
 /* [launch] Gives a tally of doubles a place on the device. What kernels add there joins it whenever it is pooled. */
 SHOAL_EXPORT shoal_status shoal_device_tally(shoal_instance *self, shoal_array *array);
 
+/* [launch] The same for a tally of int64_t. */
+SHOAL_EXPORT shoal_status shoal_device_counter(shoal_instance *self, shoal_array *array);
+
+/* [launch, or main] Lets kernels on any grid read a window of this one, through shoal_other_cell: the stored fields
+ * that the instance's launches declare. Outside a launch, it sets *done only if the instance launches
+ * kernels, the device holds the state, and the run is not on ranks. */
+SHOAL_EXPORT shoal_status shoal_device_reach(shoal_instance *self, const shoal_grid *grid, shoal_window window,
+                                             shoal_other_grid *other, bool *done);
+
 /* ---- Looking at fields without fetching them. These calls set *done only if the device holds the cells and can show
  * them: a field with a view needs its manifest's `launch_view`, which launches a SHOAL_VIEW_KERNEL. ---- */
 
@@ -62,8 +85,9 @@ SHOAL_EXPORT shoal_status shoal_device_tally(shoal_instance *self, shoal_array *
 SHOAL_EXPORT shoal_status shoal_device_sample(shoal_instance *self, const shoal_grid *grid, const shoal_field *field,
                                               shoal_array *cells, shoal_array *values, int64_t first, bool *done);
 
-/* [main, after a shoal_device_sample of the grid that was done] Runs a kernel once for each of its items, and does not
- * wait for it. It works on arrays, such as that sample, and may touch no field. */
+/* [main, after a sample or a reach of the grid that was done] Runs a kernel once for each of its items, and does not
+ * wait for it. It works on arrays, such as that sample, and may touch no field of its tile.
+ * [launch of a callback that keeps rest] The same on that grid, but it may find cells with shoal_awake_cell. */
 SHOAL_EXPORT shoal_status shoal_device_launch_once(shoal_instance *self, const shoal_grid *grid,
                                                    const shoal_launch *launch);
 

@@ -49,6 +49,7 @@ typedef ulong uint64_t;
 #define hypotf hypot
 #define logf log
 #define powf pow
+#define rintf rint
 #define sinf sin
 #define sqrtf sqrt
 #define tanhf tanh
@@ -271,6 +272,47 @@ SHOAL_INLINE shoal_device_tile shoal_tile_beside(const shoal_tile *tile, int di,
                          dispatch->periodic[1] ? (row + dispatch->rows) % dispatch->rows : row);
 }
 
+/* A cell of the same grid, as a tile. */
+SHOAL_INLINE shoal_device_tile shoal_cell_at(const shoal_tile *any, int64_t column, int64_t row)
+{
+    const shoal_dispatch *dispatch = SHOAL_INSIDE(any)->dispatch;
+    const shoal_device_tile whole = shoal_tile_in(any, min((int)column / dispatch->tile_nx, dispatch->columns - 1),
+                                                  min((int)row / dispatch->tile_ny, dispatch->rows - 1));
+    return shoal_tile_part(&whole.shown, (int)(column - whole.shown.i), (int)(row - whole.shown.j), 1, 1);
+}
+
+/* The same; but with no cells, unless its tile is awake on this rank. */
+SHOAL_INLINE shoal_device_tile shoal_awake_cell(const shoal_tile *any, int64_t column, int64_t row)
+{
+    shoal_device_tile cell = shoal_cell_at(any, column, row);
+    cell.shown.nx = cell.shown.ny = (*shoal_tile_row(&cell.shown) & SHOAL_ROW_AWAKE) != 0;
+    return cell;
+}
+
+/* A field's element in a cell that shoal_device_reach has opened. A sparse field that is not in use gives NULL. */
+SHOAL_INLINE __global const void *shoal_other_cell(const shoal_tile *any, shoal_other_grid other,
+                                                   const shoal_field *field, int i, int j)
+{
+    const int column = min(i / other.tile_nx, other.columns - 1);
+    const int row = min(j / other.tile_ny, other.rows - 1);
+    const uint index = shoal_field_index(any, field);
+    __global const int64_t *places =
+        (__global const int64_t *)shoal_tile_memory(any, other.table) +
+        (int64_t)(row * other.columns + column) * (1 + SHOAL_INSIDE(any)->dispatch->field_count);
+    const int64_t at = (j - row * other.tile_ny) * other.stride + i - column * other.tile_nx;
+    return other.absent >> index & 1
+               ? NULL
+               : shoal_tile_memory(any, places[1 + index] + at * (shoal_field_is_double(any, field) ? 8 : 4));
+}
+
+/* That of a field of floats; 0 if it is not in use. */
+SHOAL_INLINE float shoal_other_float(const shoal_tile *any, shoal_other_grid other, const shoal_field *field, int i,
+                                     int j)
+{
+    __global const float *cell = shoal_other_cell(any, other, field, i, j);
+    return cell ? *cell : 0;
+}
+
 /* ---- Entry points ---- */
 
 SHOAL_INLINE shoal_grid shoal_dispatch_grid(const shoal_dispatch *dispatch, shoal_memory memory)
@@ -347,9 +389,7 @@ SHOAL_INLINE shoal_device_tile shoal_viewed_cell(const shoal_tile *any, int i, i
     __global const int64_t *listed = shoal_tile_memory(any, dispatch->cells);
     const int64_t column = dispatch->cells ? listed[2 * i] : dispatch->window.i + i;
     const int64_t row = dispatch->cells ? listed[2 * i + 1] : dispatch->window.j + j;
-    const shoal_device_tile whole = shoal_tile_in(any, min((int)column / dispatch->tile_nx, dispatch->columns - 1),
-                                                  min((int)row / dispatch->tile_ny, dispatch->rows - 1));
-    return shoal_tile_part(&whole.shown, (int)(column - whole.shown.i), (int)(row - whole.shown.j), 1, 1);
+    return shoal_cell_at(any, column, row);
 }
 
 /* Makes the kernel NAME of a function that is as a shoal_view, but takes what it is given in place of the instance. */

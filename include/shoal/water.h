@@ -112,6 +112,9 @@ typedef struct {
 
     /* [any] The law of friction, as in friction.h. The component that applies it sets it in its `create`. */
     struct shoal_friction *(*friction)(shoal_instance *provider);
+
+    /* [any] As `interpolated`, the depth that sources have poured. A kernel that adds to it may change eta itself. */
+    int64_t *(*poured)(shoal_instance *provider, const shoal_grid *grid);
 } shoal_water_service;
 
 /* [any] For a component whose manifest requires "water". */

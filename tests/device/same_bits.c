@@ -28,6 +28,20 @@ Test(device_bits, with_nests_a_moving_bed_and_a_wave_through_a_side)
         "on the host, not the device: ");
 }
 
+/* One nest follows another that follows the root. */
+Test(device_bits, with_nests_that_follow_for_a_time)
+{
+    const char *run =
+        ISLAND "'" SOURCE_DIR "/tests/runs/island_nests.cfg' --set grid.tile=20 --set 'grid.nests.[0].from=50' "
+               "--set 'grid.nests.[1].from=45' --set 'grid.nests.[2].until=50' ";
+    assert_same_on_device(run);
+    assert_near(summary_number("device", "volume.interpolated"), summary_number("host", "volume.interpolated"), 0);
+    assert_same_on_device(
+        format("%s --set 'groups.solve=[\"longwave\"]' --unset coriolis --set 'grid.nests.[1].solve=[\"fwave\"]' "
+               "--set 'grid.nests.[2].solve=[\"fwave\"]' --set longwave.min_depth=2",
+               run));
+}
+
 Test(device_bits, with_dispersion_and_loading)
 {
     write_forced_island();

@@ -44,6 +44,39 @@ Test(traffic, peaks_between_rows_move_nothing)
     cr_assert_gt(summary_number("device", "stations.0.peak"), largest(read_column("device/stations/front.csv", 1)));
 }
 
+static double moved_with(const char *settings)
+{
+    const char *printed = assert_same_on_device(format(ISLAND "--set time.end=12 --set grid.tile=32 %s", settings));
+    cr_assert_null(strstr(printed, "on the host"), "%s", printed);
+    return more_a_step(format("--set 'groups.stations=[]' %s", settings), moved);
+}
+
+#define NEST(x, y, more) "--set 'grid.nests={ name = \"n\"; ratio = 2; x = " x "; y = " y "; " more " }' "
+
+/* Three times the edge is nine times the area. */
+Test(traffic, a_nest_moves_only_its_edges)
+{
+    const double small = moved_with(NEST("[4500, 5000]", "[500, 1000]", ""));
+    const double large = moved_with(NEST("[4200, 5700]", "[300, 1800]", ""));
+    cr_assert_lt(large, 3 * small);
+    cr_assert_lt(large, 4 * 30 * 100 * sizeof(float));
+}
+
+Test(traffic, a_nest_that_follows_moves_only_its_edges)
+{
+    const double small = moved_with(NEST("[500, 1200]", "[1300, 2000]", "until = 1;"));
+    cr_assert_lt(moved_with(NEST("[500, 2600]", "[1000, 3100]", "until = 1;")), 3 * small);
+}
+
+Test(traffic, rain_moves_nothing_and_a_river_its_cell)
+{
+    const char *inflow = "--set 'groups.solve=[\"fwave\", \"inflow\"]' --unset coriolis";
+    cr_assert_leq(moved_with(format("%s --set 'inflow.rain={ x = [1010, 4020]; rate = 1e-4; }'", inflow)),
+                  4 * sizeof(double));
+    assert_near(summary_number("device", "volume.inflow"), summary_number("host", "volume.inflow"), 1e-6);
+    cr_assert_leq(moved_with(format("%s --set 'inflow.rivers={ x = 3000; y = 2100; discharge = 50; }'", inflow)), 400);
+}
+
 Test(traffic, a_launch_takes_all_tiles)
 {
     assert_near(more_a_step("--set grid.tile=16", launches), more_a_step("--set grid.tile=200", launches), 0);

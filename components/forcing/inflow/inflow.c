@@ -1,4 +1,5 @@
 /* Each source pours over a rectangle: a river's is one cell of the finest grid there. */
+#include "inflow_rain.h"
 #include "lib/film.h"
 #include "supply.h"
 
@@ -24,16 +25,21 @@ typedef struct {
 
 typedef struct {
     shoal_service water;
-    shoal_service runoff; /* which takes the rain, if the run has it */
+    shoal_rain runoff; /* which takes the rain, if the run has it */
     source *sources;
     int count;
     source *pieces; /* the sources, with rain across the seam of a sphere in two. They share the sources' series */
     int piece_count;
+    int river_count;           /* they come first */
+    shoal_window *river_cells; /* room for theirs */
+    shower_kernel *rain_on;
+    shoal_depth_tally *poured; /* by grid */
 } inflow;
 
 SHOAL_EXPORT shoal_hook inflow_create, inflow_open, inflow_verify, inflow_start, inflow_destroy;
 SHOAL_EXPORT shoal_record_hook inflow_save, inflow_restore;
-SHOAL_EXPORT shoal_tile_callback inflow_step, inflow_limit;
+SHOAL_EXPORT shoal_tile_callback inflow_rivers, inflow_rain, inflow_launch_rain, inflow_limit;
+SHOAL_EXPORT shoal_windows_callback inflow_river_cells;
 
 static shoal_axis axis_of(const shoal_grid *grid, int axis)
 {
@@ -107,6 +113,24 @@ static shoal_status place_rain(shoal_instance *self, source *one)
     return SHOAL_OK;
 }
 
+static void prepare_rain(shoal_instance *self, inflow *state)
+{
+    const shoal_water_service *water = state->water.table;
+    film_note_rain(self);
+    state->rain_on = SHOAL_PICK_KERNEL(self, rain_on);
+    state->poured = shoal_instance_allocate(self, (size_t)shoal_grid_count(self), sizeof *state->poured);
+    for (int g = 0; g < shoal_grid_count(self); g++) {
+        const shoal_grid *grid = shoal_grid_at(self, g);
+        state->poured[g] = shoal_depth_tally_make(self, grid, water->poured(state->water.provider, grid));
+    }
+    const shoal_service runoff = shoal_service_find(self, "runoff");
+    if (runoff.table) {
+        state->runoff = *((const shoal_runoff_service *)runoff.table)->join(runoff.provider);
+        shoal_field_declare_write(self, state->runoff.fallen);
+        shoal_field_declare_write(self, state->runoff.pending);
+    }
+}
+
 shoal_status inflow_create(shoal_instance *self)
 {
     const shoal_value *rivers = shoal_value_member(shoal_instance_options(self), "rivers");
@@ -115,14 +139,15 @@ shoal_status inflow_create(shoal_instance *self)
     state->water = shoal_service_find(self, "water");
     ((const shoal_water_service *)state->water.table)->will_pour(state->water.provider);
     if (shoal_value_count(rain)) {
-        film_note_rain(self);
+        prepare_rain(self, state);
+    } else {
+        shoal_instance_skip(self, "solve", "inflow_rain");
     }
-    state->runoff = shoal_service_find(self, "runoff");
-    if (state->runoff.table && shoal_value_count(rain)) {
-        const shoal_rain *fields = ((const shoal_runoff_service *)state->runoff.table)->join(state->runoff.provider);
-        shoal_field_declare_write(self, fields->fallen);
-        shoal_field_declare_write(self, fields->pending);
+    state->river_count = shoal_value_count(rivers);
+    if (!state->river_count) {
+        shoal_instance_skip(self, "solve", "inflow_rivers");
     }
+    state->river_cells = shoal_instance_allocate(self, (size_t)state->river_count + 1, sizeof *state->river_cells);
     state->count = shoal_value_count(rivers) + shoal_value_count(rain);
     state->sources = shoal_instance_allocate(self, (size_t)state->count + 1, sizeof *state->sources);
     for (int k = 0; k < state->count; k++) {
@@ -206,6 +231,13 @@ shoal_status inflow_start(shoal_instance *self)
 {
     inflow *state = shoal_instance_state(self);
     list_pieces(self, state);
+    if (state->rain_on && !state->runoff.fallen) { /* it falls on ground of any height */
+        const shoal_water_service *water = state->water.table;
+        water->note_inflow_level(state->water.provider, INFINITY);
+        for (int g = 0; g < shoal_grid_count(self); g++) {
+            shoal_field_reserve(shoal_grid_at(self, g), water->describe(state->water.provider)->eta->remainder.field);
+        }
+    }
     for (int k = 0; k < state->piece_count * shoal_grid_count(self); k++) {
         const shoal_grid *grid = shoal_grid_at(self, k / state->piece_count);
         const shoal_window cells = cells_under(&state->pieces[k % state->piece_count], grid);
@@ -216,35 +248,98 @@ shoal_status inflow_start(shoal_instance *self)
     return SHOAL_OK;
 }
 
-static void pour(const inflow *state, const source *one, const shoal_tile *tile, int j, const double *depths)
+/* What a source gives in a step to a cell that it covers, in whole doses. */
+static double depth_on(const source *one, const double doses[2], const shoal_grid *grid, int64_t i, int64_t j)
 {
-    if (state->runoff.table && !one->grid) {
-        ((const shoal_runoff_service *)state->runoff.table)->add_row(state->runoff.provider, tile, j, depths);
-    } else {
-        ((const shoal_water_service *)state->water.table)->pour_row(state->water.provider, tile, j, depths);
-    }
+    const double share = share_of(one, grid, 1, j) * share_of(one, grid, 0, i);
+    return DOSE * (floor(share * doses[1]) - floor(share * doses[0]));
 }
 
-shoal_status inflow_step(shoal_instance *self, const shoal_tile *tile, const shoal_step *step)
+/* Counts a whole cell's doses at the step's start and end. False if the source gives nothing to these cells. */
+static bool count_doses(const source *one, const shoal_step *step, shoal_window cells, double doses[2])
+{
+    if (cells.nx <= 0 || cells.ny <= 0) {
+        return false;
+    }
+    doses[0] = depth_of(one) * supply_total(&one->flow, step->start) / DOSE;
+    doses[1] = depth_of(one) * supply_total(&one->flow, step->end) / DOSE;
+    return doses[1] != doses[0];
+}
+
+int inflow_river_cells(shoal_instance *self, const shoal_step *step, const shoal_window **windows)
 {
     const inflow *state = shoal_instance_state(self);
-    double depths[SHOAL_WIDEST_TILE];
-    for (const source *one = state->pieces; one < state->pieces + state->piece_count; one++) {
-        const shoal_window cells = shoal_window_overlap(cells_under(one, tile->grid), shoal_tile_cells(tile));
-        const double before = depth_of(one) * supply_total(&one->flow, step->start) / DOSE;
-        const double after = depth_of(one) * supply_total(&one->flow, step->end) / DOSE;
-        for (int64_t j = cells.j; cells.nx > 0 && after != before && j < cells.j + cells.ny; j++) {
-            const double row = share_of(one, tile->grid, 1, j);
-            const double whole = DOSE * (floor(row * after) - floor(row * before));
-            for (int64_t i = 0; i < tile->nx; i++) {
-                depths[i] = tile->i + i >= cells.i && tile->i + i < cells.i + cells.nx ? whole : 0;
-            }
-            for (int end = 0; end < 2; end++) {
-                const int64_t i = cells.i + end * (cells.nx - 1);
-                const double share = row * share_of(one, tile->grid, 0, i);
-                depths[i - tile->i] = DOSE * (floor(share * after) - floor(share * before));
-            }
-            pour(state, one, tile, (int)(j - tile->j), depths);
+    int count = 0;
+    for (const source *one = state->pieces; one < state->pieces + state->river_count; one++) {
+        state->river_cells[count] = cells_under(one, step->grid);
+        count += count_doses(one, step, state->river_cells[count], (double[2]){0});
+    }
+    *windows = state->river_cells;
+    return count;
+}
+
+shoal_status inflow_rivers(shoal_instance *self, const shoal_tile *tile, const shoal_step *step)
+{
+    const inflow *state = shoal_instance_state(self);
+    const shoal_water_service *water = state->water.table;
+    for (const source *one = state->pieces; one < state->pieces + state->river_count; one++) {
+        const shoal_window cell = shoal_window_overlap(cells_under(one, tile->grid), shoal_tile_cells(tile));
+        double doses[2];
+        if (count_doses(one, step, cell, doses)) {
+            const double depth = depth_on(one, doses, tile->grid, cell.i, cell.j);
+            water->pour_cells(state->water.provider, tile, (int)(cell.i - tile->i), (int)(cell.j - tile->j), 1, &depth);
+        }
+    }
+    return SHOAL_OK;
+}
+
+/* False if none of it falls within the window. */
+static bool make_shower(const inflow *state, const source *one, const shoal_step *step, shoal_window within,
+                        shower *made)
+{
+    const shoal_window cells = cells_under(one, step->grid);
+    double doses[2];
+    if (!count_doses(one, step, shoal_window_overlap(cells, within), doses)) {
+        return false;
+    }
+    const shoal_water *water = ((const shoal_water_service *)state->water.table)->describe(state->water.provider);
+    const int64_t columns[] = {cells.i, cells.i + 1, cells.i + cells.nx - 1};
+    const int64_t rows[] = {cells.j, cells.j + 1, cells.j + cells.ny - 1};
+    *made = (shower){
+        *water, water->eta->remainder, water->bed->detail, state->runoff, state->poured[step->grid->index], cells,
+        {{0}}};
+    for (int k = 0; k < 9; k++) {
+        made->depths[k / 3][k % 3] = (float)depth_on(one, doses, step->grid, columns[k % 3], rows[k / 3]);
+    }
+    return true;
+}
+
+shoal_status inflow_rain(shoal_instance *self, const shoal_tile *tile, const shoal_step *step)
+{
+    const inflow *state = shoal_instance_state(self);
+    const shoal_water_service *water = state->water.table;
+    water->note_solve(state->water.provider, tile, false);
+    for (const source *one = state->pieces + state->river_count; one < state->pieces + state->piece_count; one++) {
+        shower given;
+        if (make_shower(state, one, step, shoal_tile_cells(tile), &given)) {
+            state->rain_on(&given, tile);
+        }
+    }
+    water->note_solve(state->water.provider, tile, true);
+    return SHOAL_OK;
+}
+
+shoal_status inflow_launch_rain(shoal_instance *self, const shoal_tile *largest, const shoal_step *step)
+{
+    const inflow *state = shoal_instance_state(self);
+    const shoal_grid *grid = largest->grid;
+    SHOAL_TRY(shoal_depth_tally_send(self, &state->poured[grid->index]));
+    for (const source *one = state->pieces + state->river_count; one < state->pieces + state->piece_count; one++) {
+        shower given;
+        if (make_shower(state, one, step, shoal_grid_cells(grid), &given)) {
+            const shoal_launch launch = {"rain_on",           &given, sizeof given, (int)given.cells.nx,
+                                         (int)given.cells.ny, NULL};
+            SHOAL_TRY(shoal_device_launch_once(self, grid, &launch));
         }
     }
     return SHOAL_OK;

@@ -49,6 +49,14 @@ static inline shoal_window cell_beside(shoal_window cells, int side, int64_t k, 
                : (shoal_window){cells.i + k, side % 2 ? cells.j + cells.ny - 1 + out : cells.j - out, 1, 1};
 }
 
+/* All of them along the side. */
+static inline shoal_window line_beside(shoal_window cells, int side, int64_t out)
+{
+    shoal_window line = cell_beside(cells, side, 0, out);
+    *(side < SHOAL_SOUTH ? &line.ny : &line.nx) = cells_along(cells, side);
+    return line;
+}
+
 /* The places along a side, from `first` up to `stop`, whose cells at `out` lie in a window. */
 typedef struct {
     int64_t first, stop;
@@ -56,8 +64,7 @@ typedef struct {
 
 static inline side_span span_within(shoal_window cells, int side, int64_t out, shoal_window part)
 {
-    shoal_window line = cell_beside(cells, side, 0, out);
-    *(side < SHOAL_SOUTH ? &line.ny : &line.nx) = cells_along(cells, side);
+    const shoal_window line = line_beside(cells, side, out);
     const shoal_window shared = shoal_window_overlap(line, part);
     const int64_t first = side < SHOAL_SOUTH ? shared.j - line.j : shared.i - line.i;
     return (side_span){first, shared.nx > 0 && shared.ny > 0 ? first + cells_along(shared, side) : first};

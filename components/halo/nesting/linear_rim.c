@@ -17,8 +17,7 @@ static shoal_status count_side(shoal_instance *self, const shoal_grid *nest, int
 {
     const nesting *state = shoal_instance_state(self);
     const int64_t length = cells_along(nest->within, side);
-    const shoal_window cells =
-        shoal_window_span(cell_beside(nest->within, side, 0, 1), cell_beside(nest->within, side, length - 1, 1));
+    const shoal_window cells = line_beside(nest->within, side, 1);
     double *bed = shoal_instance_allocate(self, (size_t)length, sizeof *bed);
     double *still = shoal_instance_allocate(self, (size_t)length, sizeof *still);
     SHOAL_TRY(shoal_ranks_gather(self, nest->parent, state->water->bed, 0, cells, bed));

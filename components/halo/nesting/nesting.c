@@ -1,8 +1,6 @@
 /* Two-way nesting, after Berger and Colella (1989), and LeVeque, George and Berger (2011) at the shore. */
 #include "cells.h"
 #include "prolong.h"
-#include "reflux.h"
-#include "restrict.h"
 
 #include <shoal/nesting.h>
 #include <shoal/ranks.h>
@@ -11,7 +9,6 @@
 
 SHOAL_EXPORT shoal_hook nesting_create;
 SHOAL_EXPORT shoal_record_hook nesting_save, nesting_restore;
-SHOAL_EXPORT shoal_tile_callback nesting_restrict_initial, nesting_synchronise;
 
 static shoal_status gather_fields(shoal_instance *self, nesting *state)
 {
@@ -37,6 +34,9 @@ static shoal_status gather_fields(shoal_instance *self, nesting *state)
         if (field != water->eta && field != water->hu && field != water->hv) {
             state->fields[state->field_count++] = field;
         }
+    }
+    if (state->field_count == OTHERS) {
+        shoal_instance_skip(self, "join", "nesting_restrict_others");
     }
     state->fullness = shoal_field_find(self, "subgrid_fullness");
     state->mean_depth = shoal_field_find(self, "h");
@@ -75,9 +75,13 @@ shoal_status nesting_create(shoal_instance *self)
     state->heads = shoal_heads_find(self);
     SHOAL_TRY(gather_fields(self, state));
     state->interfaces = shoal_instance_allocate(self, (size_t)shoal_grid_count(self), sizeof *state->interfaces);
+    state->windows =
+        shoal_instance_allocate(self, (size_t)shoal_grid_count(self), SHOAL_SIDES * sizeof *state->windows);
     for (int g = 1; g < shoal_grid_count(self); g++) {
         const shoal_grid *nest = shoal_grid_at(self, g);
         state->interfaces[g].in_subgrid = shoal_subgrid_find(self, nest->parent).table;
+        state->interfaces[g].gains =
+            shoal_depth_tally_make(self, nest, balance->interpolated(state->balance.provider, nest));
         for (int side = 0; side < 2 * nest->dimensions; side++) {
             nest_side *link = &state->interfaces[g].sides[side];
             prolong_allocate(self, nest, side, link);
@@ -85,39 +89,6 @@ shoal_status nesting_create(shoal_instance *self)
             link->fine_mismatch = shoal_tally_new(self, nest, cells_along(shoal_grid_cells(nest), side));
             balance->add_debts(state->balance.provider, link->coarse_mismatch, cells_along(nest->within, side));
             balance->add_debts(state->balance.provider, link->fine_mismatch, cells_along(shoal_grid_cells(nest), side));
-        }
-    }
-    return SHOAL_OK;
-}
-
-/* After set-up, and after a host's write to a nest. The bed of a grid that `subgrid` solves is no mean. */
-shoal_status nesting_restrict_initial(shoal_instance *self, const shoal_tile *tile, const shoal_step *step)
-{
-    (void)step;
-    const nesting *state = shoal_instance_state(self);
-    for (int k = 0; k < tile->grid->nest_count; k++) {
-        if (state->has_begun && !feeds_back(state, tile->grid->nests[k])) {
-            continue;
-        }
-        if (!shoal_subgrid_find(self, tile->grid).table && !shoal_subgrid_find(self, tile->grid->nests[k]).table) {
-            restrict_bed(state, tile->grid->nests[k], tile);
-        }
-        restrict_evolving(state, tile->grid->nests[k], tile);
-    }
-    return SHOAL_OK;
-}
-
-/* After the nests have caught up with their parent's step: refluxing, and then restriction. */
-shoal_status nesting_synchronise(shoal_instance *self, const shoal_tile *tile, const shoal_step *step)
-{
-    (void)step;
-    for (int k = 0; k < tile->grid->nest_count; k++) {
-        const shoal_grid *nest = tile->grid->nests[k];
-        if (shoal_nest_state_of(nest) != SHOAL_NEST_BEHIND) {
-            reflux(shoal_instance_state(self), nest, tile);
-        }
-        if (feeds_back(shoal_instance_state(self), nest)) {
-            restrict_evolving(shoal_instance_state(self), nest, tile);
         }
     }
     return SHOAL_OK;

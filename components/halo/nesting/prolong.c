@@ -7,7 +7,6 @@
 #include "prolong.h"
 
 #include "cells.h"
-#include "centre.h"
 #include "lib/lesser.h"
 
 #include <math.h>
@@ -19,6 +18,7 @@ enum { DEEP = 3, AROUND = 2 }; /* the parent's cells that a side draws on: acros
 _Static_assert(AROUND <= (int)SHOAL_NEST_MARGIN && DEEP - 1 <= (int)SHOAL_NEST_MARGIN, "they lie in the parent");
 
 SHOAL_EXPORT shoal_tile_callback nesting_prolong;
+SHOAL_EXPORT shoal_windows_callback nesting_ghost_cells;
 
 /* West and east have the corners, and so one more of the parent's cells at each end. */
 static int64_t corners_of(const shoal_grid *nest, int side)
@@ -51,6 +51,9 @@ void prolong_allocate(shoal_instance *self, const shoal_grid *nest, int side, ne
     link->held = shoal_tally_new(self, nest, numbers);
     link->scratch =
         shoal_instance_allocate(self, (size_t)((state->field_count + 4) * source.nx * source.ny), sizeof(double));
+    if (is_one_way(state, nest)) {
+        link->staggered = shoal_instance_allocate(self, (size_t)(COARSE_PLANES * source.nx * source.ny), sizeof(float));
+    }
 }
 
 /* One of the parent's cells just outside the nest, in the scratch. */
@@ -194,6 +197,30 @@ static void keep_whole(const nesting *state, linear_fit *fits)
     fits[state->field_count - 1].along = 0;
 }
 
+/* Shows a staggered root's cells in the scratch as any other parent's. */
+static void centre_cells(const nesting *state, const shoal_grid *nest, shoal_window source, const nest_side *link)
+{
+    const ptrdiff_t size = source.nx * source.ny;
+    double *scratch = link->scratch;
+    double *still_depth = scratch + state->field_count * size;
+    shoal_field_get(nest->parent, state->walls->field, 0, source, still_depth);
+    for (int f = 0; f < COARSE_PLANES; f++) {
+        for (ptrdiff_t at = 0; at < size; at++) {
+            link->staggered[f * size + at] =
+                coarse_float(state->water, f, f < OTHERS ? scratch[f * size + at] : still_depth[at]);
+        }
+    }
+    const coarse_cells window = {link->staggered, nest->parent, source, staggering_of(state, nest)};
+    for (ptrdiff_t at = 0; at < size; at++) {
+        const coarse_cell cell = coarse_cell_at(&window, at % source.nx, at / source.nx);
+        if (cell.eta != coarse_value(&window, ETA, at)) {
+            scratch[ETA * size + at] = greater((double)state->water->sea_level + cell.eta, scratch[BED * size + at]);
+        }
+        scratch[HU * size + at] = cell.hu;
+        scratch[HV * size + at] = cell.hv;
+    }
+}
+
 typedef struct {
     const nesting *state;
     const shoal_grid *nest;
@@ -224,11 +251,7 @@ static shoal_status fill_strip(void *job, int64_t index)
         find_fullness(state, nest->parent, source, scratch);
     }
     if (is_one_way(state, nest)) {
-        double *still_depth = scratch + state->field_count * size;
-        shoal_field_get(nest->parent, state->walls->field, 0, source, still_depth);
-        centre_cells(state, nest->parent,
-                     (staggered_cells){source, scratch + ETA * size, scratch + HU * size, scratch + HV * size,
-                                       scratch + BED * size, still_depth});
+        centre_cells(state, nest, source, link);
     }
     const shoal_dispersion_service *dispersion = is_one_way(state, nest) ? NULL : state->dispersion.table;
     if (dispersion) {
@@ -293,12 +316,10 @@ shoal_status prolong_take_new(shoal_instance *self, const shoal_grid *nest, cons
     SHOAL_TRY(shoal_parallel_for(self, 2 * (int64_t)nest->dimensions, fill_strip, &(strip_job){state, nest, true}));
     for (int side = 0; side < 2 * nest->dimensions; side++) {
         nest_side *strips = &link->sides[side];
-        shoal_window cells = cell_beside(all, side, 0, 0);
-        *(side < SHOAL_SOUTH ? &cells.ny : &cells.nx) = cells_along(all, side);
         *crossing = fmin(*crossing, fmin(strips->old_data.crossing, strips->new_data.crossing));
         if ((!strips->old_data.resting && shoal_nest_state_of(nest) != SHOAL_NEST_BEHIND) ||
             !strips->new_data.resting) {
-            SHOAL_TRY(shoal_grid_keep_awake(nest, cells));
+            SHOAL_TRY(shoal_grid_keep_awake(nest, line_beside(all, side, 0)));
         }
     }
     return SHOAL_OK;
@@ -345,6 +366,20 @@ static void fill_band(const nesting *state, const shoal_tile *tile, ghost_band b
             set_cell(tile, field, cells, at + band.outward, inner + now.outward * width);
         }
     }
+}
+
+int nesting_ghost_cells(shoal_instance *self, const shoal_step *step, const shoal_window **windows)
+{
+    const nesting *state = shoal_instance_state(self);
+    const shoal_grid *nest = step->grid;
+    const int count = nest->parent ? 2 * nest->dimensions : 0;
+    for (int side = 0; side < count; side++) {
+        const int64_t overhang = corners_of(nest, side) * SHOAL_GHOSTS;
+        const shoal_window cells = {0, -overhang, nest->x.cells, nest->y.cells + 2 * overhang};
+        state->windows[side] = shoal_window_span(line_beside(cells, side, 1), line_beside(cells, side, SHOAL_GHOSTS));
+    }
+    *windows = state->windows;
+    return count;
 }
 
 shoal_status nesting_prolong(shoal_instance *self, const shoal_tile *tile, const shoal_step *step)

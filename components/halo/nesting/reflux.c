@@ -3,14 +3,14 @@
  * mismatch, so that the nest's flux holds for both. What that cell cannot give, as at a flooding front, is taken from
  * the nest's own cells at that edge in their next step. Where two nests touch, the parent's flux cancels, and the cells
  * of both share the mismatch. */
-#include "reflux.h"
-
 #include "cells.h"
+#include "state.h"
 
 #include <math.h>
 #include <shoal/storage.h>
 
-SHOAL_EXPORT shoal_tile_callback nesting_reflux_fine;
+SHOAL_EXPORT shoal_tile_callback nesting_reflux, nesting_reflux_fine;
+SHOAL_EXPORT shoal_windows_callback nesting_outer_cells, nesting_owing_cells;
 
 /* Takes m3 from a cell, or gives them if they are negative, and returns what it could not. */
 static double withdraw(const shoal_water *water, const shoal_tile *tile, shoal_window cell, double volume)
@@ -95,12 +95,8 @@ static void write_off(const nesting *state, const edge_registers *edge, const sh
                        llround(mismatch / (parent->area[cell.j] * SHOAL_DEPTH_UNIT)), __ATOMIC_RELAXED);
 }
 
-bool feeds_back(const nesting *state, const shoal_grid *nest)
-{
-    return shoal_nest_state_of(nest) == SHOAL_NEST_COMPUTED && !is_one_way(state, nest);
-}
-
-void reflux(const nesting *state, const shoal_grid *nest, const shoal_tile *tile)
+/* Corrects the cells of a parent's tile that lie beside a nest, and empties the flux registers there. */
+static void reflux(const nesting *state, const shoal_grid *nest, const shoal_tile *tile)
 {
     for (int side = 0; side < 2 * nest->dimensions; side++) {
         const side_span span = span_within(nest->within, side, 1, shoal_tile_cells(tile));
@@ -117,6 +113,57 @@ void reflux(const nesting *state, const shoal_grid *nest, const shoal_tile *tile
             }
         }
     }
+}
+
+shoal_status nesting_reflux(shoal_instance *self, const shoal_tile *tile, const shoal_step *step)
+{
+    (void)step;
+    for (int k = 0; k < tile->grid->nest_count; k++) {
+        if (shoal_nest_state_of(tile->grid->nests[k]) != SHOAL_NEST_BEHIND) {
+            reflux(shoal_instance_state(self), tile->grid->nests[k], tile);
+        }
+    }
+    return SHOAL_OK;
+}
+
+/* Restriction comes next, and its kernel needs room for the parent's remainder if a nest has one. */
+int nesting_outer_cells(shoal_instance *self, const shoal_step *step, const shoal_window **windows)
+{
+    const nesting *state = shoal_instance_state(self);
+    const shoal_field *remainder = state->water->eta->remainder.field;
+    int count = 0;
+    for (int k = 0; k < step->grid->nest_count; k++) {
+        const shoal_grid *nest = step->grid->nests[k];
+        for (int side = 0; shoal_nest_state_of(nest) != SHOAL_NEST_BEHIND && side < 2 * nest->dimensions; side++) {
+            state->windows[count++] = line_beside(nest->within, side, 1);
+        }
+        if (feeds_back(state, nest) && shoal_field_in_use(nest, remainder)) {
+            shoal_field_reserve(step->grid, remainder);
+        }
+    }
+    *windows = state->windows;
+    return count;
+}
+
+/* On each side, from the first cell with a mismatch to the last. Most steps have none. */
+int nesting_owing_cells(shoal_instance *self, const shoal_step *step, const shoal_window **windows)
+{
+    const nesting *state = shoal_instance_state(self);
+    const shoal_window all = shoal_grid_cells(step->grid);
+    int count = 0;
+    for (int side = 0; step->grid->parent && side < 2 * step->grid->dimensions; side++) {
+        const double *fine_mismatch = state->interfaces[step->grid->index].sides[side].fine_mismatch;
+        side_span span = {0, 0};
+        for (int64_t k = 0; k < cells_along(all, side); k++) {
+            span = fine_mismatch[k] == 0 ? span : (side_span){span.stop ? span.first : k, k + 1};
+        }
+        if (span.stop) {
+            state->windows[count++] =
+                shoal_window_span(cell_beside(all, side, span.first, 0), cell_beside(all, side, span.stop - 1, 0));
+        }
+    }
+    *windows = state->windows;
+    return count;
 }
 
 /* Takes from a nest's own cells the mismatch that its parent's could not give. */

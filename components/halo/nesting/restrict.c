@@ -1,10 +1,13 @@
 /* Restriction by area-weighted means. The water has its own rule, in restrict_water.c. */
-#include "restrict.h"
-
 #include "cells.h"
+#include "state.h"
 
 #include <math.h>
+#include <shoal/subgrid.h>
 #include <string.h>
+
+SHOAL_EXPORT shoal_tile_callback nesting_restrict_initial, nesting_restrict_others, nesting_restrict,
+    nesting_launch_restrict;
 
 /* The means of a field, as stored or as its view shows it, in a segment of one of the parent's rows. They sum the
  * differences from the first fine cell, so that a uniform field keeps its bits. */
@@ -47,40 +50,23 @@ static void restrict_bed_segment(const nesting *state, const shoal_grid *nest, c
     }
 }
 
-/* Under `subgrid`, a cell that a crest parts takes the level of one of the nest's. */
-static void take_proxies(const nesting *state, const shoal_grid *nest, const shoal_tile *tile, shoal_window under)
+static restriction restriction_of(const nesting *state, const shoal_grid *nest)
 {
-    const shoal_water *water = state->water;
-    const shoal_window fine = cells_over(nest, under);
-    for (int64_t i = 0; i < under.nx; i++) {
-        const ptrdiff_t at = place_in(tile, under) + i;
-        const int proxy = (int)((const float *)shoal_tile_read(tile, state->proxy))[at] - 1;
-        if (proxy < 0) {
-            continue;
-        }
-        const shoal_window cell = {fine.i + i * nest->ratio + proxy % nest->ratio, fine.j + proxy / nest->ratio, 1, 1};
-        const float bed = ((const float *)shoal_tile_read(tile, water->bed))[at];
-        double level = 0;
-        double ground = 0;
-        shoal_field_get(nest, water->eta, 0, cell, &level);
-        shoal_field_get(nest, water->bed, 0, cell, &ground);
-        const bool is_wet = level - ground > water->dry_depth && level > bed;
-        const double dry = bed < water->sea_level ? bed - (float)water->shore_is_wall : water->sea_level;
-        set_cell(tile, water->eta, shoal_tile_write(tile, water->eta), at, is_wet ? level : dry);
-        if (!is_wet) {
-            ((float *)shoal_tile_write(tile, water->hu))[at] = ((float *)shoal_tile_write(tile, water->hv))[at] = 0;
-        }
-    }
+    return (restriction){*state->water, state->water->eta->remainder,           state->proxy, nest->within,
+                         nest->ratio,   state->interfaces[nest->index].weights, {0}};
 }
 
-static void restrict_evolving_segment(const nesting *state, const shoal_grid *nest, const shoal_tile *tile,
-                                      shoal_window under)
+static void restrict_water_segment(const nesting *state, const shoal_grid *nest, const shoal_tile *tile,
+                                   shoal_window under)
+{
+    const restriction given = restriction_of(state, nest);
+    state->restrict_water(&given, nest, tile, under);
+}
+
+static void restrict_others_segment(const nesting *state, const shoal_grid *nest, const shoal_tile *tile,
+                                    shoal_window under)
 {
     const ptrdiff_t first = place_in(tile, under);
-    state->restrict_water(state->water, nest, tile, under);
-    if (state->proxy && shoal_tile_stores(tile, state->proxy)) {
-        take_proxies(state, nest, tile, under);
-    }
     for (int f = OTHERS; f < state->field_count && state->fields[f] != state->fullness; f++) {
         double means[SEGMENT];
         take_means(nest, state->fields[f], false, under, means);
@@ -104,17 +90,89 @@ static void restrict_segments(const nesting *state, const shoal_grid *nest, cons
     }
 }
 
-void restrict_bed(const nesting *state, const shoal_grid *nest, const shoal_tile *tile)
-{
-    restrict_segments(state, nest, tile, restrict_bed_segment);
-}
-
-/* Skipped where both grids are at rest, since the means would be at rest too. */
-void restrict_evolving(const nesting *state, const shoal_grid *nest, const shoal_tile *tile)
+/* Where both grids are at rest, the means would be at rest too. */
+static bool needs_means(const shoal_grid *nest, const shoal_tile *tile)
 {
     const shoal_window under = shoal_window_overlap(nest->within, shoal_tile_cells(tile));
-    if (under.nx > 0 && under.ny > 0 &&
-        !(shoal_grid_at_rest(tile->grid, under) && shoal_grid_at_rest(nest, cells_over(nest, under)))) {
-        restrict_segments(state, nest, tile, restrict_evolving_segment);
+    return under.nx > 0 && under.ny > 0 &&
+           !(shoal_grid_at_rest(tile->grid, under) && shoal_grid_at_rest(nest, cells_over(nest, under)));
+}
+
+/* After set-up, and after a host's write to a nest. The bed of a grid that `subgrid` solves is no mean. */
+shoal_status nesting_restrict_initial(shoal_instance *self, const shoal_tile *tile, const shoal_step *step)
+{
+    (void)step;
+    const nesting *state = shoal_instance_state(self);
+    for (int k = 0; k < tile->grid->nest_count; k++) {
+        const shoal_grid *nest = tile->grid->nests[k];
+        if (state->has_begun && !feeds_back(state, nest)) {
+            continue;
+        }
+        if (!shoal_subgrid_find(self, tile->grid).table && !shoal_subgrid_find(self, nest).table) {
+            restrict_segments(state, nest, tile, restrict_bed_segment);
+        }
+        if (needs_means(nest, tile)) {
+            restrict_segments(state, nest, tile, restrict_water_segment);
+            restrict_segments(state, nest, tile, restrict_others_segment);
+        }
     }
+    return SHOAL_OK;
+}
+
+static void restrict_nests(const nesting *state, const shoal_tile *tile, segment_restriction *apply)
+{
+    for (int k = 0; k < tile->grid->nest_count; k++) {
+        if (feeds_back(state, tile->grid->nests[k]) && needs_means(tile->grid->nests[k], tile)) {
+            restrict_segments(state, tile->grid->nests[k], tile, apply);
+        }
+    }
+}
+
+shoal_status nesting_restrict_others(shoal_instance *self, const shoal_tile *tile, const shoal_step *step)
+{
+    (void)step;
+    restrict_nests(shoal_instance_state(self), tile, restrict_others_segment);
+    return SHOAL_OK;
+}
+
+shoal_status nesting_restrict(shoal_instance *self, const shoal_tile *tile, const shoal_step *step)
+{
+    (void)step;
+    restrict_nests(shoal_instance_state(self), tile, restrict_water_segment);
+    return SHOAL_OK;
+}
+
+static shoal_status send_weights(shoal_instance *self, const shoal_grid *nest, shoal_array *array)
+{
+    float *weights = shoal_instance_allocate(self, (size_t)nest->y.cells, sizeof *weights);
+    for (int64_t j = 0; j < nest->y.cells; j++) {
+        weights[j] = (float)weight_of(nest, j, nest->within.j + j / nest->ratio);
+    }
+    *array = (shoal_array){weights, (size_t)nest->y.cells * sizeof *weights, 0};
+    return shoal_device_send(self, array);
+}
+
+static shoal_status launch_restriction(shoal_instance *self, const shoal_grid *nest)
+{
+    const nesting *state = shoal_instance_state(self);
+    shoal_array *weights = &state->interfaces[nest->index].weights;
+    if (!weights->place) {
+        SHOAL_TRY(send_weights(self, nest, weights));
+    }
+    restriction given = restriction_of(state, nest);
+    SHOAL_TRY(shoal_device_reach(self, nest, shoal_grid_cells(nest), &given.nest, &(bool){false}));
+    const shoal_launch launch = {"restrict_water",     &given, sizeof given, (int)nest->within.nx,
+                                 (int)nest->within.ny, NULL};
+    return shoal_device_launch_once(self, nest->parent, &launch);
+}
+
+shoal_status nesting_launch_restrict(shoal_instance *self, const shoal_tile *largest, const shoal_step *step)
+{
+    (void)step;
+    for (int k = 0; k < largest->grid->nest_count; k++) {
+        if (feeds_back(shoal_instance_state(self), largest->grid->nests[k])) {
+            SHOAL_TRY(launch_restriction(self, largest->grid->nests[k]));
+        }
+    }
+    return SHOAL_OK;
 }

@@ -1,6 +1,6 @@
 /* An earthquake moves the sea by millimetres over half the globe, long before its wave comes. So a nest that has no
  * `from` follows its parent until that shows more than this far field. */
-#include "wait.h"
+#include "state.h"
 
 #include <shoal/ranks.h>
 #include <stdlib.h>
@@ -53,8 +53,10 @@ static void survey_tile(const nesting *state, const shoal_tile *tile, contents *
             shoal_field_get(nest, state->fields[f], 0, cells, row.of[f]);
         }
         for (int i = 0; i < tile->nx; i++) {
-            found->loud +=
-                exceeds(water, state->quiet_height, row.of[BED][i], row.of[ETA][i], row.of[HU][i], row.of[HV][i]);
+            const coarse_cell cell = {coarse_float(water, BED, row.of[BED][i]),
+                                      coarse_float(water, ETA, row.of[ETA][i]), (float)row.of[HU][i],
+                                      (float)row.of[HV][i]};
+            found->loud += exceeds(cell, water->gravity, (float)state->quiet_height);
             found->lake +=
                 is_lake_shore(water, &row, i) || (is_wet(water, &row, i) && row.first_bed[i] > water->sea_level);
             if (!is_wet(water, &row, i)) {

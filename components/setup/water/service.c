@@ -95,6 +95,11 @@ static int64_t *interpolated(shoal_instance *self, const shoal_grid *grid)
     return state_of(self)->volume.grids[grid->index].interpolated;
 }
 
+static int64_t *poured(shoal_instance *self, const shoal_grid *grid)
+{
+    return state_of(self)->volume.grids[grid->index].poured;
+}
+
 static struct shoal_meters *meters(shoal_instance *self, const shoal_grid *grid)
 {
     return state_of(self)->volume.grids[grid->index].meters;
@@ -141,6 +146,7 @@ SHOAL_EXPORT const shoal_water_service water_service = {.size = sizeof water_ser
                                                         .note_far_field = note_far_field,
                                                         .quiet_height = quiet_height,
                                                         .interpolated = interpolated,
+                                                        .poured = poured,
                                                         .note_inflow_level = note_inflow_level,
                                                         .note_rise = note_rise,
                                                         .note_frequency = note_frequency,
