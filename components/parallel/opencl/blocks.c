@@ -31,11 +31,6 @@ size_t blocks_size(const shoal_instance *self)
     return ((const opencl *)shoal_instance_state(self))->block_size;
 }
 
-block_offset blocks_find(const opencl *state, int64_t place)
-{
-    return (block_offset){state->blocks[(size_t)place / state->block_size], (size_t)place % state->block_size};
-}
-
 /* What the block holds waits on the host, so the device never has both the old block and the new. */
 static shoal_status replace_block(opencl *state, shoal_transfer contents, size_t size)
 {

@@ -104,9 +104,13 @@ typedef struct {
     size_t offset;
 } block_offset;
 
+static inline block_offset blocks_find(const opencl *state, int64_t place)
+{
+    return (block_offset){state->blocks[(size_t)place / state->block_size], (size_t)place % state->block_size};
+}
+
 /* Decides how much memory the run may have, and in what blocks. */
 void blocks_plan(opencl *state);
-block_offset blocks_find(const opencl *state, int64_t place);
 void blocks_release(opencl *state);
 
 /* The service's `reserve` and `block_size`. */
