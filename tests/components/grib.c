@@ -49,7 +49,7 @@ static air_values air_at(const form *shape, double longitude, double latitude, d
 }
 
 /* `part` is 0 or 1 for the wind, 2 for the pressure, and 3 for nonsense. */
-static void append(const form *shape, const char *keys, int part, int hours)
+static codes_handle *message_of(const form *shape, const char *keys, int part, int hours)
 {
     codes_handle *message = codes_grib_handle_new_from_samples(NULL, shape->sample);
     long nx = 0;
@@ -73,6 +73,12 @@ static void append(const form *shape, const char *keys, int part, int hours)
                              : air.pressure;
     }
     cr_assert_eq(codes_set_double_array(message, "values", all, count), 0);
+    return message;
+}
+
+static void append(const form *shape, const char *keys, int part, int hours)
+{
+    codes_handle *message = message_of(shape, keys, part, hours);
     cr_assert_eq(codes_write_message(message, "w.grb", "a"), 0);
     codes_handle_delete(message);
 }
@@ -154,6 +160,27 @@ Test(grib, turns_the_wind_of_hrrr_only_if_it_lies_along_the_grid)
     assert_holds(refusal_of("weather", settings_for(&along, "")), "the other part that is needed to turn it");
     write_grib(&earthly, "mslma");
     assert_read(&earthly);
+}
+
+Test(grib, reads_each_field_of_a_message_that_holds_several_as_those_of_nam_do)
+{
+    need_gdal();
+    const form along = {"regular_ll_sfc_grib2", HRRR_KEYS "8", -74, 40, sin(38.5 * M_PI / 180), 262.5};
+    const char *const keys[] = {"shortName=10u", "shortName=10v", "shortName=prmsl"};
+    FILE *file = fopen("w.grb", "wbe");
+    for (int hours = 0; hours <= 3; hours += 3) {
+        codes_multi_handle *joined = codes_grib_multi_handle_new(NULL);
+        for (int part = 0; part < 3; part++) {
+            codes_handle *message = message_of(&along, keys[part], part, hours);
+            cr_assert_eq(codes_grib_multi_handle_append(message, 4, joined), 0);
+            codes_handle_delete(message);
+        }
+        cr_assert_eq(codes_grib_multi_handle_write(joined, file), 0);
+        codes_grib_multi_handle_delete(joined);
+    }
+    fclose(file);
+    codes_grib_multi_support_off(NULL); /* which writing has switched on */
+    assert_read(&along);
 }
 
 Test(grib, reads_polar_and_mercator_grids)

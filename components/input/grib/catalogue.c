@@ -66,7 +66,7 @@ static void find_period(codes_handle *message, entry *one)
     }
 }
 
-static shoal_status add_entry(const grib_reader *from, codes_handle *message, catalogue *all)
+static shoal_status add_entry(const grib_reader *from, codes_handle *message, extent place, catalogue *all)
 {
     if (all->count == MOST_MESSAGES) {
         return shoal_refuse(
@@ -78,12 +78,8 @@ static shoal_status add_entry(const grib_reader *from, codes_handle *message, ca
     if (!more) {
         return shoal_fail(from->self, "out of memory");
     }
-    off_t offset = 0;
-    size_t size = 0;
-    codes_get_message_offset(message, &offset);
-    codes_get_message_size(message, &size);
     all->entries = more;
-    all->entries[all->count++] = (entry){{offset, size},
+    all->entries[all->count++] = (entry){place,
                                          key_text(message, "shortName"),
                                          key_text(message, "typeOfLevel"),
                                          key_text(message, "md5GridSection"),
@@ -95,6 +91,26 @@ static shoal_status add_entry(const grib_reader *from, codes_handle *message, ca
     return SHOAL_OK;
 }
 
+/* ecCodes shows a message's first field. Reading its period may alter the message, so the others are taken before. */
+static shoal_status add_fields(const grib_reader *from, codes_handle *message, catalogue *all)
+{
+    off_t offset = 0;
+    size_t size = 0;
+    const void *bytes = NULL;
+    codes_get_message_offset(message, &offset);
+    codes_get_message(message, &bytes, &size);
+    field_walk walk = {.bytes = bytes, .size = size};
+    fields_next(&walk);
+    for (int k = 1; fields_next(&walk); k++) {
+        codes_handle *field = fields_extract(&walk);
+        const shoal_status status =
+            field ? add_entry(from, field, (extent){offset, size, k}, all) : refuse_damage(from, CODES_INVALID_MESSAGE);
+        codes_handle_delete(field);
+        SHOAL_TRY(status);
+    }
+    return add_entry(from, message, (extent){offset, size, 0}, all);
+}
+
 static shoal_status scan(const grib_reader *from, catalogue *all)
 {
     FILE *file = fopen(from->path, "rbe");
@@ -102,7 +118,7 @@ static shoal_status scan(const grib_reader *from, catalogue *all)
     int error = CODES_SUCCESS;
     for (codes_handle *message = NULL;
          file && status == SHOAL_OK && (message = codes_handle_new_from_file(NULL, file, PRODUCT_GRIB, &error));) {
-        status = add_entry(from, message, all);
+        status = add_fields(from, message, all);
         codes_handle_delete(message);
     }
     if (file) {

@@ -58,7 +58,7 @@ static codes_handle *load(const grib_reader *from, extent place)
     void *bytes = malloc(place.size);
     codes_handle *message = bytes && pread(shoal_input_watch_descriptor(from->watch), bytes, place.size,
                                            place.offset) == (ssize_t)place.size
-                                ? codes_handle_new_from_message_copy(NULL, bytes, place.size)
+                                ? fields_pick(bytes, place.size, place.field)
                                 : NULL;
     free(bytes);
     return message;
@@ -138,7 +138,7 @@ static shoal_status describe(grib_reader *from, const codes_handle *message)
         if (!from->frames[k].partner.size) {
             return shoal_refuse(self, from->option,
                                 "%s has %s along its grid's axes, and at some time not the other part that is needed "
-                                "to turn it; give both in one file, each in a message of its own, as grib_copy does",
+                                "to turn it; give both in one file",
                                 from->path, name);
         }
     }

@@ -10,6 +10,7 @@
 typedef struct {
     int64_t offset;
     size_t size;
+    int field; /* within that message, from 0 */
 } extent;
 
 /* The messages of one time. `partner` is the wind's other part; its size is 0 if the file has none. */
@@ -67,6 +68,22 @@ static inline bool is_for_rain(const shoal_raster_request *request)
 
 /* Sets the frames, their times and their periods, or else `lacking`. */
 shoal_status catalogue_read(grib_reader *from, const shoal_raster_request *request);
+
+/* ---- fields.c ---- */
+
+/* A walk through the fields of one message. It starts with only `bytes` and `size` set. */
+typedef struct {
+    const unsigned char *bytes;
+    size_t size, passed;
+    const unsigned char *sections[8], *bitmap; /* the latest of each number, and the latest that spells a bitmap out */
+} field_walk;
+
+/* False after the last field. GRIB 1 has none to walk through. */
+bool fields_next(field_walk *walk);
+
+/* The field that the walk has reached, or that of an index. NULL if it is damaged; the caller deletes it. */
+codes_handle *fields_extract(const field_walk *walk);
+codes_handle *fields_pick(const void *bytes, size_t size, int index);
 
 /* ---- geometry.c ---- */
 
