@@ -28,7 +28,7 @@ Test(forecast_points, on_a_slow_shoal_every_depth_gives_the_same_height)
     const double start = 400 * pow(460.0 / 400, 4.0 / 3);
     const double height = 0.02 * pow(start / 50, 0.25);
     for (const char *const *solver = (const char *[]){"fwave", "longwave", NULL}; *solver; solver++) {
-        shoal(0, "run case.cfg --out out --fresh --set groups.solve=%s", *solver);
+        assert_holds(shoal(0, "run case.cfg --out out --fresh --set groups.solve=%s", *solver), "read 340 km away");
         assert_near(of_station("out", 0, "coast_amplitude"), height, 0.015 * height);
         assert_near(of_station("out", 2, "coast_amplitude"), height, 0.015 * height);
         assert_near(of_station("out", 2, "amplitude"), height / pow(8, 0.25), 0.015 * height);

@@ -18,12 +18,17 @@ const char *account_rows_file(shoal_instance *self, const station *one)
                          : account_file(self, "stations", one);
 }
 
+static const char *describe_distance(shoal_instance *self, const station *one)
+{
+    const double metres = one->moved.distance;
+    return metres < 999.5 ? shoal_instance_format(self, "%.3g m", metres)
+                          : shoal_instance_format(self, "%.3g km", metres / 1000);
+}
+
 static const char *describe_way(shoal_instance *self, const station *one, const char *goal)
 {
-    const double distance = one->moved.distance;
-    return shoal_instance_format(self, "is moved %.3g %s to the nearest %s, at x = %.8g, y = %.8g",
-                                 distance < 1000 ? distance : distance / 1000, distance < 1000 ? "m" : "km", goal,
-                                 one->moved.x, one->moved.y);
+    return shoal_instance_format(self, "is moved %s to the nearest %s, at x = %.8g, y = %.8g",
+                                 describe_distance(self, one), goal, one->moved.x, one->moved.y);
 }
 
 static const char *describe_deepening(shoal_instance *self, const station *one)
@@ -293,8 +298,9 @@ static void tell_peak(shoal_instance *self, const station *one)
         shoal_say(self, "%s peaked at %.4g%s, at %s%s%s%s", name, one->seen.peak,
                   strcmp(unit, "1") == 0 ? "" : shoal_instance_format(self, " %s", unit),
                   shoal_describe_time(self, one->seen.peak_time), describe_arrival(self, one),
-                  station_is_moved(one) ? shoal_instance_format(self, "; it was read %.4g m away", one->moved.distance)
-                                        : "",
+                  station_is_moved(one)
+                      ? shoal_instance_format(self, "; it was read %s away", describe_distance(self, one))
+                      : "",
                   coast_describe(self, shoal_instance_state(self), one));
     }
 }
