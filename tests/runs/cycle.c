@@ -69,6 +69,8 @@ Test(cycle, what_was_handed_over_survives_a_stop_and_a_forcing_that_is_dropped_i
     run("whole", FROM("first", "03T04:00") STORMY "--set time.end=28800");
     assert_holds(run("open", FROM("first", "03T04:00") STORMY "--set time.end=60 --unset boundary.south"),
                  "was driven by boundary.south, which this run lacks");
+    assert_holds(run("renamed", FROM("first", "03T04:00") STORMY "--set time.end=60 --set 'grid.nests.[0].name=cove'"),
+                 "so it starts from its parent's");
     run("parts", FROM("first", "03T04:00") STORMY "--set time.end=7200 --set grid.tile=[16,7]");
     shell(0, "rm -r first");
     shoal(0, "resume parts --threads 1 --set time.end=28800");

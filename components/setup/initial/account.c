@@ -237,7 +237,7 @@ static void tell_of_nests(shoal_instance *self, const frame *frames)
             frames[g].grid
                 ? shoal_instance_format(self, "the nest %s starts from %s", name, layer_path(&frames[g].layers[LEVEL]))
                 : shoal_instance_format(
-                      self, "the nest %s has no frames of its own beside %s, so it starts from coarser ones", name,
+                      self, "the nest %s has no frames of its own beside %s, so it starts from its parent's", name,
                       layer_path(&frames->layers[LEVEL]));
         shoal_say(self, "%s", sentence);
         shoal_summary_add(self, "inputs", sentence, (const shoal_fact[]){{"nest", 0, name}, {0}});
