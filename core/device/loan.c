@@ -1,8 +1,6 @@
 /* Lends the host a few cells of planes that stay on the device. While the loan lasts, the planes pass for fetched. */
 #include "device/device.h"
 
-#include <string.h>
-
 struct lent_part {
     tile *piece;
     shoal_window cells; /* from its cell (0, 0) */
@@ -117,21 +115,6 @@ static tile_list choose_tiles(cell_loan *lent, const grid *mesh, const call *ent
     return tiles;
 }
 
-/* A remainder is written only where its field is large, or was; and the host's ghost cells are too old to tell that. */
-static void clear_remainders(const cell_loan *lent, field_list fields)
-{
-    for (const struct lent_part *part = lent->parts; part < lent->parts + lent->count; part++) {
-        for (int k = 0; k < fields.count; k++) {
-            const field *which = fields.items[k];
-            float *plane = which->shown.kind == SHOAL_REMAINDER ? (float *)part->piece->planes[which->index] : NULL;
-            for (int64_t j = 0; plane && j < part->cells.ny; j++) {
-                memset(plane + tile_offset(part->piece, 0, part->cells.i, part->cells.j + j), 0,
-                       (size_t)part->cells.nx * sizeof *plane);
-            }
-        }
-    }
-}
-
 static void send_back(const cell_loan *lent, field_list written)
 {
     for (const struct lent_part *part = lent->parts; part < lent->parts + lent->count; part++) {
@@ -154,9 +137,6 @@ shoal_status loan_run(pass *trip)
         add_window(lent, trip->mesh, windows[k], entry->ghosts_only ? SHOAL_GHOSTS : 0);
     }
     trip->tiles = choose_tiles(lent, trip->mesh, entry);
-    if (entry->ghosts_only) {
-        clear_remainders(lent, entry->writes);
-    }
     shoal_status status =
         begin_loan(model, device_mask_of(entry->reads) | device_mask_of(entry->writes), !entry->ghosts_only);
     status = status == SHOAL_OK ? model->device->host.run(trip) : status;

@@ -42,6 +42,21 @@ Test(device_bits, with_nests_that_follow_for_a_time)
                run));
 }
 
+/* With a river, levels have a remainder from 1 m on, and the wave takes the nests' ghost cells to either side of that.
+ */
+Test(device_bits, with_nests_whose_levels_gain_and_lose_remainders)
+{
+    write_file("case.cfg",
+               "grid = { x = [0, 6400]; y = [0, 4000]; cell_size = 200; tile = [16, 10]; nests = ("
+               "  { name = \"a\"; ratio = 2; x = [1800, 3000]; y = [1400, 2400]; },"
+               "  { name = \"b\"; ratio = 3; x = [600, 1400]; y = [1400, 2000]; }); }; time = { end = 120; };"
+               "groups = { setup = \"formula\"; solve = [\"fwave\", \"inflow\"]; output = \"netcdf_out\"; };"
+               "formula = { bed = \"-40 + 60 * exp(-((x - 3000)^2 + (y - 2100)^2) / 1000^2)\";"
+               "  eta = \"9 * max(0, 1 - ((x - 1200)^2 + (y - 1700)^2) / 900^2)^2\"; };"
+               "inflow = { rivers = { x = 2900; y = 2100; discharge = 150; }; }; netcdf_out = { every = 8; };");
+    assert_same_on_device("case.cfg");
+}
+
 Test(device_bits, with_dispersion_and_loading)
 {
     write_forced_island();

@@ -26,13 +26,14 @@ static inline ptrdiff_t place_in(const shoal_tile *tile, shoal_window under)
     return (under.j - tile->j) * tile->stride + under.i - tile->i;
 }
 
-/* Sets a cell of a tile's field, with its remainder if it has one. */
+/* Sets a cell of a tile's field, with its remainder if it has one. That of a ghost cell may be left over from the cell
+ * inside, whatever its own value was. */
 static inline void set_cell(const shoal_tile *tile, const shoal_field *field, void *cells, ptrdiff_t at, double value)
 {
-    if (field->remainder.field) {
-        shoal_remainder_split(field->remainder, tile, at, (float *)cells + at, value);
-    } else {
-        shoal_field_set_element(field, cells, at, value);
+    const shoal_remainder remainder = field->remainder;
+    shoal_field_set_element(field, cells, at, value);
+    if (remainder.field && (!(fabsf((float)value) < remainder.from) || shoal_tile_stores(tile, remainder.field))) {
+        ((float *)shoal_tile_write(tile, remainder.field))[at] = shoal_remainder_of(remainder, value);
     }
 }
 
