@@ -20,7 +20,8 @@ static shoal_status send_table(grid *mesh)
         const tile *piece = mesh->tiles.items[k];
         device_set_entry(piece, 0,
                          (tile_is_held(piece) && !piece->awake && !piece->stopped ? SHOAL_ROW_ASLEEP : 0) |
-                             (piece->just_woken ? SHOAL_ROW_JUST_WOKEN : 0) | (piece->awake ? SHOAL_ROW_AWAKE : 0));
+                             (piece->just_woken ? SHOAL_ROW_JUST_WOKEN : 0) |
+                             (tile_is_held(piece) && piece->awake ? SHOAL_ROW_AWAKE : 0));
     }
     const size_t row = mirror->table.size / (size_t)mesh->tiles.count;
     const size_t first = row * (size_t)mirror->changed_from;

@@ -5,11 +5,14 @@ DEVICE_SUITE(device_ranks);
 
 Test(device_ranks, give_the_bits_of_one_host_while_tiles_migrate)
 {
-    const char *run = "run " ISLAND "--set grid.tile=16 --set time.end=120";
+    const char *run = "run " ISLAND "--set grid.tile=16 --set time.end=120 "
+                      "--set 'groups.solve=[\"fwave\", \"inflow\", \"coriolis\", \"friction\"]' "
+                      "--set 'inflow.rain={ rate = 1e-4; }'";
     shoal(0, "%s --out host", run);
     on_ranks(3, 0, "%s --out device --device opencl", run);
     assert_same_results("host", "device");
     cr_assert_gt(summary_number("device", "migrations"), 0);
+    assert_near(summary_number("device", "volume.inflow"), summary_number("host", "volume.inflow"), 1e-3);
 }
 
 Test(device_ranks, take_nests_and_columns)
