@@ -117,7 +117,8 @@ shoal_status shoal_device_fill_ghosts(shoal_instance *self, const shoal_field *w
     return launch_ghost_fill(self, field_of(which), is_stale, false);
 }
 
-shoal_status shoal_device_launch(shoal_instance *self, const shoal_launch *launches, int count, size_t scratch)
+shoal_status shoal_device_launch_jointly(shoal_instance *self, const shoal_instance *const *authors,
+                                         const shoal_launch *launches, int count, size_t scratch)
 {
     const device *own = self->model->device;
     SHOAL_TRY(check_turn(self));
@@ -132,9 +133,14 @@ shoal_status shoal_device_launch(shoal_instance *self, const shoal_launch *launc
     }
     for (int first = 0; first < tiles; first += shares, dispatch.list += shares * (int64_t)sizeof(int32_t)) {
         for (int k = 0; k < count; k++) {
-            SHOAL_TRY(
-                launch_one(self, self->type, &launches[k], dispatch, tiles - first < shares ? tiles - first : shares));
+            SHOAL_TRY(launch_one(self, (authors ? authors[k] : self)->type, &launches[k], dispatch,
+                                 tiles - first < shares ? tiles - first : shares));
         }
     }
     return SHOAL_OK;
+}
+
+shoal_status shoal_device_launch(shoal_instance *self, const shoal_launch *launches, int count, size_t scratch)
+{
+    return shoal_device_launch_jointly(self, NULL, launches, count, scratch);
 }

@@ -97,6 +97,11 @@ static shoal_status place_instances(shoal_model *model, bool *any)
                : SHOAL_OK;
 }
 
+bool shoal_device_runs(const shoal_instance *self)
+{
+    return self->model->device->table && is_wanted(self);
+}
+
 bool shoal_device_holds_state(const shoal_instance *self)
 {
     return self->model->device->holds_state;

@@ -50,10 +50,17 @@ typedef int shoal_windows_callback(shoal_instance *self, const shoal_step *step,
 /* [any, after every `create`] Whether the evolving fields stay on a device from step to step. */
 SHOAL_EXPORT bool shoal_device_holds_state(const shoal_instance *self);
 
+/* [any, after every `create`] Whether the instance's launches are used: there is a device, and it may run there. */
+SHOAL_EXPORT bool shoal_device_runs(const shoal_instance *self);
+
 /* [launch] Runs kernels in turn, and does not wait for them. They share so many bytes of scratch for each tile; if
  * memory is short, the tiles take turns. */
 SHOAL_EXPORT shoal_status shoal_device_launch(shoal_instance *self, const shoal_launch *launches, int count,
                                               size_t scratch);
+
+/* [launch] The same, where each kernel is in the source of its own instance. */
+SHOAL_EXPORT shoal_status shoal_device_launch_jointly(shoal_instance *self, const shoal_instance *const *authors,
+                                                      const shoal_launch *launches, int count, size_t scratch);
 
 #define SHOAL_LAUNCH_CELLS(self, kernel, given)                                                                        \
     shoal_device_launch(self, &(shoal_launch){#kernel, &(given), sizeof(given), 0, 0, NULL}, 1, 0)

@@ -100,7 +100,7 @@ static const shoal_air *describe(const shoal_instance *self)
     return &((const air *)shoal_instance_state(self))->sources.shared;
 }
 
-static air_sources *sources_of(const shoal_instance *self)
+air_sources *sources_of(const shoal_instance *self)
 {
     return &((air *)shoal_instance_state(self))->sources;
 }
@@ -136,11 +136,10 @@ static shoal_shelter shelter_of(const shoal_instance *self)
 
 static void lacks(shoal_instance *self, const shoal_instance *source, bool wind, bool pressure)
 {
-    for (air_source *one = sources_of(self)->first; one; one = one->next) {
-        if (one->source == source) {
-            one->lacks_wind = wind;
-            one->lacks_pressure = pressure;
-        }
+    air_source *one = sources_find(sources_of(self), source);
+    if (one) {
+        one->lacks_wind = wind;
+        one->lacks_pressure = pressure;
     }
 }
 
@@ -158,14 +157,10 @@ static void push(const shoal_instance *self, const shoal_instance *source, shoal
                  const shoal_tile *tile, const shoal_step *step)
 {
     const air *state = shoal_instance_state(self);
-    air_source own = {source, APART, .sample = sample};
-    const air_source *last = NULL;
-    for (const air_source *one = state->sources.first; one; one = one->next) {
-        own.role = one->source == source ? one->role : own.role;
-        last = source_acts(one, VORTEX, tile->grid) || source_acts(one, BACKGROUND, tile->grid) ? one : last;
-    }
-    const bool for_all = own.role != APART && blends(self);
-    if (for_all && last && last->source != source) {
+    const air_source *joined = sources_find(&state->sources, source);
+    const air_source own = {source, joined ? joined->role : APART, .sample = sample};
+    const bool for_all = sources_blend_in(&state->sources, source);
+    if (sources_defer(&state->sources, source, tile->grid)) {
         return;
     }
     _Alignas(64) shoal_air_block block;
@@ -173,8 +168,8 @@ static void push(const shoal_instance *self, const shoal_instance *source, shoal
         for (int i = 0; i < tile->nx; i += SHOAL_AIR_WIDTH) {
             const shoal_window cells =
                 shoal_window_part(shoal_tile_cells(tile), i, j, SHOAL_AIR_WIDTH, SHOAL_AIR_HEIGHT);
-            const air_query where = {tile->grid, tile, state->trim_land(state->land.water, tile, cells), step->end,
-                                     false};
+            const air_query where = {tile->grid, tile,  state->trim_land(state->land.water, tile, cells),
+                                     step->end,  false, NULL};
             if (where.cells.ny > 0 && (for_all ? sources_sample_blend(&state->sources, where, &block)
                                                : sources_sample_one(&state->sources, &own, where, &block))) {
                 state->accelerate(&state->sources.shared.stress, tile, where.cells, &block, (float)step->dt);
@@ -183,16 +178,28 @@ static void push(const shoal_instance *self, const shoal_instance *source, shoal
     }
 }
 
+static bool sample_or_zero(const shoal_instance *self, air_query where, shoal_air_block *sum)
+{
+    const bool stirs = sources_sample_all(sources_of(self), where, sum);
+    for (int j = 0; !stirs && j < where.cells.ny; j++) {
+        float *rows[] = {sum->u[j], sum->v[j], sum->pressure[j], sum->slope_x[j], sum->slope_y[j]};
+        for (size_t k = 0; k < sizeof rows / sizeof *rows; k++) {
+            memset(rows[k], 0, (size_t)where.cells.nx * sizeof(float));
+        }
+    }
+    return stirs;
+}
+
 static bool sample_all(const shoal_instance *self, const shoal_grid *grid, shoal_window cells, double time,
                        shoal_air_block *sum)
 {
-    return sources_sample_all(sources_of(self), (air_query){grid, NULL, cells, time, true}, sum);
+    return sample_or_zero(self, (air_query){grid, NULL, cells, time, true, NULL}, sum);
 }
 
 static void sample_tile(const shoal_instance *self, const shoal_tile *tile, shoal_window cells, double time,
                         shoal_air_block *sum)
 {
-    sources_sample_all(sources_of(self), (air_query){tile->grid, tile, cells, time, true}, sum);
+    sample_or_zero(self, (air_query){tile->grid, tile, cells, time, true, NULL}, sum);
 }
 
 /* `plane` is a place in the block. Adding the offset also makes -0 plain. */

@@ -2,8 +2,7 @@
 #ifndef AIR_STRESS_H
 #define AIR_STRESS_H
 
-#include <shoal/air.h>
-#include <shoal/kernel.h>
+#include "lib/air_task.h"
 
 typedef void stress_kernel(const shoal_stress_law *law, const shoal_tile *tile, shoal_window cells,
                            const shoal_air_block *air, float dt);
@@ -17,8 +16,8 @@ SHOAL_DECLARE_KERNEL(shelter_kernel, slow_wind);
 typedef shoal_window trim_kernel(const shoal_water *water, const shoal_tile *tile, shoal_window cells);
 SHOAL_DECLARE_KERNEL(trim_kernel, trim_land);
 
-/* Adds a term to the sum. With a cover, it takes the sum's place to that share instead. */
-typedef void mix_kernel(shoal_air_block *sum, const shoal_air_block *term, const shoal_air_cover *cover,
+/* As air_mix. */
+typedef void mix_kernel(shoal_air_block *sum, const shoal_air_block *term, const shoal_air_cover *cover, air_mixing how,
                         shoal_window cells);
 SHOAL_DECLARE_KERNEL(mix_kernel, mix);
 

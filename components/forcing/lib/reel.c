@@ -74,3 +74,45 @@ shoal_status reel_advance(shoal_instance *self, reel *all, double time)
     }
     return hold(self, all, 1);
 }
+
+static size_t bytes_of(const snapshot *one)
+{
+    return (size_t)(one->x.cells * one->y.cells) * sizeof(quad);
+}
+
+shoal_array reel_points(const reel *all, int which)
+{
+    const int64_t index = all->first + which;
+    return (shoal_array){all->held[which], bytes_of(&all->snapshots[index]),
+                         all->room.place + index % 2 * (int64_t)all->room.size / 2};
+}
+
+static shoal_status reserve_room(shoal_instance *self, reel *all)
+{
+    size_t largest = sizeof(quad);
+    for (const snapshot *one = all->snapshots; one < all->snapshots + all->count; one++) {
+        largest = bytes_of(one) > largest ? bytes_of(one) : largest;
+    }
+    all->room = (shoal_array){calloc(2, largest), 2 * largest, 0};
+    const shoal_status status =
+        all->room.host ? shoal_device_send(self, &all->room) : shoal_fail(self, "out of memory");
+    free(all->room.host);
+    all->room.host = NULL;
+    return status;
+}
+
+shoal_status reel_send(shoal_instance *self, reel *all)
+{
+    if (all->held[1] && !all->room.place) {
+        SHOAL_TRY(reserve_room(self, all));
+    }
+    for (int which = 0; all->held[1] && which < 2; which++) {
+        const int64_t index = all->first + which;
+        shoal_array points = reel_points(all, which);
+        if (all->sent[index % 2] != index + 1) {
+            SHOAL_TRY(shoal_device_send(self, &points));
+        }
+        all->sent[index % 2] = index + 1;
+    }
+    return SHOAL_OK;
+}

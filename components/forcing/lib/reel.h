@@ -3,9 +3,7 @@
 #define FORCING_REEL_H
 
 #include "lines.h"
-
-/* The values at a point. The first two are the wind, and the third the pressure above the ambient one. */
-typedef float quad __attribute__((vector_size(16)));
+#include "places.h"
 
 enum { MOST_SNAPSHOT_POINTS = 25000000 };
 
@@ -29,6 +27,8 @@ struct reel {
     int64_t count;
     int64_t first; /* of the two that are held, if any are */
     quad *held[2];
+    shoal_array room; /* on a device, for an even snapshot and an odd one */
+    int64_t sent[2];  /* 1 more than the index of each that is there */
 };
 
 shoal_status reel_add(shoal_instance *self, reel *all, snapshot one);
@@ -36,6 +36,12 @@ void reel_close(reel *all);
 
 /* Holds the two snapshots around a time, or the nearest two. It must have two. */
 shoal_status reel_advance(shoal_instance *self, reel *all, double time);
+
+/* The points of the earlier one for 0, and of the later for 1. */
+shoal_array reel_points(const reel *all, int which);
+
+/* [launch] Gives the device those that it lacks, if any are held. */
+shoal_status reel_send(shoal_instance *self, reel *all);
 
 /* The weight of the later one. */
 static inline double reel_share(const reel *all, double time)

@@ -1,44 +1,28 @@
-/* A source of air whose files hold snapshots, and are read as the run goes. Its manifest names the hooks and callbacks
- * of snapshots.c, and its state starts with this. */
+/* A source of air whose files hold snapshots. Its state starts with this. */
 #ifndef FORCING_SNAPSHOTS_H
 #define FORCING_SNAPSHOTS_H
 
+#include "air_files.h"
 #include "chart.h"
 #include "reel.h"
-
-#include <shoal/air.h>
-#include <shoal/handover.h>
 
 enum { MOST_REELS = 64 };
 
 typedef struct {
-    shoal_service air;
-    shoal_air_source *sample;
-    shoal_hook *read; /* fills the reels and the chart from the files, and fingerprints them */
-    shoal_hook *tell; /* what a new run says of them */
-    shoal_onset onset;
-    file_list files;
-    chart places;
+    air_files base; /* first, for its hooks */
+    chart *charts;  /* by grid */
     reel reels[MOST_REELS];
     int reel_count;
-    double digest;
-    bool is_open;
 } snapshot_source;
 
-/* [create] Set the three functions first. It reads the options `from`, `ramp`, and `until` unless that is NULL. */
-shoal_status snapshots_join(shoal_instance *self, const shoal_value *until, shoal_air_vortex *inset);
+/* [create] As air_files_join, for a run that has a date. The format's `read` fills the reels and the charts. */
+shoal_status snapshots_join(shoal_instance *self, const air_format *format, const shoal_value *until);
 
-static inline double snapshots_ambient(const snapshot_source *source)
-{
-    return ((const shoal_air_service *)source->air.table)->describe(source->air.provider)->ambient_pressure;
-}
+/* For the format. */
+shoal_status snapshots_hold(shoal_instance *self, double time);
+void snapshots_close(shoal_instance *self);
 
-/* [any] Gives the air at some places: the wind along the file's axes, the pressure, and the share that it covers.
- * It always writes them, and returns false if all are zeros. */
-typedef bool air_probe(const void *context, const chart_point *places, int count, quad *values);
-
-/* [any] Fills a block, and a cover unless that is NULL. Slopes are differences between a cell's neighbours. */
-bool snapshots_fill(const snapshot_source *source, air_probe *probe, const void *context, const shoal_grid *grid,
-                    shoal_window cells, shoal_air_block *block, shoal_air_cover *cover);
+/* [launch] Gives the device what it lacks of the chart and the snapshots. */
+shoal_status snapshots_send(shoal_instance *self, const shoal_grid *grid);
 
 #endif

@@ -1,19 +1,15 @@
 /* What the user is told of the domains. */
-#include "mesh.h"
+#include "domains.h"
 
 enum { STEPS = 32 };
 
 /* Of some cells across the root, at the domain's first time. */
 static double share_covered(const shoal_instance *self, const snapshot_source *source, const reel *own)
 {
-    const shoal_grid *root = shoal_grid_at(self, 0);
-    const mesh on = mesh_of(own->snapshots);
+    const mesh on = mesh_of(own->snapshots, source->charts);
     int covered = 0;
     for (int k = 0; k < (STEPS + 1) * (STEPS + 1); k++) {
-        chart_point place;
-        chart_row(&source->places, root, k % (STEPS + 1) * (root->x.cells - 1) / STEPS,
-                  k / (STEPS + 1) * (root->y.cells - 1) / STEPS, 1, &place);
-        covered += locate(&on, place).margin > -0.5;
+        covered += locate(&on, chart_survey(self, source->charts, k, STEPS)).margin > -0.5;
     }
     return covered / pow(STEPS + 1, 2);
 }
@@ -65,9 +61,9 @@ shoal_status domains_tell(shoal_instance *self)
     }
     if (winds != pressures) {
         shoal_warn(
-            self, source->files.option,
+            self, source->base.files.option,
             "%s has %d domains of wind and %d of pressure; list each domain's two files, as with \"fort.22[1-4]\"",
-            source->files.name, winds, pressures);
+            source->base.files.name, winds, pressures);
     }
     return SHOAL_OK;
 }

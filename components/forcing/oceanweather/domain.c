@@ -14,7 +14,7 @@ shoal_status domain_add(shoal_instance *self, const listed_file *file, snapshot_
     }
     domain *own = shoal_instance_allocate(self, 1, sizeof *own);
     *own = given;
-    own->ambient = snapshots_ambient(source);
+    own->ambient = air_files_ambient(&source->base);
     own->lowest = INFINITY;
     *added = &source->reels[source->reel_count++];
     **added = (reel){load, .format = own};
@@ -59,4 +59,20 @@ const char *domain_take_values(domain *own, const snapshot *one, quad *points)
         own->lowest = given[2] < own->lowest ? given[2] : own->lowest;
     }
     return NULL;
+}
+
+static spacings split(double count)
+{
+    return (spacings){(int32_t)floor(count), (float)(count - floor(count))};
+}
+
+mesh mesh_of(const snapshot *one, const chart *places)
+{
+    const double half_width = (double)(one->x.cells - 1) / 2;
+    const double east = remainder(places->x - one->x.origin - one->x.spacing * half_width, 360);
+    return (mesh){
+        {(int32_t)one->x.cells, split(half_width + east / one->x.spacing), (float)(1 / one->x.spacing)},
+        {(int32_t)one->y.cells, split((places->y - one->y.origin) / one->y.spacing), (float)(1 / one->y.spacing)},
+        split(360 / fabs(one->x.spacing)),
+        fabs(one->x.spacing) * ((double)one->x.cells + 0.01) > 360};
 }

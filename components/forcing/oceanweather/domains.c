@@ -78,8 +78,8 @@ static shoal_status check_times(shoal_instance *self, const snapshot_source *sou
 {
     const shoal_value *option = own->snapshots->file->path;
     const char *name = domain_of(own)->name;
-    const double from = source->onset.from;
-    const double until = fmin(source->onset.until, shoal_clock_end(self));
+    const double from = source->base.onset.from;
+    const double until = fmin(source->base.onset.until, shoal_clock_end(self));
     if (own->count < 2) {
         return shoal_refuse(self, option, "%s has one time; give two or more", name);
     }
@@ -106,7 +106,8 @@ static shoal_status check_domains(shoal_instance *self, const snapshot_source *s
     for (const reel *one = source->reels; one < source->reels + source->reel_count; one++) {
         domain *own = domain_of(one);
         if (!own->group != !domain_of(source->reels)->group) {
-            return shoal_refuse(self, source->files.option, "some of these are text and some netCDF; give one kind");
+            return shoal_refuse(self, source->base.files.option,
+                                "some of these are text and some netCDF; give one kind");
         }
         own->is_lowest = own->has_wind ? !has_wind : !has_pressure;
         has_wind |= own->has_wind;
@@ -124,7 +125,8 @@ static shoal_status check_domains(shoal_instance *self, const snapshot_source *s
 shoal_status domains_read(shoal_instance *self)
 {
     snapshot_source *source = shoal_instance_state(self);
-    for (const listed_file *file = source->files.items; file < source->files.items + source->files.count; file++) {
+    for (const listed_file *file = source->base.files.items; file < source->base.files.items + source->base.files.count;
+         file++) {
         bool is_netcdf = false;
         SHOAL_TRY(files_detect_netcdf(self, file, &is_netcdf));
         SHOAL_TRY((is_netcdf ? groups_read : win_pre_read)(self, file));
@@ -132,5 +134,5 @@ shoal_status domains_read(shoal_instance *self)
     put_in_order(source);
     SHOAL_TRY(join_series(self, source));
     SHOAL_TRY(check_domains(self, source));
-    return chart_of_degrees(self, source->files.option, &source->places);
+    return charts_of_degrees(self, source->base.files.option, &source->charts);
 }

@@ -3,6 +3,7 @@
 #define OCEANWEATHER_DOMAINS_H
 
 #include "forcing/lib/snapshots.h"
+#include "layers.h"
 
 /* A domain is a reel. A point holds the wind toward the east and the north, the pressure, and 1; or zeros in a hole. */
 typedef struct {
@@ -25,6 +26,7 @@ static inline domain *domain_of(const reel *one)
 typedef struct {
     snapshot_source source; /* first, for its hooks */
     int64_t surveyed;       /* snapshots */
+    shoal_array layers;     /* room for them on a device */
 } oceanweather;
 
 static inline bool is_same_axis(shoal_axis a, shoal_axis b)
@@ -55,6 +57,9 @@ const char *domain_take_values(domain *own, const snapshot *one, quad *points);
 
 /* Fingerprints a snapshot whose points the reel holds first, and adds it. */
 shoal_status domain_add_snapshot(shoal_instance *self, reel *own, snapshot one);
+
+/* A snapshot's points, as a chart's places find them. */
+mesh mesh_of(const snapshot *one, const chart *places);
 
 /* ---- account.c ---- */
 

@@ -9,17 +9,16 @@ static const double LONG_STEP = 12 * 3600;
 /* Whether a snapshot reaches one of some cells across the root. */
 static bool touches_grid(const shoal_instance *self, const spiderweb *state)
 {
-    const shoal_grid *root = shoal_grid_at(self, 0);
+    const chart *root = state->source.charts;
     const reel *all = state->source.reels;
     const double degree = state->form.in_degrees ? state->earth_radius * M_PI / 180 : 1;
     for (int k = 0; k < (NEAR_STEPS + 1) * (NEAR_STEPS + 1); k++) {
-        chart_point place;
-        chart_row(&state->source.places, root, k % (NEAR_STEPS + 1) * (root->x.cells - 1) / NEAR_STEPS,
-                  k / (NEAR_STEPS + 1) * (root->y.cells - 1) / NEAR_STEPS, 1, &place);
+        const chart_point place = chart_survey(self, root, k, NEAR_STEPS);
+        const double y = root->y + place.y;
         for (const snapshot *one = all->snapshots; one < all->snapshots + all->count; one++) {
-            const double east = place.x - one->x.origin;
-            const double across = state->form.in_degrees ? remainder(east, 360) * cos(place.y * M_PI / 180) : east;
-            if (!one->is_empty && degree * hypot(across, place.y - one->y.origin) < state->form.radius) {
+            const double east = root->x + place.x - one->x.origin;
+            const double across = state->form.in_degrees ? remainder(east, 360) * cos(y * M_PI / 180) : east;
+            if (!one->is_empty && degree * hypot(across, y - one->y.origin) < state->form.radius) {
                 return true;
             }
         }
@@ -29,7 +28,7 @@ static bool touches_grid(const shoal_instance *self, const spiderweb *state)
 
 static void warn_of_gaps(shoal_instance *self, const spiderweb *state)
 {
-    const file_list *files = &state->source.files;
+    const file_list *files = &state->source.base.files;
     const reel *all = state->source.reels;
     if (!touches_grid(self, state)) {
         shoal_warn(self, files->option,
@@ -60,7 +59,8 @@ static const char *describe_path(shoal_instance *self, const snapshot_source *so
     const reel *all = source->reels;
     char *text = shoal_instance_allocate(self, MOST_DRAWN + 1, LONGEST_POINT);
     char *end = text;
-    for (int64_t k = 0; k < all->count && !source->places.points; k += (all->count + MOST_DRAWN - 1) / MOST_DRAWN) {
+    for (int64_t k = 0; k < all->count && !source->charts->points.size;
+         k += (all->count + MOST_DRAWN - 1) / MOST_DRAWN) {
         const snapshot *one = &all->snapshots[k];
         if (!one->is_empty) {
             end += snprintf(end, LONGEST_POINT, "%s%.10g,%.7g,%.7g", *text ? " " : "", one->time, one->x.origin,
@@ -88,13 +88,13 @@ shoal_status web_tell(shoal_instance *self)
         "%s (spiderweb, in %s): %lld times from %s, on %lld rings and %lld spokes out to %.4g km, giving way from %.4g "
         "km, "
         "with up to %.3g m/s and a drop of up to %.3g hPa; in full at %s%s",
-        source->files.name, form->in_degrees ? "degrees" : "metres", (long long)source->reels->count,
+        source->base.files.name, form->in_degrees ? "degrees" : "metres", (long long)source->reels->count,
         shoal_describe_span(self, source->reels->snapshots->time, reel_end(source->reels)), (long long)form->rings,
         (long long)form->spokes, form->radius / 1000, form->merge * form->radius / 1000, form->highest[SPEED],
-        form->highest[DROP] / 100, shoal_describe_time(self, shoal_onset_end(&source->onset)), rain);
+        form->highest[DROP] / 100, shoal_describe_time(self, shoal_onset_end(&source->base.onset)), rain);
     shoal_say(self, "%s", sentence);
     shoal_summary_add(self, "sources", sentence,
-                      (const shoal_fact[]){{"file", 0, source->files.name},
+                      (const shoal_fact[]){{"file", 0, source->base.files.name},
                                            {"wind", form->highest[SPEED], NULL},
                                            {*path ? "track" : NULL, 0, path},
                                            {0}});

@@ -3,8 +3,7 @@
 #define SPIDERWEB_WEB_H
 
 #include "forcing/lib/snapshots.h"
-
-enum { SPEED, DIRECTION, DROP, RAIN, QUANTITIES };
+#include "rings.h"
 
 /* A snapshot's origin is the eye. Its rows are the eye and then the rings, and its columns the spokes, clockwise from
  * north. A point holds the wind outward and clockwise, the pressure, and the rain in m/s. */

@@ -5,7 +5,7 @@
 #include <shoal/handover.h>
 
 typedef struct {
-    shoal_service air;
+    shoal_service air, device;
     wind_kernel *blow;
     vortex_rules rules;
     shoal_onset onset;
@@ -13,12 +13,12 @@ typedef struct {
     vortex *vortices;
     wind_radii *radii; /* NULL unless the vortex follows the isotachs */
     int count;
-    gale *gales; /* by grid */
+    eye *centres; /* by grid */
 } storm;
 
 SHOAL_EXPORT shoal_hook storm_create, storm_open;
 SHOAL_EXPORT shoal_record_hook storm_save, storm_restore;
-SHOAL_EXPORT shoal_tile_callback storm_step, storm_launch, storm_step_blended;
+SHOAL_EXPORT shoal_tile_callback storm_step, storm_launch, storm_step_on_host;
 
 static double strength_at(const storm *state, double time)
 {
@@ -27,16 +27,17 @@ static double strength_at(const storm *state, double time)
                                shoal_ramp(state->vortices[state->count - 1].time + state->fade - time, state->fade);
 }
 
-static gale gale_at(const storm *state, const shoal_grid *grid, double time, double strength)
+static gale gale_at(const storm *state, const shoal_grid *grid, double time, double strength, bool is_inset)
 {
     const vortex now = vortex_at(state->vortices, state->count, time);
     wind_radii radii;
     if (state->radii) {
         moment_interpolate(moment_at(state->vortices, state->count, time), state->radii, sizeof radii, &radii);
     }
-    gale found = state->gales[grid->index];
+    gale found = {.centre = state->centres[grid->index]};
     eye_move(&found.centre, grid, now.x, now.y);
-    found.shape = gale_profile(&now, state->radii ? &radii : NULL, &state->rules, strength);
+    found.shape = gale_profile(&now, state->radii ? &radii : NULL, &state->rules, is_inset ? 1 : strength);
+    found.shape.cover = (float)strength;
     return found;
 }
 
@@ -46,8 +47,7 @@ static bool inset(const shoal_instance *self, const shoal_grid *grid, shoal_wind
     const storm *state = shoal_instance_state(self);
     const double strength = strength_at(state, time);
     if (strength > 0) {
-        gale now = gale_at(state, grid, time, cover ? 1 : strength);
-        now.shape.cover = (float)strength;
+        const gale now = gale_at(state, grid, time, strength, cover);
         state->blow(&now, shoal_grid_tile_at(grid, 0, 0), cells, block, cover);
     }
     return strength > 0;
@@ -59,39 +59,50 @@ static bool sample(const shoal_instance *self, const shoal_grid *grid, shoal_win
     return inset(self, grid, cells, time, block, NULL);
 }
 
+static shoal_status give(shoal_instance *self, const shoal_grid *grid, double time, bool is_inset, air_given *given)
+{
+    const storm *state = shoal_instance_state(self);
+    const double strength = strength_at(state, time);
+    SHOAL_TRY(eye_send(self, &state->centres[grid->index]));
+    if (strength > 0) {
+        const gale now = gale_at(state, grid, time, strength, is_inset);
+        AIR_GIVE(given, now);
+    }
+    return SHOAL_OK;
+}
+
 shoal_status storm_create(shoal_instance *self)
 {
     const shoal_value *options = shoal_instance_options(self);
     const double inflow = shoal_value_number(options, "inflow_angle") * RADIANS;
     storm *state = shoal_instance_new_state(self, sizeof *state);
     *state = (storm){shoal_service_find(self, "air"),
+                     shoal_service_find(self, "air_device"),
                      SHOAL_PICK_KERNEL(self, blow),
                      {shoal_value_number(options, "boundary_layer"), shoal_value_number(options, "ten_minute"),
                       shoal_value_number(options, "reach"), sin(inflow), cos(inflow)},
                      {shoal_value_number(options, "from"), INFINITY, shoal_value_number(options, "ramp"), 0},
                      shoal_value_number(options, "fade"),
-                     .gales = shoal_instance_allocate(self, (size_t)shoal_grid_count(self), sizeof(gale))};
+                     .centres = shoal_instance_allocate(self, (size_t)shoal_grid_count(self), sizeof(eye))};
     if (!shoal_clock_date(self)) {
         return shoal_refuse(self, shoal_value_member(options, "track"),
                             "a track has dates, and the run has none; set time.start, as in \"2008-09-10T12:00Z\"");
     }
     const shoal_air_service *air = state->air.table;
-    const shoal_air *shared = air->describe(state->air.provider);
     for (int g = 0; g < shoal_grid_count(self); g++) {
-        state->gales[g] = (gale){shared->stress, air->shelter(state->air.provider),
-                                 eye_prepare(self, shoal_grid_at(self, g)), .detail = shared->stress.water.bed->detail};
+        state->centres[g] = eye_prepare(self, shoal_grid_at(self, g));
     }
     shoal_handover_onset(self, "", &state->onset);
     air->join_blend(state->air.provider, self, sample, inset);
+    ((const air_device_service *)state->device.table)->offer(state->device.provider, self, give);
     return shoal_schedule_check(self, shoal_value_member(options, "from"), NULL);
 }
 
-/* A blend is made on the host. */
 static void choose_callback(shoal_instance *self)
 {
-    const shoal_service air = ((const storm *)shoal_instance_state(self))->air;
-    const bool blends = ((const shoal_air_service *)air.table)->blends(air.provider);
-    shoal_instance_skip(self, "solve", blends ? "storm_step" : "storm_step_blended");
+    const shoal_service device = ((const storm *)shoal_instance_state(self))->device;
+    const bool can_push = ((const air_device_service *)device.table)->can_push(device.provider, self);
+    shoal_instance_skip(self, "solve", can_push ? "storm_step_on_host" : "storm_step");
 }
 
 /* Gives a course that has its path the rest. */
@@ -155,21 +166,15 @@ shoal_status storm_step(shoal_instance *self, const shoal_tile *tile, const shoa
     return SHOAL_OK;
 }
 
-shoal_status storm_step_blended(shoal_instance *self, const shoal_tile *tile, const shoal_step *step)
+shoal_status storm_step_on_host(shoal_instance *self, const shoal_tile *tile, const shoal_step *step)
 {
     return storm_step(self, tile, step);
 }
 
 shoal_status storm_launch(shoal_instance *self, const shoal_tile *largest, const shoal_step *step)
 {
-    const storm *state = shoal_instance_state(self);
-    const double strength = strength_at(state, step->end);
-    SHOAL_TRY(eye_send(self, &state->gales[largest->grid->index].centre));
-    if (strength == 0) {
-        return SHOAL_OK;
-    }
-    const gale now = gale_at(state, largest->grid, step->end, strength);
-    return SHOAL_LAUNCH_CELLS(self, push_water, now);
+    const shoal_service device = ((const storm *)shoal_instance_state(self))->device;
+    return ((const air_device_service *)device.table)->push(device.provider, self, largest, step);
 }
 
 static int64_t numbers_in(const storm *state, size_t size)

@@ -2,9 +2,6 @@
 #include "wind.h"
 #include "bearings.h"
 
-#include <shoal/shelter.h>
-#include <shoal/stress.h>
-
 /* One loop for it all would be a chain too long for the processor to overlap. So a row goes through short ones. */
 typedef struct {
     vreal r, per_r, east, north; /* the distance, and the direction away from the centre */
@@ -261,12 +258,5 @@ double wind_speed_at(const profile *round, float distance, float east, float nor
 #endif
 
 #ifdef SHOAL_DEVICE
-SHOAL_CELL_KERNEL(push_water, gale)
-{
-    shoal_air_block block;
-    SHOAL_KERNEL(blow)(given, tile, shoal_tile_cells(tile), &block, NULL);
-    shoal_shelter_apply(given->shelter, &given->stress.water, tile, shoal_tile_cells(tile), false, &block);
-    shoal_stress_apply_over(&given->stress, given->detail, tile, shoal_tile_cells(tile), &block,
-                            shoal_narrow(step->dt));
-}
+AIR_KERNEL(SHOAL_KERNEL(blow), gale)
 #endif

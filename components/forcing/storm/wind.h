@@ -4,7 +4,11 @@
 
 #include "eye.h"
 
-#include <shoal/air.h>
+#ifdef SHOAL_DEVICE /* where all components lie in one folder */
+#include "air_task.h"
+#else
+#include "lib/air_task.h"
+#endif
 
 enum { ISOTACHS = 3, QUADRANTS = 4 }; /* 34, 50 and 64 knots; north-east, south-east, south-west and north-west */
 enum { KNOTS = ISOTACHS + 1 };
@@ -28,11 +32,9 @@ typedef struct {
 } profile;
 
 typedef struct {
-    shoal_stress_law stress;
-    shoal_shelter shelter;
+    air_task task;
     eye centre;
     profile shape;
-    const shoal_field *detail; /* of the bed */
 } gale;
 
 /* `on` is any tile of the grid. `cover` may be NULL. */

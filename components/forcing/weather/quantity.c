@@ -2,7 +2,6 @@
 
 #include <math.h>
 #include <stdlib.h>
-#include <string.h>
 
 enum { MOST_POINTS = 100000000 };
 
@@ -41,11 +40,8 @@ shoal_status quantity_prepare(quantity *one)
     points->y = points_around(raster->y, points->y, false);
     points->dimensions = 2;
     const int64_t count = points->x.cells * points->y.cells;
-    for (int k = 0; k < 2 && count <= MOST_POINTS; k++) {
-        values->held[k] = calloc((size_t)count, sizeof(float));
-    }
     one->frame = -1;
-    one->acts = values->held[0] && values->held[1];
+    one->acts = count <= MOST_POINTS && lattice_prepare(self, values);
     return one->acts ? SHOAL_OK
                      : shoal_refuse(self, one->source.files->option,
                                     "%s has %lld points over the grid, too many to hold; thin it out",
@@ -55,8 +51,7 @@ shoal_status quantity_prepare(quantity *one)
 void quantity_close(quantity *one)
 {
     series_close(&one->source);
-    free(one->values.held[0]);
-    free(one->values.held[1]);
+    lattice_close(&one->values);
     *one = (quantity){0};
 }
 
@@ -94,102 +89,12 @@ shoal_status quantity_advance(quantity *one, double time)
     }
     lattice *values = &one->values;
     const bool next = one->frame >= 0 && frame == one->frame + 1;
-    float *spare = values->held[0];
-    values->held[0] = values->held[1];
-    values->held[1] = spare;
+    values->earlier = !values->earlier;
     values->times[0] = frames[frame].time;
     values->times[1] = frames[frame + 1].time;
     one->frame = frame;
     if (!next) {
-        SHOAL_TRY(load(one, frame, values->held[0]));
+        SHOAL_TRY(load(one, frame, lattice_plane(values, 0)));
     }
-    return load(one, frame + 1, values->held[1]);
-}
-
-/* Between two of an axis's points. Beyond them, it is at the last. */
-typedef struct {
-    int64_t low, high;
-    float share;
-    bool outside; /* by more than half their spacing */
-} bracket;
-
-static inline bracket bracket_at(double place, int64_t points)
-{
-    const double last = (double)points - 1;
-    const double within = place < 0 ? 0 : place > last ? last : place;
-    const int64_t low = (int64_t)within;
-    return (bracket){low, low + (within < last), (float)(within - (double)low), fabs(place - within) > 0.501};
-}
-
-/* Modulo a `turn` of points. Past the last, it is on the way round to the first. */
-static inline bracket bracket_round(double place, int64_t points, double turn)
-{
-    const double last = (double)points - 1;
-    place -= turn * floor(place / turn);
-    return place < last ? bracket_at(place, points)
-                        : (bracket){points - 1, 0, (float)((place - last) / (turn - last)),
-                                    fmin(place - last, turn - place) > 0.501};
-}
-
-/* The points that have values share all the weight, so that a hole weakens no wind beside it. Among none, it is calm.
- * The rows are the south and the north one, at each time. */
-static float among_holes(const float *const rows[4], bracket column, float north, float later)
-{
-    float means[2] = {NAN, NAN};
-    for (int time = 0; time < 2; time++) {
-        float sum = 0;
-        float weights = 0;
-        for (int k = 0; k < 4; k++) {
-            const float value = rows[2 * time + k / 2][k % 2 ? column.high : column.low];
-            const float weight = (k % 2 ? column.share : 1 - column.share) * (k / 2 ? north : 1 - north);
-            sum += isnan(value) ? 0 : weight * value;
-            weights += isnan(value) ? 0 : weight;
-        }
-        means[time] = weights > 0 ? sum / weights : NAN;
-    }
-    return isnan(means[0])   ? (isnan(means[1]) ? 0 : means[1])
-           : isnan(means[1]) ? means[0]
-                             : means[0] + later * (means[1] - means[0]);
-}
-
-/* Beyond the file the wind is calm, and the pressure that at its edge. */
-void lattice_sample(const lattice *from, sample_line line, double time, float *values)
-{
-    const shoal_axis x = from->points.x;
-    const shoal_axis y = from->points.y;
-    const double *times = from->times;
-    const float later = (float)fmin(fmax((time - times[0]) / (times[1] - times[0]), 0), 1);
-    const double north = shoal_axis_centre(line.grid->y, line.j) + line.shift_y * line.grid->y.spacing;
-    const bracket row = bracket_at((north - y.origin) / y.spacing - 0.5, y.cells);
-    const float *rows[] = {from->held[0] + row.low * x.cells, from->held[0] + row.high * x.cells,
-                           from->held[1] + row.low * x.cells, from->held[1] + row.high * x.cells};
-    const double pace = line.grid->x.spacing / x.spacing;
-    const double start = (line.grid->x.origin - x.origin) / x.spacing + (0.5 + line.shift_x) * pace - 0.5;
-    float ends[2] = {0};
-    int64_t known = -1;
-    for (int k = 0; k < line.count; k++) {
-        const double place = start + (double)(line.i + k) * pace;
-        const bracket column =
-            from->crosses_seam ? bracket_round(place, x.cells, 360 / x.spacing) : bracket_at(place, x.cells);
-        for (int end = 0; column.low != known && end < 2; end++) {
-            const int64_t at = end ? column.high : column.low;
-            const float before = rows[0][at] + row.share * (rows[1][at] - rows[0][at]);
-            ends[end] = before + later * (rows[2][at] + row.share * (rows[3][at] - rows[2][at]) - before);
-        }
-        known = column.low;
-        values[k] =
-            (row.outside || column.outside) && !from->extends ? 0 : ends[0] + column.share * (ends[1] - ends[0]);
-        if (isnan(values[k])) {
-            values[k] = among_holes(rows, column, row.share, later);
-        }
-    }
-}
-
-void quantity_sample(const quantity *one, sample_line line, double time, float *values)
-{
-    if (one->acts && one->frame >= 0) {
-        lattice_sample(&one->values, line, time, values);
-    } else {
-        memset(values, 0, (size_t)line.count * sizeof *values);
-    }
+    return load(one, frame + 1, lattice_plane(values, 1));
 }

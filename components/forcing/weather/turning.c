@@ -1,8 +1,6 @@
 #include "turning.h"
 
 #include <math.h>
-#include <shoal/air.h>
-#include <stdlib.h>
 
 enum { MOST_STEPS = 256 };         /* along an axis. The angles between are interpolated */
 static const double SLIGHT = 0.01; /* radians */
@@ -20,14 +18,15 @@ static shoal_axis across(shoal_axis grid, shoal_axis file)
 
 static shoal_status find_angles(const series *wind, shoal_vector_axes along, const lattice *into)
 {
-    return shoal_resampler_turns(wind->first, along, into->points, into->held[0]);
+    return shoal_resampler_turns(wind->first, along, into->points, into->values.host);
 }
 
 /* A wind that does not say its axes lies along the grid's if the file's are those; else both readings must agree. The
  * angles of the file's axes are in `cosines`. */
 static shoal_status check_unstated(const series *wind, const turning *turn, int64_t count)
 {
-    const float *own = turn->cosines.held[0];
+    const float *own = turn->cosines.values.host;
+    const float *earths = turn->sines.values.host;
     bool turned = false;
     for (int64_t k = 0; k < count; k++) {
         turned |= fabsf(own[k]) > SLIGHT / 100;
@@ -38,7 +37,7 @@ static shoal_status check_unstated(const series *wind, const turning *turn, int6
     SHOAL_TRY(find_angles(wind, SHOAL_ALONG_EARTH, &turn->sines));
     double widest = 0;
     for (int64_t k = 0; k < count; k++) {
-        widest = fmax(widest, fabs(remainder(own[k] - turn->sines.held[0][k], 2 * M_PI)));
+        widest = fmax(widest, fabs(remainder(own[k] - earths[k], 2 * M_PI)));
     }
     return widest < SLIGHT
                ? SHOAL_OK
@@ -56,13 +55,10 @@ shoal_status turning_find(const series *wind, turning *turn)
     const shoal_lattice points = {.x = across(grid->x, shoal_resampler_raster(wind->first)->x),
                                   .y = across(grid->y, shoal_resampler_raster(wind->first)->y)};
     const int64_t count = points.x.cells * points.y.cells;
-    float *sines = calloc(2 * (size_t)count, sizeof *sines);
-    if (!sines) {
+    turn->sines = turn->cosines = (lattice){points, .extends = true};
+    if (!lattice_prepare(self, &turn->sines) || !lattice_prepare(self, &turn->cosines)) {
         return shoal_fail(self, "out of memory");
     }
-    float *cosines = sines + count;
-    turn->sines = (lattice){points, .extends = true, {sines, sines}, {0, 1}};
-    turn->cosines = (lattice){points, .extends = true, {cosines, cosines}, {0, 1}};
     turn->along = !option                                ? notes_of(wind->first).along
                   : shoal_value_is(option, NULL, "file") ? SHOAL_ALONG_FILE
                                                          : SHOAL_ALONG_EARTH;
@@ -70,32 +66,22 @@ shoal_status turning_find(const series *wind, turning *turn)
     if (!turn->along) {
         SHOAL_TRY(check_unstated(wind, turn, count));
     }
+    float *sines = turn->sines.values.host;
+    float *cosines = turn->cosines.values.host;
+    bool acts = false;
     for (int64_t k = 0; k < count; k++) {
-        turn->acts |= cosines[k] != 0;
-        sines[k] = sinf(cosines[k]);
-        cosines[k] = cosf(cosines[k]);
+        acts |= cosines[k] != 0;
+        sines[k] = sines[count + k] = sinf(cosines[k]);
+        cosines[k] = cosines[count + k] = cosf(cosines[k]);
+    }
+    if (!acts) {
+        turning_close(turn);
     }
     return SHOAL_OK;
 }
 
 void turning_close(turning *turn)
 {
-    free(turn->sines.held[0]);
-    *turn = (turning){0};
-}
-
-void turning_apply(const turning *turn, sample_line line, float *u, float *v)
-{
-    if (!turn->acts) {
-        return;
-    }
-    float sines[SHOAL_AIR_WIDTH];
-    float cosines[SHOAL_AIR_WIDTH];
-    lattice_sample(&turn->sines, line, 0, sines);
-    lattice_sample(&turn->cosines, line, 0, cosines);
-    for (int i = 0; i < line.count; i++) {
-        const float first = u[i];
-        u[i] = cosines[i] * first - sines[i] * v[i];
-        v[i] = sines[i] * first + cosines[i] * v[i];
-    }
+    lattice_close(&turn->sines);
+    lattice_close(&turn->cosines);
 }

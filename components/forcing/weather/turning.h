@@ -1,20 +1,16 @@
-/* Turns the wind from the axes that the file has it along to the grid's, cell by cell. */
+/* The angles from the axes that the file has its wind along to the grid's. */
 #ifndef WEATHER_TURNING_H
 #define WEATHER_TURNING_H
 
 #include "quantity.h"
 
 typedef struct {
-    bool acts;
     shoal_vector_axes along; /* unstated if it makes no difference */
-    lattice sines, cosines;
+    lattice sines, cosines;  /* empty if the axes are the same */
 } turning;
 
 /* Close it even if this fails. */
 shoal_status turning_find(const series *wind, turning *turn);
 void turning_close(turning *turn);
-
-/* The line has SHOAL_AIR_WIDTH places at most. */
-void turning_apply(const turning *turn, sample_line line, float *u, float *v);
 
 #endif

@@ -1,81 +1,59 @@
+#include "forcing/lib/air_files.h"
 #include "turning.h"
 
-#include <shoal/air.h>
-#include <shoal/driver.h>
-#include <shoal/handover.h>
 #include <shoal/kit/input.h>
 #include <shoal/kit/text.h>
 #include <string.h>
 
 typedef struct {
-    shoal_service air;
+    air_files base; /* first, for its hooks */
     quantity quantities[QUANTITIES];
-    shoal_onset onset;
-    file_list files;
     turning turn;
-    double digest;
-    bool open;
 } weather;
 
-SHOAL_EXPORT shoal_hook weather_create, weather_open, weather_start, weather_destroy;
-SHOAL_EXPORT shoal_record_hook weather_save, weather_restore;
+SHOAL_EXPORT shoal_hook weather_create;
 SHOAL_EXPORT shoal_brings_hook weather_has_wind;
-SHOAL_EXPORT shoal_once_callback weather_advance;
-SHOAL_EXPORT shoal_tile_callback weather_step;
 
-/* The pressure's slope is the difference between a cell's edges. */
-static void sample_pressure(const quantity *pressure, sample_line line, double time, float strength,
-                            shoal_air_block *block, int j)
+/* False while it is calm. */
+static bool find_outlook(const weather *state, const shoal_grid *grid, double time, outlook *now)
 {
-    const shoal_grid *grid = line.grid;
-    float across[SHOAL_AIR_WIDTH + 1];
-    float south[SHOAL_AIR_WIDTH];
-    quantity_sample(pressure, line, time, block->pressure[j]);
-    quantity_sample(pressure, (sample_line){grid, line.i, line.j, -0.5, 0, line.count + 1}, time, across);
-    quantity_sample(pressure, (sample_line){grid, line.i, line.j, 0, -0.5, line.count}, time, south);
-    quantity_sample(pressure, (sample_line){grid, line.i, line.j, 0, 0.5, line.count}, time, block->slope_y[j]);
-    for (int i = 0; i < line.count; i++) {
-        block->pressure[j][i] *= strength;
-        block->slope_x[j][i] = strength * grid->per_width[line.j] * (across[i + 1] - across[i]);
-        block->slope_y[j][i] = strength * grid->per_height * (block->slope_y[j][i] - south[i]);
-    }
+    const double strength = air_files_strength(&state->base, time);
+    *now = (outlook){.task.how.parts = AIR_BOTH,
+                     .u = lattice_at(&state->quantities[WIND_U].values, grid, time),
+                     .v = lattice_at(&state->quantities[WIND_V].values, grid, time),
+                     .pressure = lattice_at(&state->quantities[PRESSURE].values, grid, time),
+                     .sine = lattice_at(&state->turn.sines, grid, 0),
+                     .cosine = lattice_at(&state->turn.cosines, grid, 0),
+                     .strength = (float)strength,
+                     .root = (float)sqrt(strength)};
+    return strength > 0;
 }
 
 static bool sample(const shoal_instance *self, const shoal_grid *grid, shoal_window cells, double time,
                    shoal_air_block *block)
 {
-    const weather *state = shoal_instance_state(self);
-    const double strength =
-        shoal_onset_strength(&state->onset, time) * shoal_ramp(state->onset.until - time, state->onset.ramp);
-    const float share = (float)sqrt(strength);
-    for (int j = 0; strength > 0 && j < cells.ny; j++) {
-        const sample_line line = {grid, cells.i, cells.j + j, 0, 0, (int)cells.nx};
-        quantity_sample(&state->quantities[WIND_U], line, time, block->u[j]);
-        quantity_sample(&state->quantities[WIND_V], line, time, block->v[j]);
-        turning_apply(&state->turn, line, block->u[j], block->v[j]);
-        for (int i = 0; i < cells.nx; i++) {
-            block->u[j][i] *= share;
-            block->v[j][i] *= share;
-        }
-        sample_pressure(&state->quantities[PRESSURE], line, time, (float)strength, block, j);
+    outlook now;
+    if (!find_outlook(shoal_instance_state(self), grid, time, &now)) {
+        return false;
     }
-    return strength > 0;
+    outlook_fill(&now, shoal_grid_tile_at(grid, 0, 0), cells, block, NULL);
+    return true;
 }
 
-shoal_status weather_create(shoal_instance *self)
+static shoal_status give(shoal_instance *self, const shoal_grid *grid, double time, bool is_inset, air_given *given)
 {
-    const shoal_value *options = shoal_instance_options(self);
-    weather *state = shoal_instance_new_state(self, sizeof *state);
-    state->air = shoal_service_find(self, "air");
-    state->onset.from = shoal_value_number(options, "from");
-    state->onset.until = fmin(shoal_value_number(options, "until"), INFINITY);
-    state->onset.ramp = shoal_value_number(options, "ramp");
-    shoal_handover_onset(self, "", &state->onset);
-    if (!shoal_driver_has_steps(self)) {
-        shoal_instance_skip(self, "limit", "weather_advance"); /* it keeps the writers' wind current without `solve` */
+    (void)is_inset;
+    weather *state = shoal_instance_state(self);
+    outlook now;
+    for (int k = 0; k < QUANTITIES; k++) {
+        SHOAL_TRY(lattice_send(self, &state->quantities[k].values, grid));
     }
-    ((const shoal_air_service *)state->air.table)->join_blend(state->air.provider, self, sample, NULL);
-    return shoal_schedule_check(self, shoal_value_member(options, "from"), shoal_value_member(options, "until"));
+    SHOAL_TRY(lattice_send(self, &state->turn.sines, grid));
+    SHOAL_TRY(lattice_send(self, &state->turn.cosines, grid));
+    if (find_outlook(state, grid, time, &now)) {
+        AIR_GIVE(given, now);
+    }
+    return SHOAL_OK;
 }
 
 /* Their text would be taken for a faulty table. */
@@ -101,21 +79,20 @@ shoal_status weather_has_wind(shoal_instance *self, bool *brings)
     return series_find(self, &files, variable_describe(self, WIND_U), brings);
 }
 
-static shoal_status read_quantity(shoal_instance *self, weather *state, quantity_kind kind, bool tells)
+static shoal_status read_quantity(shoal_instance *self, weather *state, quantity_kind kind)
 {
-    const shoal_air *air = ((const shoal_air_service *)state->air.table)->describe(state->air.provider);
-    const double until = fmin(state->onset.until, shoal_clock_end(self));
+    const double until = fmin(state->base.onset.until, shoal_clock_end(self));
     quantity *one = &state->quantities[kind];
-    SHOAL_TRY(variable_open(self, &state->files, kind, air->ambient_pressure, &one->source));
+    SHOAL_TRY(variable_open(self, &state->base.files, kind, air_files_ambient(&state->base), &one->source));
     if (one->source.survey.valid) {
-        SHOAL_TRY(series_bridge(&one->source, state->onset.from, until, tells));
+        SHOAL_TRY(series_bridge(&one->source, state->base.onset.from, until, !state->base.is_resumed));
         SHOAL_TRY(quantity_prepare(one));
     }
     if (!one->source.parts) {
         return SHOAL_OK;
     }
     const double held[] = {one->source.frames[0].time, one->source.frames[one->source.count - 1].time};
-    return series_check_span(&one->source, held, state->onset.from, until);
+    return series_check_span(&one->source, held, state->base.onset.from, until);
 }
 
 static shoal_status check_variables(shoal_instance *self, const weather *state)
@@ -124,10 +101,11 @@ static shoal_status check_variables(shoal_instance *self, const weather *state)
     const series *v = &state->quantities[WIND_V].source;
     const shoal_value *axes = shoal_value_member(shoal_instance_options(self), "wind_axes");
     if (!u->parts != !v->parts || (!u->parts && !state->quantities[PRESSURE].source.parts)) {
-        return shoal_refuse(self, state->files.option,
+        return shoal_refuse(self, state->base.files.option,
                             "%s has no %s under a name that Shoal knows; set wind_u and wind_v, or pressure, to its "
                             "variables: %s",
-                            state->files.name, u->parts == v->parts ? "wind or pressure" : "second part of the wind",
+                            state->base.files.name,
+                            u->parts == v->parts ? "wind or pressure" : "second part of the wind",
                             (u->parts ? v : u)->variables);
     }
     const shoal_value *northward = shoal_value_member(shoal_instance_options(self), "wind_v");
@@ -138,11 +116,12 @@ static shoal_status check_variables(shoal_instance *self, const weather *state)
                             "%s would be both parts of the wind; set wind_u and wind_v to two variables", names[0]);
     }
     if (!u->survey.valid != !v->survey.valid) {
-        return shoal_refuse(self, state->files.option,
+        return shoal_refuse(self, state->base.files.option,
                             "%s has no values over the grid for one part of the wind; fetch it again",
-                            state->files.name);
+                            state->base.files.name);
     }
-    for (const listed_file *file = state->files.items; file < state->files.items + state->files.count; file++) {
+    for (const listed_file *file = state->base.files.items; file < state->base.files.items + state->base.files.count;
+         file++) {
         if (!file->is_used) {
             return shoal_refuse(self, file->path,
                                 "%s has neither the wind nor the pressure of the other files; leave it out",
@@ -152,21 +131,20 @@ static shoal_status check_variables(shoal_instance *self, const weather *state)
     if (axes && u->parts && strncmp(shoal_resampler_raster(u->first)->format, "GRIB", strlen("GRIB")) == 0) {
         return shoal_refuse(self, axes, "GRIB always says how its wind lies; leave this out");
     }
-    return axes && !u->parts ? shoal_refuse(self, axes, "%s has no wind; leave this out", state->files.name) : SHOAL_OK;
+    return axes && !u->parts ? shoal_refuse(self, axes, "%s has no wind; leave this out", state->base.files.name)
+                             : SHOAL_OK;
 }
 
-static shoal_status read_files(shoal_instance *self, weather *state, bool tells)
+static shoal_status read_files(shoal_instance *self)
 {
-    SHOAL_TRY(files_list(self, &state->files));
-    SHOAL_TRY(refuse_other_formats(self, &state->files));
+    weather *state = shoal_instance_state(self);
+    SHOAL_TRY(refuse_other_formats(self, &state->base.files));
     for (int k = 0; k < QUANTITIES; k++) {
-        SHOAL_TRY(read_quantity(self, state, (quantity_kind)k, tells));
+        SHOAL_TRY(read_quantity(self, state, (quantity_kind)k));
     }
     SHOAL_TRY(check_variables(self, state));
-    ((const shoal_air_service *)state->air.table)
-        ->lacks(state->air.provider, self, !state->quantities[WIND_U].acts, !state->quantities[PRESSURE].acts);
-    state->open = true;
-    state->digest = files_digest(&state->files);
+    ((const shoal_air_service *)state->base.air.table)
+        ->lacks(state->base.air.provider, self, !state->quantities[WIND_U].acts, !state->quantities[PRESSURE].acts);
     return state->quantities[WIND_U].acts ? turning_find(&state->quantities[WIND_U].source, &state->turn) : SHOAL_OK;
 }
 
@@ -214,11 +192,10 @@ static void tell_series(shoal_instance *self, const series *all, shoal_vector_ax
     }
 }
 
-shoal_status weather_open(shoal_instance *self)
+static shoal_status tell(shoal_instance *self)
 {
-    weather *state = shoal_instance_state(self);
+    const weather *state = shoal_instance_state(self);
     double spanned = 0;
-    SHOAL_TRY(read_files(self, state, true));
     for (const quantity *one = state->quantities; one < state->quantities + QUANTITIES; one++) {
         if (one->acts) {
             tell_series(self, &one->source, state->turn.along);
@@ -228,11 +205,12 @@ shoal_status weather_open(shoal_instance *self)
         }
     }
     if (spanned == 0) {
-        shoal_warn(self, state->files.option,
-                   "%s never touches the grid, so it does nothing; check the extents of both", state->files.name);
+        shoal_warn(self, state->base.files.option,
+                   "%s never touches the grid, so it does nothing; check the extents of both", state->base.files.name);
     } else if (spanned < 0.999 && shoal_grid_at(self, 0)->dimensions == 2) {
-        shoal_warn(self, state->files.option, "%s covers %.3g%% of the grid, and the rest is calm; give a wider file",
-                   state->files.name, 100 * spanned);
+        shoal_warn(self, state->base.files.option,
+                   "%s covers %.3g%% of the grid, and the rest is calm; give a wider file", state->base.files.name,
+                   100 * spanned);
     }
     return SHOAL_OK;
 }
@@ -246,55 +224,26 @@ static shoal_status hold(shoal_instance *self, double time)
     return SHOAL_OK;
 }
 
-shoal_status weather_start(shoal_instance *self)
-{
-    return hold(self, shoal_clock_now(self));
-}
-
-/* A nest's steps before a time of the file, within the root's step that passes it, get the values of that time. */
-shoal_status weather_advance(shoal_instance *self, const shoal_step *step)
-{
-    return hold(self, step->end);
-}
-
-shoal_status weather_step(shoal_instance *self, const shoal_tile *tile, const shoal_step *step)
-{
-    const shoal_service air = ((const weather *)shoal_instance_state(self))->air;
-    ((const shoal_air_service *)air.table)->push(air.provider, self, sample, tile, step);
-    return SHOAL_OK;
-}
-
-shoal_status weather_save(shoal_instance *self, shoal_record *record)
-{
-    shoal_record_put(record, "digest", &((const weather *)shoal_instance_state(self))->digest, 1);
-    return SHOAL_OK;
-}
-
-/* `shoal resume` reads the file again only while it still acts. */
-shoal_status weather_restore(shoal_instance *self, shoal_record *record)
-{
-    weather *state = shoal_instance_state(self);
-    double digest = 0;
-    SHOAL_TRY(shoal_record_get(record, "digest", &digest, 1));
-    if (state->open || shoal_clock_now(self) > state->onset.until) {
-        state->digest = digest;
-        return SHOAL_OK;
-    }
-    SHOAL_TRY(read_files(self, state, false));
-    return state->digest == digest
-               ? SHOAL_OK
-               : shoal_refuse(self, state->files.option,
-                              "%s has changed, and the run still reads it; put it back. If Shoal 1.0.0 began the run "
-                              "and misread the file, as the changelog tells, start over with --fresh",
-                              state->files.name);
-}
-
-shoal_status weather_destroy(shoal_instance *self)
+static void close_files(shoal_instance *self)
 {
     weather *state = shoal_instance_state(self);
     for (int k = 0; k < QUANTITIES; k++) {
         quantity_close(&state->quantities[k]);
     }
     turning_close(&state->turn);
-    return SHOAL_OK;
+}
+
+shoal_status weather_create(shoal_instance *self)
+{
+    static const air_format format = {
+        sample,
+        NULL,
+        give,
+        read_files,
+        tell,
+        hold,
+        close_files,
+        ". If Shoal 1.0.0 began the run and misread the file, as the changelog tells, start over with --fresh"};
+    shoal_instance_new_state(self, sizeof(weather));
+    return air_files_join(self, &format, shoal_value_member(shoal_instance_options(self), "until"));
 }

@@ -6,7 +6,6 @@
 #include <shoal/arrival.h>
 
 #include <math.h>
-#include <shoal/air.h>
 #include <shoal/driver.h>
 #include <shoal/kit/schedule.h>
 #include <shoal/kit/writer.h>
@@ -17,8 +16,9 @@ typedef struct {
     records kept; /* first, for the views */
     track_kernel *track;
     track_depth_kernel *track_depth;
+    track_wind_kernel *track_wind;
     shoal_writer *writer;
-    shoal_service air;
+    shoal_service air, air_device;
     bool *tracked; /* by grid */
     bool threshold_lent;
     bool is_opened;
@@ -27,7 +27,7 @@ typedef struct {
 SHOAL_EXPORT shoal_hook maxima_create, maxima_open, maxima_estimate, maxima_reserve, maxima_finish;
 SHOAL_EXPORT shoal_record_hook maxima_restore;
 SHOAL_EXPORT shoal_tile_callback maxima_prepare, maxima_track, maxima_launch, maxima_track_depth, maxima_launch_depth,
-    maxima_track_wind;
+    maxima_track_wind, maxima_track_wind_on_host, maxima_launch_wind;
 SHOAL_EXPORT shoal_errand_hook maxima_errand;
 
 /* A record that is not listed costs neither time nor memory. */
@@ -77,6 +77,7 @@ shoal_status maxima_create(shoal_instance *self)
     SHOAL_TRY(shoal_fields_listed(self, shoal_value_member(options, "fields"), &chosen));
     state->track = SHOAL_PICK_KERNEL(self, track);
     state->track_depth = SHOAL_PICK_KERNEL(self, track_depth);
+    state->track_wind = SHOAL_PICK_KERNEL(self, track_wind);
     state->kept =
         (records){.water = *water,
                   .eta_max = shoal_field_find(self, "eta_max"),
@@ -98,6 +99,7 @@ shoal_status maxima_create(shoal_instance *self)
         shoal_field_declare_read(self, state->kept.flow_depth);
     }
     state->air = shoal_service_find(self, "air");
+    state->air_device = shoal_service_find(self, "air_device");
     if (state->kept.wind_max && !state->air.table) {
         return shoal_refuse(self, shoal_value_member(options, "fields"),
                             "wind_max needs a wind; list storm or weather in groups.solve, or leave it out");
@@ -108,6 +110,7 @@ shoal_status maxima_create(shoal_instance *self)
     }
     if (!state->kept.wind_max) {
         shoal_instance_skip(self, "output", "maxima_track_wind");
+        shoal_instance_skip(self, "output", "maxima_track_wind_on_host");
     } else {
         shoal_field_declare_read(self, shoal_field_find(self, "upwind_roughness"));
     }
@@ -141,9 +144,15 @@ static bool tracks(const shoal_instance *self, const shoal_grid *grid)
 SHOAL_EXPORT const highest_service maxima_highest = {sizeof maxima_highest, tracks, fine_view};
 
 /* Whether the bed moves is known once the sources have read their inputs. */
-static void drop_needless_depth(shoal_instance *self)
+static void drop_needless_callbacks(shoal_instance *self)
 {
-    const records *kept = shoal_instance_state(self);
+    const maxima *state = shoal_instance_state(self);
+    const records *kept = &state->kept;
+    const air_device_service *air = state->air_device.table;
+    if (kept->wind_max) {
+        const bool can_sample = air && air->can_sample(state->air_device.provider);
+        shoal_instance_skip(self, "output", can_sample ? "maxima_track_wind_on_host" : "maxima_track_wind");
+    }
     if (shoal_field_changes(kept->depth_max) && !shoal_field_changes(kept->water.bed)) {
         shoal_instance_skip(self, "output", "maxima_track_depth");
     }
@@ -153,7 +162,7 @@ static void drop_needless_depth(shoal_instance *self)
 shoal_status maxima_open(shoal_instance *self)
 {
     maxima *state = shoal_instance_state(self);
-    drop_needless_depth(self);
+    drop_needless_callbacks(self);
     state->is_opened = true;
     SHOAL_TRY(fine_add(self, state->writer));
     SHOAL_TRY(fine_open(self, state->writer));
@@ -167,7 +176,7 @@ shoal_status maxima_restore(shoal_instance *self, shoal_record *record)
 {
     (void)record;
     const maxima *state = shoal_instance_state(self);
-    drop_needless_depth(self);
+    drop_needless_callbacks(self);
     return state->is_opened ? SHOAL_OK : fine_add(self, state->writer);
 }
 
@@ -190,26 +199,6 @@ shoal_status maxima_prepare(shoal_instance *self, const shoal_tile *tile, const 
         }
     }
     return SHOAL_OK;
-}
-
-/* Only over water, since land may sleep. */
-static void track_wind(const maxima *state, const shoal_tile *tile, shoal_window cells, double time)
-{
-    const shoal_water *water = &state->kept.water;
-    shoal_air_block air;
-    ((const shoal_air_service *)state->air.table)->sample_tile(state->air.provider, tile, cells, time, &air);
-    for (int j = 0; j < cells.ny; j++) {
-        const ptrdiff_t first = (cells.j - tile->j + j) * tile->stride + cells.i - tile->i;
-        const float *eta = (const float *)shoal_tile_read(tile, water->eta) + first;
-        const float *bed = (const float *)shoal_tile_read(tile, water->bed) + first;
-        float *most = (float *)shoal_tile_write(tile, state->kept.wind_max) + first;
-#pragma omp simd
-        for (int i = 0; i < (int)cells.nx; i++) {
-            const float square = air.u[j][i] * air.u[j][i] + air.v[j][i] * air.v[j][i];
-            const float counted = eta[i] - bed[i] > water->dry_depth ? square : 0;
-            most[i] = counted > most[i] ? counted : most[i];
-        }
-    }
 }
 
 static bool is_tracked(const maxima *state, const shoal_step *step)
@@ -266,13 +255,33 @@ shoal_status maxima_track_wind(shoal_instance *self, const shoal_tile *tile, con
 {
     const maxima *state = shoal_instance_state(self);
     const bool counts = is_tracked(state, step) && step->end >= state->kept.from;
+    _Alignas(64) shoal_air_block air;
     for (int j = 0; counts && j < tile->ny; j += SHOAL_AIR_HEIGHT) {
         for (int i = 0; i < tile->nx; i += SHOAL_AIR_WIDTH) {
-            track_wind(state, tile, shoal_window_part(shoal_tile_cells(tile), i, j, SHOAL_AIR_WIDTH, SHOAL_AIR_HEIGHT),
-                       step->end);
+            const shoal_window cells =
+                shoal_window_part(shoal_tile_cells(tile), i, j, SHOAL_AIR_WIDTH, SHOAL_AIR_HEIGHT);
+            ((const shoal_air_service *)state->air.table)
+                ->sample_tile(state->air.provider, tile, cells, step->end, &air);
+            state->track_wind(&state->kept, tile, cells, &air);
         }
     }
     return SHOAL_OK;
+}
+
+shoal_status maxima_track_wind_on_host(shoal_instance *self, const shoal_tile *tile, const shoal_step *step)
+{
+    return maxima_track_wind(self, tile, step);
+}
+
+shoal_status maxima_launch_wind(shoal_instance *self, const shoal_tile *largest, const shoal_step *step)
+{
+    const maxima *state = shoal_instance_state(self);
+    const shoal_launch launch = {"track_wind", &state->kept, sizeof state->kept, 0, 0, NULL};
+    if (!is_tracked(state, step) || step->end < state->kept.from) {
+        return SHOAL_OK;
+    }
+    return ((const air_device_service *)state->air_device.table)
+        ->sample_wind(state->air_device.provider, self, largest, step, &launch);
 }
 
 shoal_status maxima_errand(shoal_instance *self, shoal_errand *errand)

@@ -237,3 +237,32 @@ SHOAL_CELL_KERNEL(track_depth, records)
         }
     }
 }
+
+void SHOAL_KERNEL(track_wind)(const records *kept, const shoal_tile *tile, shoal_window cells,
+                              const shoal_air_block *air)
+{
+    SHOAL_GLOBAL const float *eta = shoal_tile_read(tile, kept->water.eta);
+    SHOAL_GLOBAL const float *bed = shoal_tile_read(tile, kept->water.bed);
+    SHOAL_GLOBAL float *most = shoal_tile_write(tile, kept->wind_max);
+    const vreal dry_depth = vsplat(kept->water.dry_depth);
+    for (int j = 0; j < cells.ny; j++) {
+        for (int i = 0; i < cells.nx; i += VLANES) {
+            const ptrdiff_t at = (cells.j - tile->j + j) * tile->stride + cells.i - tile->i + i;
+            const vreal u = vload(air->u[j] + i);
+            const vreal v = vload(air->v[j] + i);
+            const vreal square = vwhere(vless(dry_depth, vload(eta + at) - vload(bed + at)), u * u + v * v);
+            vstore_first(most + at, vmax(square, vload(most + at)), (int)cells.nx - i);
+        }
+    }
+}
+
+#ifdef SHOAL_DEVICE
+SHOAL_DEVICE_KERNEL(track_wind, records)
+{
+    if (air_concerns(&given->water, tile, i, j)) {
+        shoal_air_block air;
+        air_exchange(tile, i, j, AIR_WIND_PLANES, false, &air);
+        SHOAL_KERNEL(track_wind)(given, tile, (shoal_window){tile->i + i, tile->j + j, 1, 1}, &air);
+    }
+}
+#endif

@@ -3,8 +3,11 @@
 #ifndef MAXIMA_TRACK_H
 #define MAXIMA_TRACK_H
 
-#include <shoal/kernel.h>
-#include <shoal/water.h>
+#ifdef SHOAL_DEVICE /* where all components lie in one folder */
+#include "air_task.h"
+#else
+#include "lib/air_task.h"
+#endif
 
 typedef struct {
     shoal_water water;
@@ -43,5 +46,10 @@ SHOAL_DECLARE_CELL_KERNEL(track, records);
  * While that record is negative, the other records give the depth: the one at the start, or the highest level above the
  * bed if the level has risen and that is more. */
 SHOAL_DECLARE_CELL_KERNEL(track_depth, records);
+
+/* Keeps `wind_max` in a block's cells, which lie in the tile. Only over water, since land may sleep. */
+typedef void track_wind_kernel(const records *kept, const shoal_tile *tile, shoal_window cells,
+                               const shoal_air_block *air);
+SHOAL_DECLARE_KERNEL(track_wind_kernel, track_wind);
 
 #endif

@@ -1,0 +1,97 @@
+/* The air of Oceanweather's domains. Each replaces those under it, and fades into them over its outermost cells, so
+ * that the pressure has no step. Beyond the lowest the wind is calm, and the pressure that at its edge. */
+#include "layers.h"
+
+/* The values around a place, between two times. Neighbouring places often share them. */
+typedef struct {
+    int32_t west, south;
+    quad at[4];
+} corners;
+
+SHOAL_INLINE void load_corners(const layer *own, const shoal_tile *on, corners *around)
+{
+    SHOAL_GLOBAL const quad *earlier = shoal_array_at(on, own->held[0]);
+    SHOAL_GLOBAL const quad *later = shoal_array_at(on, own->held[1]);
+    const int32_t east = around->west + 1 < own->points.x.points ? around->west + 1 : 0;
+    SHOAL_UNROLL
+    for (int k = 0; k < 4; k++) {
+        const int32_t at = (around->south + k / 2) * own->points.x.points + (k % 2 ? east : around->west);
+        around->at[k] = (own->weights[0] > 0 ? own->weights[0] * earlier[at] : (quad){0, 0, 0, 0}) +
+                        (own->weights[1] > 0 ? own->weights[1] * later[at] : (quad){0, 0, 0, 0});
+    }
+}
+
+SHOAL_INLINE spacings within(spacings at, int32_t last)
+{
+    return at.whole < 0 ? (spacings){0, 0} : at.whole >= last ? (spacings){last - 1, 1} : at;
+}
+
+/* Bilinear, and beyond the edge as at it. A domain round the globe goes on from its last column to its first. */
+SHOAL_INLINE quad interpolate(const layer *own, const shoal_tile *on, position at, corners *around)
+{
+    const int32_t last = own->points.x.points - !own->points.goes_round;
+    at.column.whole += own->points.goes_round && at.column.whole < 0 ? last : 0;
+    const spacings column = within(at.column, last);
+    const spacings row = within(at.row, own->points.y.points - 1);
+    if (column.whole != around->west || row.whole != around->south) {
+        around->west = column.whole;
+        around->south = row.whole;
+        load_corners(own, on, around);
+    }
+    const quad lower = around->at[0] + column.rest * (around->at[1] - around->at[0]);
+    const quad upper = around->at[2] + column.rest * (around->at[3] - around->at[2]);
+    return lower + row.rest * (upper - lower);
+}
+
+/* Adds the change that a layer makes to the frame's row, given the values under its domain. */
+SHOAL_INLINE void lay(layer own, const shoal_tile *on, const block_frame *frame, const quad *under, quad *values)
+{
+    const float seam = 2; /* of a domain's cells */
+    const quad lanes = {own.has_wind, own.has_wind, own.has_pressure, 0};
+    const quad beyond = {0, 0, own.has_pressure, 0};
+    corners around = {.west = -1};
+    for (int k = 0; k < frame->count; k++) {
+        const position at = locate(&own.points, frame->places[k]);
+        if (own.is_lowest || at.margin > 0) {
+            const quad given = interpolate(&own, on, at, &around);
+            const quad cover = !own.is_lowest      ? (at.margin < seam ? at.margin / seam : 1) * lanes
+                               : at.margin > -0.5F ? lanes
+                                                   : beyond;
+            values[k] += cover * (given - given[3] * under[k]);
+        }
+    }
+}
+
+SHOAL_INLINE void probe(const layered_air *now, const shoal_tile *on, const block_frame *frame, quad *values)
+{
+    SHOAL_GLOBAL const layer *layers = shoal_array_at(on, now->layers);
+    const quad factors = {now->wind, now->wind, now->strength, 0};
+    quad under[FRAME_WIDTH];
+    for (int k = 0; k < frame->count; k++) {
+        values[k] = under[k] = (quad){0, 0, 0, 0};
+    }
+    for (int n = 0; n < now->count; n++) {
+        for (int k = 0; n > 0 && !layers[n].is_second && k < frame->count; k++) {
+            under[k] = values[k];
+        }
+        lay(layers[n], on, frame, under, values);
+    }
+    for (int k = 0; k < frame->count; k++) {
+        values[k] *= factors;
+    }
+}
+
+void layers_fill(const layered_air *now, const shoal_tile *on, shoal_window cells, shoal_air_block *block,
+                 shoal_air_cover *cover)
+{
+    block_frame frame;
+    for (int j = 0; j < cells.ny + 2; j++) {
+        probe(now, on, &frame, frame_begin_row(&frame, &now->places, on, cells, j));
+        frame_end_row(&frame, &now->places, j);
+    }
+    frame_fill(&frame, on->grid, cells, block, cover);
+}
+
+#ifdef SHOAL_DEVICE
+AIR_KERNEL(layers_fill, layered_air)
+#endif
