@@ -113,6 +113,9 @@ Test(marks, datums_are_mixed_only_with_their_offsets)
     assert_holds(shoal(0, "check case.cfg"), "1 on NGVD29, 1 on Above Ground Level");
     assert_holds(shoal(2, "check case.cfg --set 'marks.datums=[\"NAVD88\",\"NGVD29\"]'"), "give each datum its");
     assert_holds(shoal(2, "check case.cfg --set marks.datums=MSL"), "3 on NAVD88");
+    assert_holds(shoal(2, "check case.cfg --set marks.quality=good "
+                          "--set 'marks.datums=({name=\"NAVD88\";offset=0;},{name=\"MSL\";offset=0;})'"),
+                 "take it out of the list");
     shoal(0, "run case.cfg --out out --set marks.environment=coastal --set marks.offset=0.25");
     assert_near(score("bias"), -7.5 * 0.3048 - 0.25, 1e-6);
     assert_near(score("offset"), 0.25, 0);

@@ -63,8 +63,9 @@ static shoal_status take_listed(shoal_instance *self, const marks *state, const 
         const int datum = datums_find(state, shoal_value_text(item, "name"));
         const double offset = shoal_value_number(item, "offset");
         if (datum == state->datum_count) {
-            return shoal_refuse(self, item, "no mark is on this datum; name one of the others: %s",
-                                list_others(self, state, counts, offsets));
+            const char *others = list_others(self, state, counts, offsets);
+            return *others ? shoal_refuse(self, item, "no mark is on this datum; name one of the others: %s", others)
+                           : shoal_refuse(self, item, "no mark is on this datum; take it out of the list");
         }
         if (!isnan(offsets[datum])) {
             return shoal_refuse(self, item, "this datum is listed twice; list it once");

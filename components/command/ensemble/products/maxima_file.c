@@ -66,7 +66,7 @@ static float read_complete_at(hid_t file)
 bool maxima_open(const char *path, maxima_file *opened)
 {
     static const char *const names[] = {"eta_max", "flood_depth", "arrival_time", "bed", SHOAL_COMPLETE_UNTIL};
-    H5Eset_auto2(H5E_DEFAULT, NULL, NULL); /* or it prints its errors */
+    shoal_hdf5_hush();
     *opened = (maxima_file){.file = H5Fopen(path, H5F_ACC_RDONLY, H5P_DEFAULT), .complete_at = NAN};
     bool is_whole = opened->file >= 0;
     for (int k = 0; k < MAXIMA_FIELDS; k++) {
