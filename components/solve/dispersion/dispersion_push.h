@@ -24,7 +24,7 @@ SHOAL_INLINE void load_water(const push_job *job, int j, bool linear, push_row *
 {
     const tile_box joined = holds_row(job->joined, j) ? job->joined : (tile_box){{0, 0}, {0, 0}};
     const water_planes water = job->water;
-    const int stop = columns_of(job->tile) + 2;
+    const int stop = SHOAL_TILE_NX(job->tile) + 2;
     SHOAL_UNROLL_CELLS
     for (int i = -LEAD; i < stop; i += VLANES) {
         const ptrdiff_t at = j * water.north + i;
@@ -59,7 +59,7 @@ SHOAL_INLINE void find_pulls(const push_job *job, int j, bool linear, push_row *
 {
     SHOAL_GLOBAL const float *head = job->head + j * job->water.north;
     const ptrdiff_t up = job->water.north;
-    const int nx = columns_of(job->tile);
+    const int nx = SHOAL_TILE_NX(job->tile);
     SHOAL_UNROLL_CELLS
     for (int i = -VLANES; i <= nx; i += VLANES) {
         const int at = MARGIN + i;
@@ -105,15 +105,16 @@ SHOAL_INLINE void add_push(const push_job *job, int i, int j, vreal east, vreal 
     SHOAL_GLOBAL float *hv = job->hv + j * tile->stride + i;
     fetch_ahead(hu, job->water.north);
     fetch_ahead(hv, job->water.north);
-    vstore_first(hu, vfma(vsplat(impulse * tile->grid->per_width[tile->j + j]), east, vload(hu)), columns_of(tile) - i);
-    vstore_first(hv, vfma(vsplat(impulse * tile->grid->per_height), north, vload(hv)), columns_of(tile) - i);
+    vstore_first(hu, vfma(vsplat(impulse * tile->grid->per_width[tile->j + j]), east, vload(hu)),
+                 SHOAL_TILE_NX(tile) - i);
+    vstore_first(hv, vfma(vsplat(impulse * tile->grid->per_height), north, vload(hv)), SHOAL_TILE_NX(tile) - i);
 }
 
 /* A cell gains the mean of its two faces' forces. `south` has those under the row, and gets those over it. */
 SHOAL_INLINE void push_centres(const push_job *job, int j, const push_row *below, const push_row *row,
                                const push_row *above, float *south)
 {
-    const int nx = columns_of(job->tile);
+    const int nx = SHOAL_TILE_NX(job->tile);
     vreal last = east_force(below, row, above, MARGIN - VLANES);
     SHOAL_UNROLL_CELLS
     for (int i = 0; i < nx; i += VLANES) {
@@ -133,7 +134,7 @@ SHOAL_INLINE void correct_heads(const push_job *job, int j, const push_row *belo
     const float along_x = job->scheme->time_correction * grid->per_width[place] * grid->per_width[place];
     const float along_y = job->scheme->time_correction * grid->per_area[place] * grid->per_height;
     SHOAL_UNROLL_CELLS
-    for (int i = 0; i <= columns_of(job->tile); i += VLANES) {
+    for (int i = 0; i <= SHOAL_TILE_NX(job->tile); i += VLANES) {
         const int at = MARGIN + i;
         const vreal head = vload(job->head + j * job->water.north + i);
         const vreal east = vload(row->east_depth + at) * vload(row->east_pull + at) -
@@ -149,7 +150,7 @@ SHOAL_INLINE void push_edges(const push_job *job, int j, const push_row *row, co
 {
     const float gravity = job->scheme->water.gravity;
     SHOAL_UNROLL_CELLS
-    for (int i = 0; i < columns_of(job->tile); i += VLANES) {
+    for (int i = 0; i < SHOAL_TILE_NX(job->tile); i += VLANES) {
         const ptrdiff_t at = j * job->water.north + i;
         const vreal east =
             vload(heads + i + 1) - vload(heads + i) - bed_thrust(job->acceleration, job->water.bed, at, 1, gravity);
@@ -168,7 +169,7 @@ SHOAL_INLINE void keep_head(const push_job *job, int j)
     SHOAL_GLOBAL float *change = (SHOAL_GLOBAL float *)shoal_tile_write(tile, job->scheme->change) + first;
     const vreal share = vsplat(job->scheme->share);
     const vreal gain = vsplat(job->scheme->is_first ? 0 : job->scheme->share);
-    const int nx = columns_of(tile);
+    const int nx = SHOAL_TILE_NX(tile);
     SHOAL_UNROLL_CELLS
     for (int i = 0; i < nx; i += VLANES) {
         const vreal found = vload(job->head + first + i);
@@ -197,7 +198,7 @@ SHOAL_INLINE void push_tile(const dispersion_scheme *scheme, const shoal_tile *t
     __attribute__((aligned(64))) float lines[2][ROW_ROOM];
     load_water(&job, -1, linear, &rows[0]);
     SHOAL_UNROLL_CELLS
-    for (int j = -1; j <= rows_of(tile); j++) {
+    for (int j = -1; j <= SHOAL_TILE_NY(tile); j++) {
         const push_row *below = &rows[(j + 3) % 3];
         push_row *row = &rows[(j + 1) % 3];
         push_row *next = &rows[(j + 2) % 3]; /* its faces are still those of the row j - 2 */
@@ -207,7 +208,7 @@ SHOAL_INLINE void push_tile(const dispersion_scheme *scheme, const shoal_tile *t
             correct_heads(&job, j, below, row, lines[j % 2]);
         }
         SHOAL_UNROLL_CELLS
-        for (int i = 0; !linear && j < 0 && i < columns_of(tile); i += VLANES) {
+        for (int i = 0; !linear && j < 0 && i < SHOAL_TILE_NX(tile); i += VLANES) {
             vstore(lines[0] + i, north_force(row, MARGIN + i));
         }
         if (j <= 0) {

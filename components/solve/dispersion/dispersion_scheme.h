@@ -23,6 +23,7 @@
 #define DISPERSION_SCHEME_H
 
 #include <shoal/crests.h>
+#include <shoal/detail/tile_size.h>
 #include <shoal/pass.h>
 #include <shoal/remainder.h>
 #include <shoal/vector.h>
@@ -103,15 +104,6 @@ SHOAL_INLINE tile_box box_in(const shoal_tile *tile, cell_box box)
     return (tile_box){{near_tile(box.first[0] - tile->i), near_tile(box.first[1] - tile->j)},
                       {near_tile(box.stop[0] - tile->i), near_tile(box.stop[1] - tile->j)}};
 }
-
-/* A device's tile is one cell, which its compiler must know early if the rows are to stay in registers. */
-#ifdef SHOAL_DEVICE
-#define columns_of(tile) 1
-#define rows_of(tile) 1
-#else
-#define columns_of(tile) ((tile)->nx)
-#define rows_of(tile) ((tile)->ny)
-#endif
 
 SHOAL_INLINE bool holds_row(tile_box box, int j)
 {

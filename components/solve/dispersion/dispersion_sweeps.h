@@ -53,7 +53,7 @@ SHOAL_INLINE void load_cells(const sweep_job *job, int j, bool is_first, bool li
     const tile_box joined = holds_row(job->joined, j) ? job->joined : nowhere;
     const tile_box solved = holds_row(job->solved, j) ? job->solved : nowhere;
     const water_planes water = job->water;
-    const int stop = columns_of(job->tile) + 2;
+    const int stop = SHOAL_TILE_NX(job->tile) + 2;
     SHOAL_UNROLL_CELLS
     for (int i = -LEAD; i < stop; i += VLANES) {
         const ptrdiff_t at = j * water.north + i;
@@ -173,7 +173,7 @@ SHOAL_INLINE void sum_faces(const sweep_job *job, int j, bool is_first, bool lin
     const float north_metric = north_metric_of(tile, j);
     const vreal per_area = vsplat(tile->grid->per_area[tile->j + j]);
     equation_row *equations = rows->equations;
-    const int last_column = MARGIN + columns_of(tile);
+    const int last_column = MARGIN + SHOAL_TILE_NX(tile);
     face_terms last = {vsplat(0), {vsplat(0), vsplat(0)}, {vsplat(0), vsplat(0)}};
     SHOAL_UNROLL_CELLS
     for (int at = MARGIN - LEAD; at <= last_column; at += VLANES) {
@@ -243,7 +243,7 @@ SHOAL_INLINE void sweep_once(const sweep_job *job, int j, bool is_first, bool li
     const vreal per_area = vsplat(job->tile->grid->per_area[job->tile->j + j]);
     const vreal relaxation = vsplat(job->scheme->relaxation[0]);
     equation_row *equations = rows->equations;
-    const int nx = columns_of(job->tile);
+    const int nx = SHOAL_TILE_NX(job->tile);
     SHOAL_UNROLL_CELLS
     for (int i = -VLANES; i <= nx; i += VLANES) {
         const int at = MARGIN + i;
@@ -274,7 +274,7 @@ SHOAL_INLINE void sweep_twice(const sweep_job *job, int j, bool is_first, const 
     const vreal per_area = vsplat(tile->grid->per_area[tile->j + j]);
     const vreal relaxation = vsplat(job->scheme->relaxation[1]);
     const bool is_last = job->scheme->is_last;
-    const int nx = columns_of(tile);
+    const int nx = SHOAL_TILE_NX(tile);
     SHOAL_UNROLL_CELLS
     for (int i = 0; i < nx; i += VLANES) {
         const int at = MARGIN + i;
@@ -319,13 +319,13 @@ SHOAL_INLINE void sweep_tile(const dispersion_scheme *scheme, const shoal_tile *
     load_cells(&job, -2, is_first, linear, &cells[0]);
     load_cells(&job, -1, is_first, linear, &cells[1]);
     SHOAL_UNROLL_CELLS
-    for (int at = MARGIN - LEAD; at <= MARGIN + columns_of(tile); at += VLANES) {
+    for (int at = MARGIN - LEAD; at <= MARGIN + SHOAL_TILE_NX(tile); at += VLANES) {
         carry_up(terms_between(&cells[0], &cells[1], at, 0, north_metric_of(tile, -2),
                                thrust_at(&job, at, -2, job.water.north), linear),
                  at, is_first, &equations[0], &carried);
     }
     SHOAL_UNROLL_CELLS
-    for (int j = -1; j <= rows_of(tile); j++) {
+    for (int j = -1; j <= SHOAL_TILE_NY(tile); j++) {
         const int below = (j + 1) % 3;
         const int own = (j + 2) % 3;
         const int above = (j + 3) % 3;

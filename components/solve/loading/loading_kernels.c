@@ -1,6 +1,7 @@
 /* The kernels, for each instruction set and for a device. */
 #include "loading_scheme.h"
 
+#include <shoal/detail/tile_size.h>
 #include <shoal/remainder.h>
 
 /* Rows are kept from column -MARGIN. */
@@ -30,7 +31,8 @@ SHOAL_INLINE void read_row(const loading_scheme *scheme, const shoal_tile *tile,
     const bool linear = scheme->still_depth != NULL;
     const vreal sea_level = vsplat(scheme->water.sea_level);
     const vreal least = vsplat(!is_inside ? INFINITY : linear ? scheme->wall : scheme->water.dry_depth);
-    const int nx = tile->nx;
+    const int nx = SHOAL_TILE_NX(tile);
+    SHOAL_UNROLL_CELLS
     for (int i = -VLANES; i <= nx; i += VLANES) {
         const ptrdiff_t at = first + i;
         const vreal height = low ? (vload(eta + at) - sea_level) + vload(low + at) : vload(eta + at) - sea_level;
@@ -54,11 +56,11 @@ SHOAL_INLINE void add_columns(const loading_scheme *scheme, const shoal_tile *ti
     SHOAL_GLOBAL int64_t *sums = shoal_array_at(tile, scheme->heights.values);
     int64_t sum = 0;
     int column = (int)place_among(&scheme->heights, 0, tile->i);
-    for (int i = 0; i < tile->nx; i++) {
+    for (int i = 0; i < SHOAL_TILE_NX(tile); i++) {
         const int next = (int)place_among(&scheme->heights, 0, tile->i + i + 1);
         sum += columns[i];
         columns[i] = 0;
-        if (sum != 0 && (next != column || i + 1 == tile->nx)) {
+        if (sum != 0 && (next != column || i + 1 == SHOAL_TILE_NX(tile))) {
 #ifdef SHOAL_DEVICE
             atom_add(sums + (int64_t)coarse_row * scheme->heights.columns + column, sum);
 #else
@@ -74,13 +76,13 @@ SHOAL_PASS_KERNEL(gather, loading_scheme)
 {
     (void)step;
     const float most = 127 / HEIGHT_UNIT;
-    const int nx = tile->nx;
+    const int nx = SHOAL_TILE_NX(tile);
     __attribute__((aligned(64))) sea_row row;
     int64_t columns[ROW_ROOM];
     for (int i = 0; i < nx; i++) {
         columns[i] = 0;
     }
-    for (int j = 0; j < tile->ny; j++) {
+    for (int j = 0; j < SHOAL_TILE_NY(tile); j++) {
         read_row(given, tile, j, &row);
         for (int at = MARGIN; at < MARGIN + nx; at += VLANES) {
             const vreal units = vwhere(vless(vsplat(0), vload(row.depth + at)), vload(row.height + at) / HEIGHT_UNIT);
@@ -91,7 +93,7 @@ SHOAL_PASS_KERNEL(gather, loading_scheme)
             columns[i] += (int32_t)row.load[MARGIN + i];
         }
         const int coarse_row = (int)place_among(&given->heights, 1, tile->j + j);
-        if (j + 1 == tile->ny || (int)place_among(&given->heights, 1, tile->j + j + 1) != coarse_row) {
+        if (j + 1 == SHOAL_TILE_NY(tile) || (int)place_among(&given->heights, 1, tile->j + j + 1) != coarse_row) {
             add_columns(given, tile, coarse_row, columns);
         }
     }
@@ -105,24 +107,41 @@ typedef struct {
     int first; /* the lower one's index */
 } load_band;
 
+SHOAL_INLINE void interpolate_line(const loading_scheme *scheme, const shoal_tile *tile, int coarse_row, float *line)
+{
+    SHOAL_GLOBAL const float *loads = shoal_array_at(tile, scheme->load.values);
+    loads += (int64_t)coarse_row * scheme->load.columns;
+    SHOAL_UNROLL_CELLS
+    for (int i = -1; i <= SHOAL_TILE_NX(tile); i++) {
+        const float along = place_among(&scheme->load, 0, tile->i + i);
+        const int west = (int)along;
+        line[MARGIN + i] = loads[west] + (along - (float)west) * (loads[west + 1] - loads[west]);
+    }
+}
+
 SHOAL_INLINE void interpolate_row(const loading_scheme *scheme, const shoal_tile *tile, int j, load_band *band,
                                   sea_row *row)
 {
     const float place = place_among(&scheme->load, 1, tile->j + j);
     const int lower = (int)place;
-    for (int k = lower == band->first + 1 ? lower + 1 : lower; lower != band->first && k <= lower + 1; k++) {
-        SHOAL_GLOBAL const float *loads = shoal_array_at(tile, scheme->load.values);
-        loads += (int64_t)k * scheme->load.columns;
-        for (int i = -1; i <= tile->nx; i++) {
-            const float along = place_among(&scheme->load, 0, tile->i + i);
-            const int west = (int)along;
-            band->lines[k % 2][MARGIN + i] = loads[west] + (along - (float)west) * (loads[west + 1] - loads[west]);
+#ifdef SHOAL_DEVICE /* whose lines stay in registers only if they do not take turns */
+    const int turn = 0;
+    const bool has_lower = false;
+#else
+    const int turn = lower % 2;
+    const bool has_lower = lower == band->first + 1;
+#endif
+    if (lower != band->first) {
+        if (!has_lower) {
+            interpolate_line(scheme, tile, lower, band->lines[turn]);
         }
+        interpolate_line(scheme, tile, lower + 1, band->lines[1 - turn]);
     }
     band->first = lower;
-    for (int at = MARGIN - VLANES; at <= MARGIN + tile->nx; at += VLANES) {
-        const vreal south = vload(band->lines[lower % 2] + at);
-        vstore(row->load + at, south + (place - (float)lower) * (vload(band->lines[1 - lower % 2] + at) - south));
+    SHOAL_UNROLL_CELLS
+    for (int at = MARGIN - VLANES; at <= MARGIN + SHOAL_TILE_NX(tile); at += VLANES) {
+        const vreal south = vload(band->lines[turn] + at);
+        vstore(row->load + at, south + (place - (float)lower) * (vload(band->lines[1 - turn] + at) - south));
     }
 }
 
@@ -168,11 +187,12 @@ SHOAL_PASS_KERNEL(push, loading_scheme)
     SHOAL_GLOBAL float *hv = shoal_tile_write(tile, scheme.water.hv);
     const vreal along_y = vsplat(scheme.water.gravity * grid->per_height);
     const bool is_nest = grid->index > 0;
-    const int nx = tile->nx;
+    const int nx = SHOAL_TILE_NX(tile);
     __attribute__((aligned(64))) sea_row rows[3]; /* the row j is at (j + 1) % 3 */
     __attribute__((aligned(64))) load_band band;
     band.first = -2;
-    for (int j = -1; j <= tile->ny; j++) {
+    SHOAL_UNROLL_CELLS
+    for (int j = -1; j <= SHOAL_TILE_NY(tile); j++) {
         sea_row *above = &rows[(j + 1) % 3];
         read_row(&scheme, tile, j, above);
         if (scheme.load_push > 0) {
@@ -181,6 +201,7 @@ SHOAL_PASS_KERNEL(push, loading_scheme)
         const float tangent = grid->curvature[tile->j + j - 1] * shoal_narrow(grid->radius);
         const float beta =
             scheme.beta + scheme.lightening[0] + scheme.lightening[1] * (1 - 1 / (1 + tangent * tangent));
+        SHOAL_UNROLL_CELLS
         for (int i = 0; j > 0 && i < nx; i += VLANES) {
             const sea_row *row = &rows[j % 3];
             const ptrdiff_t at = (j - 1) * tile->stride + i;
