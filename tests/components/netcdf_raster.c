@@ -15,7 +15,7 @@ typedef struct {
     int mode;
     const char *x, *y;   /* the axes' names */
     const char *x_units; /* tells them apart, if their names do not */
-    bool transposed, descending, wrapped, packed, uneven, holed, second_grid;
+    bool transposed, descending, wrapped, sorted, packed, uneven, holed, second_grid;
     const char *units;
 } layout;
 
@@ -35,10 +35,11 @@ static void put_values(int file, layout form)
         const int i = k % NX;
         const int j = k / NX;
         const size_t row = (size_t)(form.descending ? NY - 1 - j : j);
-        const size_t place[] = {form.transposed ? (size_t)i : row, form.transposed ? row : (size_t)i};
+        const size_t column = (size_t)(form.sorted ? (i + 2) % NX : i);
+        const size_t place[] = {form.transposed ? column : row, form.transposed ? row : column};
         const double x = 178.5 + i - (form.wrapped && i >= 2 ? 360 : 0) + (form.uneven && i == 1 ? 1.4 : 0);
         const double z = form.holed && k == 5 ? -9999 : form.packed ? (elevation(i, j) + 1000) / 10 : elevation(i, j);
-        nc_put_var1_double(file, 0, &(size_t){(size_t)i}, &x);
+        nc_put_var1_double(file, 0, &column, &x);
         nc_put_var1_double(file, 1, &row, &(double){10.5 + j});
         cr_assert_eq(nc_put_var1_double(file, 2, place, &z), NC_NOERR);
     }
@@ -99,6 +100,8 @@ Test(netcdf_raster, every_layout_reads_alike)
         {.x = "first", .y = "second"},
         {.x = "first", .y = "second", .x_units = "degrees_east", .transposed = true, .descending = true},
         {.wrapped = true},
+        {.wrapped = true, .sorted = true},
+        {.wrapped = true, .sorted = true, .transposed = true, .descending = true},
         {.packed = true, .units = "km"},
     };
     for (size_t k = 0; k < COUNT(forms); k++) {

@@ -42,6 +42,25 @@ static double slope(double x, double y)
     return -1000 + 30 * x - 50 * y;
 }
 
+static double slope_from_greenwich(double x, double y)
+{
+    return slope(fmod(x + 360, 360), y) - 9000;
+}
+
+Test(raster_axes, sorted_longitudes_join_at_the_date_line_and_leave_their_gap_uncovered)
+{
+    static const double x[][6] = {{-180, -140, -100, 100, 140, 180}, {180, 140, 100, -100, -140, -180}};
+    for (size_t k = 0; k < COUNT(x); k++) {
+        write_relief(x[k], 6, (double[]){0, 40}, 2, slope_from_greenwich);
+        shoal_rig *rig = rig_over(100, 0, 160, 40, 10);
+        for (int i = 0; i < 16; i++) {
+            assert_near(shoal_rig_get(rig, "bed", i, 1), slope_from_greenwich(105 + 10 * i, 15), 1e-2);
+        }
+        shoal_rig_close(rig);
+        assert_holds(refusal_of("bathymetry", format(SETTINGS, -20.0, 20.0, 0.0, 40.0, 10.0)), "does not cover");
+    }
+}
+
 Test(raster_axes, uneven_axes_place_each_value_where_they_say)
 {
     write_relief((double[]){0, 0.3, 1, 1.25, 3, 6}, 6, (double[]){5, 3, 2.1, 1.5, 0}, 5, slope);

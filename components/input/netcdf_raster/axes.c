@@ -77,6 +77,37 @@ static void unwrap(double *values, size_t count)
     }
 }
 
+/* A region across the date line whose longitudes were sorted has its two halves swapped, and may have both -180 and
+ * 180. If they are even once swapped back, this sets the cells. */
+static bool join_halves(const double *values, size_t count, file_axis *axis)
+{
+    const bool descends = values[count - 1] < values[0];
+    const double *lowest = descends ? values + count - 1 : values;
+    const ptrdiff_t up = descends ? -1 : 1;
+    const int64_t last = (int64_t)count - 1;
+    int64_t first = 1;
+    for (int64_t k = 2; k <= last; k++) {
+        first = lowest[k * up] - lowest[(k - 1) * up] > lowest[first * up] - lowest[(first - 1) * up] ? k : first;
+    }
+    const double gap = lowest[first * up] - lowest[(first - 1) * up];
+    const int64_t repeated = fabs(lowest[0] + 360 - lowest[last * up]) < 1e-6;
+    const int64_t cells = (int64_t)count - repeated;
+    const double spacing = (360 - gap) / (double)(cells - 1);
+    double *joined = cells > 2 && spacing > 0 && gap > 1.5 * spacing ? malloc(count * sizeof *joined) : NULL;
+    for (int64_t k = 0; joined && k < cells; k++) {
+        joined[k] = first + k <= last ? lowest[(first + k) * up] : 360 + lowest[(first + k - last - 1 + repeated) * up];
+    }
+    const bool is_joined = joined && is_even(joined, (size_t)cells, spacing);
+    free(joined);
+    if (is_joined) {
+        axis->cells = (shoal_axis){cells, lowest[first * up] - spacing / 2, spacing};
+        axis->descends = descends;
+        axis->first = first;
+        axis->after_seam = repeated;
+    }
+    return is_joined;
+}
+
 /* The least step of values that ascend, halved unless all steps are multiples of it. 0 if they do not ascend. */
 static double common_step(const double *values, size_t count)
 {
@@ -145,8 +176,9 @@ shoal_status axis_read(const open_file *file, int variable, file_axis *axis, dou
 
     double *values = malloc(count * sizeof *values);
     bool sound = values && nc_get_var_double(file->id, variable, values) == NC_NOERR;
-    if (sound) {
-        if (axis->role == AXIS_X && (axis->units == SHOAL_UNITS_DEGREES || starts_with(name, "lon"))) {
+    const bool is_longitude = axis->role == AXIS_X && (axis->units == SHOAL_UNITS_DEGREES || starts_with(name, "lon"));
+    if (sound && !(is_longitude && axis->units != SHOAL_UNITS_LENGTH && join_halves(values, count, axis))) {
+        if (is_longitude) {
             unwrap(values, count);
         }
         const double spacing = (values[count - 1] - values[0]) / (double)(count - 1);

@@ -13,6 +13,9 @@ typedef struct {
     enum { AXIS_UNKNOWN, AXIS_X, AXIS_Y } role;
     double scale;   /* takes the file's coordinates to metres */
     int64_t points; /* the file's own if they are uneven, and `cells` are interpolated from them; else 0 */
+    /* Of longitudes that were sorted across a seam, the file's points, counted upward, that are shown first and that
+     * follow its last; else 0. */
+    int64_t first, after_seam;
 } file_axis;
 
 /* The variable that holds a dimension's coordinates, or -1. */

@@ -130,7 +130,7 @@ bool filters_undo(const reader *from, const void *bytes, size_t size, uint32_t s
 
 /* ---- values.c ---- */
 
-/* The window counts the file's own points, upward. */
+/* The window counts the file's own points, upward from the axis's `first`. */
 shoal_status values_read(reader *from, int64_t frame, shoal_window window, double *values);
 
 /* ---- uneven.c ---- */

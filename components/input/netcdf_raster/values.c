@@ -65,6 +65,7 @@ typedef struct {
     block_place fixed;
     bool fills_holes; /* only, since an earlier layer has been read */
     double *values;
+    int64_t stride;
 } slab;
 
 /* `step` leads from one of the row's values to the next eastward. */
@@ -109,7 +110,7 @@ static void take_block(const variable_facts *is, const slab *wanted, block_place
     for (int64_t j = part.j; j < part.j + part.ny; j++, at += steps[is->y_position]) {
         take_row(is, block.bytes + at * (ptrdiff_t)layout->element_size,
                  is->x.descends ? -steps[is->x_position] : steps[is->x_position], part.nx, wanted->fills_holes,
-                 wanted->values + (is->y.descends ? all.j + all.ny - 1 - j : j - all.j) * all.nx + column);
+                 wanted->values + (is->y.descends ? all.j + all.ny - 1 - j : j - all.j) * wanted->stride + column);
     }
 }
 
@@ -155,7 +156,7 @@ static shoal_status take_slab(reader *from, const slab *wanted)
     return take_blocks(from, wanted, places, count);
 }
 
-shoal_status values_read(reader *from, int64_t frame, shoal_window window, double *values)
+static shoal_status take_window(reader *from, int64_t frame, shoal_window window, int64_t stride, double *values)
 {
     const variable_facts *is = &from->is;
     const int64_t nx = (int64_t)is->blocks.extent[is->x_position];
@@ -163,6 +164,7 @@ shoal_status values_read(reader *from, int64_t frame, shoal_window window, doubl
     slab wanted = {.cells = {is->x.descends ? nx - window.i - window.nx : window.i,
                              is->y.descends ? ny - window.j - window.ny : window.j, window.nx, window.ny}};
     wanted.values = values;
+    wanted.stride = stride;
     if (is->time_position >= 0) {
         wanted.fixed.at[is->time_position] = (size_t)frame;
     }
@@ -174,4 +176,15 @@ shoal_status values_read(reader *from, int64_t frame, shoal_window window, doubl
         SHOAL_TRY(take_slab(from, &wanted));
     }
     return SHOAL_OK;
+}
+
+shoal_status values_read(reader *from, int64_t frame, shoal_window window, double *values)
+{
+    const file_axis *x = &from->is.x;
+    const int64_t to_seam = (int64_t)from->is.blocks.extent[from->is.x_position] - x->first - window.i;
+    const int64_t west = to_seam < 0 ? 0 : to_seam < window.nx ? to_seam : window.nx;
+    const shoal_window before = {x->first + window.i, window.j, west, window.ny};
+    const shoal_window beyond = {x->after_seam + west - to_seam, window.j, window.nx - west, window.ny};
+    SHOAL_TRY(take_window(from, frame, before, window.nx, values));
+    return take_window(from, frame, beyond, window.nx, values + west);
 }
