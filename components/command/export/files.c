@@ -29,6 +29,14 @@ shoal_status file_claim(shoal_instance *self, const char *path, const char *cons
         return shoal_refuse(self, NULL, "%s is not a file that Shoal wrote; move it, or export elsewhere with --out",
                             path);
     }
+    static const char *const companions[] = {".ovr", ".aux.xml"};
+    for (size_t k = 0; k < sizeof companions / sizeof *companions; k++) {
+        const char *companion = shoal_instance_format(self, "%s%s", path, companions[k]);
+        if (access(companion, F_OK) == 0) {
+            shoal_warn(self, NULL, "%s is of the last export; remove it, or a GIS shows old overviews or statistics",
+                       companion);
+        }
+    }
     return SHOAL_OK;
 }
 

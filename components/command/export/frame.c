@@ -112,6 +112,12 @@ shoal_status frame_choose(const job *work, const atlas *maps, shoal_lattice *fra
     if (work->box) {
         SHOAL_TRY(read_box(work, maps, &edges));
     }
+    if (size > fmax(edges.east - edges.west, edges.north - edges.south)) {
+        return shoal_refuse(
+            work->self, NULL,
+            "--cell-size %s is wider than the map, in %s; give a smaller one, with its unit, as in \"50 m\"",
+            work->cell_size, maps->spherical ? "degrees" : "metres");
+    }
     const sheet *finest = finest_in(maps, work->box ? &edges : NULL);
     const double budget = budget_of(maps);
     int coarsest = 0;

@@ -5,7 +5,7 @@
 #include <stdlib.h>
 #include <string.h>
 
-enum { SCENE_LAYERS = 6, USUAL_CONTOURS = 12 };
+enum { SCENE_LAYERS = 6, UNKNOWN_LAYER = 2, USUAL_CONTOURS = 12 };
 
 static const double ABOVE_ZERO[] = {0};
 static const double LEAST_RANGE = 0.01; /* m or s: anything flatter gets no contours */
@@ -154,16 +154,21 @@ static shoal_status add_lines(album *all, const scene *flood)
         field_of(flood, flood->film > 0 ? NULL : flood->arrival), &work->arrivals, round_up_time);
 }
 
+/* Of the layers that add_flood has made. */
 static void tell_area(shoal_instance *self, const map_layer *layer)
 {
     double areas[2] = {0};
+    double unknown = 0;
     for (int k = 0; k < layer->piece_count; k++) {
         areas[layer->pieces[k].is_coarse] += layer->pieces[k].area;
+        unknown += layer[UNKNOWN_LAYER].pieces[k].area;
     }
-    printf("%s: %.6g km2%s\n", layer->name, areas[0] / 1e6,
+    printf("%s: %.6g km2%s%s\n", layer->name, areas[0] / 1e6,
            areas[1] > 0 ? shoal_instance_format(self, ", and %.6g km2 on cells over %g m wide, which cannot resolve it",
                                                 areas[1] / 1e6, (double)COARSE_CELL)
-                        : "");
+                        : "",
+           unknown > 0 ? shoal_instance_format(self, "; %.6g km2 more were not computed, and may flood", unknown / 1e6)
+                       : "");
 }
 
 static shoal_status write_in_degrees(const album *all, const map_globe *globe)

@@ -77,6 +77,16 @@ static void warn_of_idle_nests(job *work, const json_t *run)
     }
 }
 
+static void warn_of_whole_cells(job *work, const json_t *run)
+{
+    const char *fine = text_in(json_object_get(json_object_get(run, "case"), "settings"), "maxima.fine");
+    if (fine && strcmp(fine, "false") == 0) {
+        warn_with_caveat(work,
+                         "With maxima.fine = false, depths are means over subgrid's cells, and flooding is missed "
+                         "in every cell that started with some water");
+    }
+}
+
 static void survey_run(job *work, const shoal_result *file, const json_t *run)
 {
     shoal_instance *self = work->self;
@@ -96,6 +106,7 @@ static void survey_run(job *work, const shoal_result *file, const json_t *run)
         warn_with_caveat(work, "The run has not finished, so more water may come");
     }
     warn_of_idle_nests(work, run);
+    warn_of_whole_cells(work, run);
     const char *span = shoal_result_attribute(file, NULL, "span");
     if (span) {
         warn_with_caveat(work, shoal_instance_format(self, "The maxima cover only the time from %s", span));

@@ -8,6 +8,8 @@
 static const double LONGEST_DEGREES = 0.25;
 static const double LONGEST_METRES = 1000;
 
+static const double LAST_DIGIT = 1e-7; /* degrees */
+
 shoal_status degrees_open(const draft_file *file, const char *geopackage, const char *layer, degree_reader *reader)
 {
     *reader = (degree_reader){GDALOpenEx(geopackage, GDAL_OF_VECTOR, (const char *[]){"GPKG", NULL}, NULL, NULL),
@@ -39,7 +41,8 @@ static void mend_leaps(OGRFeatureH feature)
     }
     if (leaps) {
         OGRGeomTransformerH cutter = OGR_GeomTransformer_Create(NULL, (char *[]){(char[]){"WRAPDATELINE=YES"}, NULL});
-        OGR_F_SetGeometryDirectly(feature, OGR_GeomTransformer_Transform(cutter, lines));
+        OGRGeometryH cut = OGR_GeomTransformer_Transform(cutter, lines);
+        OGR_F_SetGeometryDirectly(feature, cut ? OGR_G_ForceToMultiLineString(cut) : NULL);
         OGR_GeomTransformer_Destroy(cutter);
     }
 }
@@ -68,14 +71,60 @@ void degrees_close(const degree_reader *reader)
     }
 }
 
+static void turn_ring(OGRGeometryH ring, bool anticlockwise)
+{
+    const int count = OGR_G_GetPointCount(ring);
+    double twice_area = 0;
+    for (int k = 1; k < count; k++) {
+        twice_area += (OGR_G_GetX(ring, k - 1) - OGR_G_GetX(ring, k)) *
+                      (OGR_G_GetY(ring, k - 1) + OGR_G_GetY(ring, k) - 2 * OGR_G_GetY(ring, 0));
+    }
+    for (int k = 0, other = count - 1; (twice_area > 0) != anticlockwise && k < other; k++, other--) {
+        const double x = OGR_G_GetX(ring, k);
+        const double y = OGR_G_GetY(ring, k);
+        OGR_G_SetPoint_2D(ring, k, OGR_G_GetX(ring, other), OGR_G_GetY(ring, other));
+        OGR_G_SetPoint_2D(ring, other, x, y);
+    }
+}
+
+/* Outer rings run anticlockwise, and holes clockwise. A part that would be rounded to a point is left out. */
+static void conform(OGRGeometryH parts)
+{
+    for (int k = OGR_G_GetGeometryCount(parts) - 1; k >= 0; k--) {
+        OGRGeometryH part = OGR_G_GetGeometryRef(parts, k);
+        OGREnvelope extent;
+        OGR_G_GetEnvelope(part, &extent);
+        for (int ring = 0; ring < OGR_G_GetGeometryCount(part); ring++) {
+            turn_ring(OGR_G_GetGeometryRef(part, ring), ring == 0);
+        }
+        if (fmax(extent.MaxX - extent.MinX, extent.MaxY - extent.MinY) <= LAST_DIGIT) {
+            OGR_G_RemoveGeometry(parts, k, true);
+        }
+    }
+}
+
+static bool copy_feature(OGRFeatureH feature, OGRLayerH layer)
+{
+    OGRGeometryH parts = OGR_F_GetGeometryRef(feature);
+    if (!parts) {
+        return false;
+    }
+    conform(parts);
+    OGRFeatureH copy = OGR_F_Create(OGR_L_GetLayerDefn(layer));
+    const bool done = OGR_G_IsEmpty(parts) || (OGR_F_SetFrom(copy, feature, false) == OGRERR_NONE &&
+                                               OGR_L_CreateFeature(layer, copy) == OGRERR_NONE);
+    OGR_F_Destroy(copy);
+    return done;
+}
+
+/* GDAL's own RFC7946 option would write a feature of one part as a single geometry, and a GIS then splits the layer. */
 static shoal_status copy_layer(const draft_file *file, const degree_reader *reader, const char *mark, GDALDatasetH out)
 {
     const char *description = GDALGetMetadataItem(reader->layer, "DESCRIPTION", NULL);
     const char *options[] = {
-        "RFC7946=YES", shoal_instance_format(file->self, "DESCRIPTION=%s. %s", description ? description : "", mark),
-        NULL};
-    OGRLayerH layer =
-        GDALDatasetCreateLayer(out, OGR_L_GetName(reader->layer), reader->degrees, wkbUnknown, (char **)options);
+        "COORDINATE_PRECISION=7",
+        shoal_instance_format(file->self, "DESCRIPTION=%s. %s", description ? description : "", mark), NULL};
+    OGRLayerH layer = GDALDatasetCreateLayer(out, OGR_L_GetName(reader->layer), NULL, wkbUnknown, (char **)options);
     SHOAL_TRY(draft_check(file, layer));
     OGRFeatureDefnH fields = OGR_L_GetLayerDefn(reader->layer);
     for (int k = 0; k < OGR_FD_GetFieldCount(fields); k++) {
@@ -83,10 +132,7 @@ static shoal_status copy_layer(const draft_file *file, const degree_reader *read
     }
     bool done = true;
     for (OGRFeatureH feature = NULL; done && (feature = degrees_next(reader));) {
-        OGRFeatureH copy = OGR_F_Create(OGR_L_GetLayerDefn(layer));
-        done = OGR_F_GetGeometryRef(feature) && OGR_F_SetFrom(copy, feature, false) == OGRERR_NONE &&
-               OGR_L_CreateFeature(layer, copy) == OGRERR_NONE;
-        OGR_F_Destroy(copy);
+        done = copy_feature(feature, layer);
         OGR_F_Destroy(feature);
     }
     return draft_check(file, done);

@@ -84,11 +84,18 @@ static OGRGeometryH tidy(const tracer *work, OGRGeometryH shape)
     if (!is_line && OGR_G_GetPointCount(OGR_G_GetGeometryRef(shape, 0)) > 5 && !OGR_G_IsValid(shape)) {
         shape = replace(shape, OGR_G_MakeValid(shape));
     }
+    OGREnvelope extent;
+    OGR_G_GetEnvelope(shape, &extent);
     if (work->date_line) {
         OGR_G_Segmentize(shape, 90); /* a longer edge might be taken to go the other way round */
         shape = replace(shape, OGR_GeomTransformer_Transform(work->date_line, shape));
     }
-    return gather(shape, is_line);
+    shape = gather(shape, is_line);
+    const bool rings_globe = work->date_line && !is_line && extent.MaxX - extent.MinX > 360 - 1e-6;
+    if (rings_globe && OGR_G_GetGeometryCount(shape) > 1) { /* its parts now meet at the grid's own seam */
+        shape = gather(replace(shape, OGR_G_UnionCascaded(shape)), false);
+    }
+    return shape;
 }
 
 static void describe_polygon(const tracer *work, map_piece *piece, OGRFeatureH traced, OGRFeatureH feature)
