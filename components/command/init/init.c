@@ -19,7 +19,7 @@ static const char USAGE[] =
     "  --rain FILE        of a flood: gridded rain; it needs --start\n"
     "  --level FILE       of a flood: a record of the sea's level\n"
     "  --cell-size SIZE   such as \"2 arcmin\" or \"50 m\" (default: from the box and the relief)\n"
-    "  --start DATE       such as 2012-10-28T00:00Z (default for a surge: from the track)\n"
+    "  --start DATE       such as 2012-10-28T00:00Z (default: from the track or the record)\n"
     "  --end TIME         a date, or a span such as \"6 h\"\n"
     "  --out FILE         (default: KIND.cfg) It is never overwritten";
 
@@ -60,9 +60,12 @@ static shoal_status take_files(plan *made, const case_words *asked, const flag_t
             SHOAL_TRY(take_path(self, asked->out, files[k].path, files[k].written));
         }
     }
+    const char *reversed = NULL;
     for (int k = 1; k < asked->file_count; k++) {
         const char *path = NULL;
         SHOAL_TRY(take_path(self, asked->out, asked->files[k], &path));
+        reversed = reversed ? shoal_instance_format(self, "%s, %s", path, reversed) : path;
+        made->relief_reversed = k > 1 ? reversed : NULL;
         made->relief = made->relief ? shoal_instance_format(self, "%s, %s", made->relief, path) : path;
     }
     return SHOAL_OK;
@@ -74,19 +77,26 @@ static shoal_status take_times(plan *made, const flag_texts *given)
     if (given->start && !shoal_date_read(given->start, &made->start)) {
         return shoal_refuse(self, NULL, "--start %s is no date; write it as 2012-10-28T00:00Z", given->start);
     }
-    double end = NAN;
-    if (given->end && shoal_date_read(given->end, &end)) {
-        made->duration = end - made->start;
-    } else if (given->end) {
+    if (given->end && !shoal_date_read(given->end, &made->end)) {
+        made->end = NAN;
         SHOAL_TRY(measures_list(self, "--end", given->end, "s", 1, &made->duration, &(int){0}));
     }
-    if (!given->start && (given->rain || !isnan(end))) {
-        return shoal_refuse(self, NULL, "%s needs --start; give a date such as 2012-10-28T00:00Z",
-                            given->rain ? "--rain" : "a date for --end");
+    if (!given->start && given->rain) {
+        return shoal_refuse(self, NULL, "--rain needs --start; give a date such as 2012-10-28T00:00Z");
     }
+    return SHOAL_OK;
+}
+
+/* By now a track or a record may have given the start. */
+static shoal_status settle_end(plan *made)
+{
+    if (!isnan(made->end) && isnan(made->start)) {
+        return shoal_refuse(made->self, NULL, "a date for --end needs --start; give a date such as 2012-10-28T00:00Z");
+    }
+    made->duration = isnan(made->end) ? made->duration : made->end - made->start;
     if (made->duration < 1 || made->duration > 1e9) {
-        return shoal_refuse(self, NULL, "--end %s is not between a second and 30 years after the start; check it",
-                            given->end);
+        return shoal_refuse(made->self, NULL, "the end is not between a second and 30 years after %s; check --end",
+                            isnan(made->start) ? "the start" : shoal_date_write(made->start).text);
     }
     return SHOAL_OK;
 }
@@ -131,12 +141,16 @@ static shoal_status write_case(plan *made, const char *path)
     if (access(path, F_OK) == 0) {
         return refuse_path(made->self, path, EEXIST);
     }
+    if (made->level) {
+        SHOAL_TRY(trial_of_level(made));
+    }
     if (made->relief) {
         SHOAL_TRY(trial_of_relief(made));
     }
     if (made->track) {
         SHOAL_TRY(trial_of_track(made));
     }
+    SHOAL_TRY(settle_end(made));
     SHOAL_TRY(choose_rest(made));
     SHOAL_TRY(write_new(made, path));
     const bool has_files = made->relief && (made->kind == FLOOD || made->fault || made->track);
@@ -170,7 +184,7 @@ static shoal_status run(shoal_instance *self, int count, char *const *words)
     if (asked.helped) {
         return SHOAL_OK;
     }
-    plan made = {self, .spacing = NAN, .cell_size = NAN, .start = NAN, .duration = NAN};
+    plan made = {self, .spacing = NAN, .cell_size = NAN, .start = NAN, .end = NAN, .duration = NAN};
     while (made.kind < KINDS && strcmp(asked.files[0], KIND_NAMES[made.kind]) != 0) {
         made.kind++;
     }

@@ -17,6 +17,9 @@ typedef struct {
 
     /* As a run file writes them, in quotes; or NULL. `relief` is a list, parted by commas. */
     const char *crs, *relief, *fault, *track, *rain, *level;
+    const char *relief_reversed; /* NULL for fewer than two files */
+
+    double sea_level; /* at the start */
 
     /* What the relief shows. */
     double spacing;    /* in the grid's units, or NaN */
@@ -25,7 +28,7 @@ typedef struct {
 
     /* These are NaN until they are given or chosen. */
     double cell_size;
-    double start, duration; /* a date, and seconds */
+    double start, end, duration; /* two dates, and seconds. `end` is only ever given */
     bool on_subgrid;
 } plan;
 
@@ -37,12 +40,15 @@ static inline double plan_metres(const plan *made)
 
 /* ---- trials.c: Shoal's own readers look at the files, on a few cells over the box ---- */
 
+/* Takes the sea's level from the record; and the start and the duration, unless they are given. */
+shoal_status trial_of_level(plan *made);
+
 shoal_status trial_of_relief(plan *made);
 
 /* Chooses the start and the duration, unless they are given, around the storm's passage. */
 shoal_status trial_of_track(plan *made);
 
-/* Sets a run file up, as a run would. */
+/* Sets a run file up, as a run would, and prints its warnings. */
 shoal_status trial_of_case(shoal_instance *self, const char *path);
 
 /* ---- choices.c ---- */

@@ -117,14 +117,17 @@ static void put_relief(FILE *out, const plan *made)
         "# The coarsest file first, since later ones lie on top. For another vertical datum or unit, write a file as\n"
         "# { file = \"survey.tif\"; offset = -0.9; unit = \"ft\"; }.\n"
         "bathymetry = { files = ( %s ); };\n\n"
-        "# The still sea in the relief's datum: raise it for high tide. Low land that it does not reach starts dry.\n"
-        "water = { sea_level = 0; fill = \"connected\"; };\n\n"
+        "# %s. Low land that it does not reach starts dry.\n"
+        "water = { sea_level = %.6g; fill = \"connected\"; };\n\n"
         "# Manning's n. A grid of land cover serves too: manning = { file = \"nlcd.tif\"; legend = \"nlcd\"; };\n"
         "friction = { manning = { land = %g; sea = %g; }; };\n\n",
         made->relief          ? made->relief
         : made->kind == FLOOD ? "\"lidar.tif\""
                               : "\"gebco.nc\"",
-        made->kind == TSUNAMI ? 0.025 : 0.05, made->kind == SURGE ? 0.022 : 0.025);
+        made->sea_level != 0 ? "The record's level at the start. Land that it covers then counts as sea, so start at "
+                               "low water.\n# It must be in the relief's datum"
+                             : "The still sea in the relief's datum: raise it for high tide",
+        made->sea_level, made->kind == TSUNAMI ? 0.025 : 0.05, made->kind == SURGE ? 0.022 : 0.025);
 }
 
 static void put_earthquake(FILE *out, const plan *made)
@@ -186,18 +189,20 @@ static void put_rain(FILE *out, const plan *made)
 static void put_sides(FILE *out, const plan *made)
 {
     static const char *const names[SIDES] = {"west", "east", "south", "north"};
-    fputs(made->level ? "# The record holds the sides that have sea. If it does not start at 0, set water.sea_level to "
-                        "its first level.\n"
+    fputs(made->level ? "# The record holds the sides that have sea. Keep water.sea_level at its level at the start.\n"
                       : "# For a surge or a tide, download a gauge's levels as CSV, as from NOAA's Tides and Currents, "
                         "in the relief's\n"
                         "# datum. Make each side that has sea { type = \"level\"; file = \"gauge.csv\"; }.\n",
           out);
+    if (made->level && !made->relief) {
+        fputs("# TO DO: remove the sides that are land.\n", out);
+    }
     fprintf(out,
             "# Over land, water ponds against a \"wall\", and drains across an \"outflow\".\nboundary = {\n  all = "
             "\"%s\";\n",
             made->rain || !made->level ? "outflow" : "wall");
     for (int side = 0; side < SIDES; side++) {
-        if (made->is_sea[side] && made->level) {
+        if (made->level && (made->is_sea[side] || !made->relief)) {
             fprintf(out, "  %s = { type = \"level\"; file = %s; };\n", names[side], made->level);
         } else if (made->is_sea[side]) {
             fprintf(out, "  %s = \"open\";\n", names[side]);

@@ -72,6 +72,7 @@ bool catalogue_is_near(const catalogue *all, double time);
 /* ---- choice.c ---- */
 
 shoal_status catalogue_choose(const catalogue *all, size_t *chosen);
+shoal_status catalogue_first_time(const catalogue *all, double *time, const char **tracks);
 const char *catalogue_title(const catalogue *all, const storm_entry *storm);
 
 /* ---- advisories.c ---- */

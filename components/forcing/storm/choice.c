@@ -128,9 +128,8 @@ static bool is_better(const catalogue *all, double issued, double than)
     return all->takes_newest ? issued > than : than > all->from ? issued < than : issued > than && issued <= all->from;
 }
 
-shoal_status catalogue_choose(const catalogue *all, size_t *chosen)
+static shoal_status prepare_choice(const catalogue *all)
 {
-    const storm_entry *found = NULL;
     if (!all->storms && all->stray.fault) {
         return catalogue_refuse(all, &(listed_fix){.fault = all->stray.fault, .line = all->stray.line});
     }
@@ -138,6 +137,30 @@ shoal_status catalogue_choose(const catalogue *all, size_t *chosen)
         return shoal_refuse(all->self, all->option, "%s has no fixes; fetch it again", all->path);
     }
     share_among_forecasts(all);
+    return SHOAL_OK;
+}
+
+/* Of successive advisories, a run takes the newest, so they are one track. */
+shoal_status catalogue_first_time(const catalogue *all, double *time, const char **tracks)
+{
+    const storm_entry *found = NULL;
+    bool several = false;
+    SHOAL_TRY(prepare_choice(all));
+    for (const storm_entry *storm = all->storms; storm < all->storms + all->storm_count; storm++) {
+        if (qualifies(all, storm, ASKED_FOR) && storm->first <= storm->last) {
+            several |= found && (!all->takes_newest || strcmp(found->id, storm->id) != 0);
+            found = !found || is_better(all, storm->issued, found->issued) ? storm : found;
+        }
+    }
+    *time = found && !several ? found->first : NAN;
+    *tracks = list_storms(all, ASKED_FOR);
+    return found ? SHOAL_OK : refuse_none(all);
+}
+
+shoal_status catalogue_choose(const catalogue *all, size_t *chosen)
+{
+    const storm_entry *found = NULL;
+    SHOAL_TRY(prepare_choice(all));
     for (const storm_entry *storm = all->storms; storm < all->storms + all->storm_count; storm++) {
         if (!qualifies(all, storm, UNDER_WAY)) {
             continue;

@@ -14,6 +14,9 @@ typedef struct {
     size_t size;
     /* [any, after `open` or `restore`] */
     storm_fix (*locate)(const shoal_instance *provider, double time);
+    /* [main, after `create`] Reads the file for the time at which its track begins, in the run's seconds. If it has
+     * several tracks, that is NaN, and `tracks` lists them for the user. */
+    shoal_status (*first_time)(shoal_instance *provider, double *time, const char **tracks);
 } storm_track_service;
 
 #endif

@@ -219,4 +219,4 @@ static storm_fix locate(const shoal_instance *self, double time)
     return (storm_fix){strength, now.x, now.y, state->rules.boundary_layer * now.wind + hypot(now.east, now.north)};
 }
 
-SHOAL_EXPORT const storm_track_service storm_track = {sizeof storm_track, locate};
+SHOAL_EXPORT const storm_track_service storm_track = {sizeof storm_track, locate, track_first_time};

@@ -132,14 +132,32 @@ static shoal_status take_track(catalogue *all, track *chosen)
                : shoal_refuse(all->self, all->option, "%s has one fix near the run; give more", all->path);
 }
 
-shoal_status track_read(shoal_instance *self, track *chosen)
+/* The caller frees the storms and the fixes, even if this fails. */
+static shoal_status read_catalogue(shoal_instance *self, file_list *files, catalogue *all)
 {
     const shoal_value *options = shoal_instance_options(self);
+    SHOAL_TRY(files_list_of(self, shoal_value_member(options, "track"), files));
+    *all = (catalogue){self, files->option, files->name, .origin = shoal_clock_origin(self),
+                       .from = shoal_value_number(options, "from")};
+    return read_files(all, files);
+}
+
+shoal_status track_first_time(shoal_instance *self, double *time, const char **tracks)
+{
     file_list files;
-    SHOAL_TRY(files_list_of(self, shoal_value_member(options, "track"), &files));
-    catalogue all = {self, files.option, files.name, .origin = shoal_clock_origin(self),
-                     .from = shoal_value_number(options, "from")};
-    shoal_status status = read_files(&all, &files);
+    catalogue all = {0};
+    shoal_status status = read_catalogue(self, &files, &all);
+    status = status == SHOAL_OK ? catalogue_first_time(&all, time, tracks) : status;
+    free(all.storms);
+    free(all.fixes);
+    return status;
+}
+
+shoal_status track_read(shoal_instance *self, track *chosen)
+{
+    file_list files;
+    catalogue all = {0};
+    shoal_status status = read_catalogue(self, &files, &all);
     status = status == SHOAL_OK ? take_track(&all, chosen) : status;
     for (int k = 0; status == SHOAL_OK && shoal_value_count(files.option) && k < chosen->count; k++) {
         files_fingerprint(&files, k, &chosen->fixes[k], offsetof(fix, borrowed), 1); /* `storm` sees to a lone path */

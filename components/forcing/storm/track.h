@@ -55,6 +55,9 @@ static inline int track_fix_before(const track *path, double time)
 
 shoal_status track_read(shoal_instance *self, track *chosen);
 
+/* As in service.h. */
+shoal_status track_first_time(shoal_instance *self, double *time, const char **tracks);
+
 /* Fills in winds and pressures, and radii that are near known ones. `told` says which, for the user. */
 shoal_status track_fill(shoal_instance *self, track *path, double ambient_hpa, const char **told);
 
