@@ -169,3 +169,38 @@ Test(export, init_asks_the_reader_for_a_tracks_dates)
     assert_holds(shoal(2, "init surge --box -93,-85,25,31 --track two.txt --out two.cfg"),
                  "BOB (AL022001), from 2001-08-01");
 }
+
+/* The sea stands 2 m high before a plain of 400 m x 400 m, which ends at a cliff. A nest lies on the plain. */
+static const char *const PLAIN =
+    "grid = { x = [0, 1000]; y = [0, 400]; cell_size = 20;"
+    "nests = { name = \"town\"; ratio = 2; x = [500, 700]; y = [100, 300]; }; };"
+    "time = { end = 400; }; groups = { setup = \"formula\"; output = \"maxima\"; };"
+    "boundary = { all = \"wall\"; };"
+    "formula = { bed = \"x < 400 ? -5 : x < 800 ? 0.1 : 9\"; eta = \"x < 400 ? 2 : 0\"; };";
+
+static void assert_both_flood(const char *layer, const char *area)
+{
+    write_file("layer.cfg", layer);
+    shoal(0, "run case.cfg layer.cfg --out out --threads 1 --fresh");
+    assert_holds(shoal(0, "export out"), format("flooded_area: %s km2", area));
+    shoal(0, "report out");
+    assert_holds(read_file("out/report.html"), format("Land flooded</h2><b>%s km²", area));
+}
+
+Test(export, floods_the_same_area_as_the_report, .init = enter_with_leaks)
+{
+    if (!exists(BUILD_DIR "/.libs/shoal-components/gdal.so")) {
+        cr_skip_test("gdal is not built");
+    }
+    write_file("case.cfg", PLAIN);
+    assert_both_flood("", "0.16");
+    assert_both_flood("groups = { solve = \"subgrid\"; }; subgrid = { pixels = 2; };"
+                      "formula = { bed = \"x < 400 ? -5 : x < 790 ? 0.1 : 9\"; };",
+                      "0.156");
+    assert_both_flood("groups = { solve = [\"fwave\", \"inflow\"]; }; inflow = { rain = { rate = \"100 mm/h\"; }; };",
+                      "0.16");
+    assert_both_flood("groups = { setup = [\"formula\", \"mask\"]; }; "
+                      "mask = { polygons = { x = [0, 1000, 1000, 0]; y = [0, 0, 360, 360]; }; };",
+                      "0.144");
+    assert_holds(read_file("out/report.html"), "Nothing is known of 40000 m²");
+}

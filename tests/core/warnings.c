@@ -43,7 +43,8 @@ Test(warnings, the_report_shows_them_first_and_as_text)
     shoal(0, "run case.cfg --out out");
     shoal(0, "report out");
     const char *page = read_file("out/report.html");
-    assert_holds(page, "</h1>\n<div class='warning'>case.cfg:1: warning: ");
+    assert_holds(page, "</h1>\n<details class='warning'><summary>The station");
+    assert_holds(page, "<li>case.cfg:1: warning: ");
     assert_holds(page, "and 4 more like it");
     assert_holds(page, "the station &#34;&#60;i&#62;ea&#34;");
     cr_assert_null(strstr(page, "<i>"));

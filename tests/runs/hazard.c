@@ -169,6 +169,19 @@ Test(hazard, a_return_period_is_never_extrapolated_and_dry_is_not_empty)
     cr_assert(!strstr(read_file("out/report.html"), "<b>sea") && !strstr(read_file("out/report.html"), "<i>"));
 }
 
+Test(hazard, the_report_compares_two_ensembles)
+{
+    write_steps("name,rate,water.sea_level\na,0.009,1\nb,0.001,3\n", "return_periods = [100, 1000];");
+    shoal(0, STUDY);
+    shell(0, "mv out low");
+    write_steps("name,rate,water.sea_level\na,0.009,1\nb,0.001,4.5\n", "return_periods = [1000];");
+    shoal(0, STUDY);
+    shoal(0, "report out --against low");
+    assert_holds(read_file("out/report.html"), "once in 1000 years (m)</td><td>4.50</td><td>3.00</td><td>+1.5</td>");
+    assert_holds(read_file("out/report.html"), "Water level once in 1000 years: difference");
+    assert_holds(shoal(2, "report out --against low/members/a"), "two runs or two ensembles");
+}
+
 Test(hazard, a_member_that_failed_passes_every_level)
 {
     write_steps("name,rate,water.sea_level,formula.eta\na,0.006,1,\nbroken,0.001,1,sqrt(x-1000)\nb,0.003,3,\n",

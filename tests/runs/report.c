@@ -213,3 +213,31 @@ Test(report, does_not_pass_off_a_flood_that_is_cut_short_as_whole)
     shoal(0, "run case.cfg --out drained --set time.end=300");
     cr_assert(!strstr(page_of("drained"), "still rising"));
 }
+
+/* A dry cliff behind still water, with a station on it. */
+static const char *page_of_cliff(int cell, const char *more)
+{
+    write_file("case.cfg", format("grid = { x = [0, %d]; y = [0, %d]; cell_size = %d; }; time = { end = 1; };"
+                                  "groups = { setup = [\"formula\"]; stations = [\"stations\"]; };"
+                                  "formula = { bed = \"x < %d ? -50 : 9\"; };"
+                                  "stations = { every = 1; points = { name = \"school\"; x = %d; y = %d; }; };",
+                                  20 * cell, 8 * cell, cell, 10 * cell, 15 * cell, 4 * cell));
+    shoal(0, "run case.cfg --out out --fresh %s", more);
+    return page_of("out");
+}
+
+Test(report, calls_only_computed_and_resolved_land_dry)
+{
+    const char *fine = page_of_cliff(100, "");
+    assert_holds(fine, "school (stayed dry)");
+    assert_holds(fine, "<summary>The station &#34;school&#34; starts dry");
+    assert_holds(fine, "<li>case.cfg:1: warning: stations.points");
+    assert_holds(page_of_cliff(400, ""), "school (on land, not resolved)");
+    const char *walled = page_of_cliff(100, "--set water.shore=wall");
+    assert_holds(walled, "school (not computed)");
+    assert_holds(walled, "Land flooded</h2><b>Not computed");
+    assert_holds(in_chromium(walled, "await until(() => one('.labels span')); one('.places tr[data-x]').click();"
+                                     "await until(() => one('#readout b'));"
+                                     "return `${one('#readout b').textContent}, ${one('#hatched').hidden}`;"),
+                 "Unknown, false");
+}

@@ -1,12 +1,8 @@
 #include "atlas.h"
-#include "command/lib/complete.h"
 #include "command/lib/result_names.h"
-#include "lib/earth.h"
 
 /* netCDF keeps what it has read until a file is closed. */
 enum { MOST_CACHED = 16 << 20 };
-
-static const double SLACK = 1e-3; /* of a pixel, for the rounding of the files' coordinates */
 
 static sheet *sheet_named(atlas *maps, const char *name)
 {
@@ -17,16 +13,6 @@ static sheet *sheet_named(atlas *maps, const char *name)
     }
     maps->sheets[maps->count].name = name;
     return maps->sheets + maps->count++;
-}
-
-/* On the sphere, a cell's width counts at the latitude where it is greatest. */
-static double metres_across(const shoal_result_layout *layout)
-{
-    if (!layout->spherical) {
-        return fmax(layout->x.spacing, layout->y.spacing);
-    }
-    const double latitude = fmax(layout->y.origin, fmin(shoal_axis_end(layout->y), 0));
-    return EARTH_DEGREE * fmax(layout->x.spacing * cos(latitude * M_PI / 180), layout->y.spacing);
 }
 
 static void add_file(atlas *maps, const shoal_result *file, const char *path)
@@ -47,18 +33,16 @@ static void add_file(atlas *maps, const shoal_result *file, const char *path)
         shoal_warn(maps->self, NULL, "%s is of the same grid as %s; the mosaic leaves it out", path, grid->paths[kind]);
         return;
     }
-    grid->is_root = !layout->nest;
     grid->paths[kind] = path;
     if (pixels || !grid->paths[ON_PIXELS]) {
         grid->x = layout->x;
         grid->y = layout->y;
-        grid->pixel_size = metres_across(layout);
+        grid->pixel_size = cell_metres(file);
     }
     if (!pixels || !grid->paths[ON_CELLS]) {
         grid->width = layout->x.spacing;
-        grid->cell_size = metres_across(layout);
+        grid->cell_size = cell_metres(file);
     }
-    grid->side = llround(grid->width / grid->x.spacing);
     maps->spherical = layout->spherical;
     maps->crs = layout->crs;
 }
@@ -70,28 +54,14 @@ static int by_fineness(const void *one, const void *other)
     return a->width != b->width ? (a->width < b->width) - (a->width > b->width) : strcmp(a->name, b->name);
 }
 
-/* The pixels of an axis that a span touches. */
-static bool touch(shoal_axis axis, double low, double high, int64_t *first, int64_t *count)
-{
-    const double from = fmax(floor((low - axis.origin) / axis.spacing + SLACK), 0);
-    const double to = fmin(ceil((high - axis.origin) / axis.spacing - SLACK), (double)axis.cells);
-    *first = (int64_t)from;
-    *count = (int64_t)(to - from);
-    return to > from;
-}
-
 static void find_cover(const atlas *maps, int index)
 {
     sheet *grid = maps->sheets + index;
-    grid->covered = shoal_instance_allocate(maps->self, 3 * (size_t)(maps->count - index), sizeof *grid->covered);
+    grid->covered =
+        shoal_instance_allocate(maps->self, MOST_COVERS * (size_t)(maps->count - index), sizeof *grid->covered);
     for (int k = index + 1; k < maps->count; k++) {
-        const box finer = sheet_box(maps->sheets + k);
-        for (int turn = -maps->spherical; turn <= maps->spherical; turn++) {
-            shoal_window *part = grid->covered + grid->covered_count;
-            grid->covered_count +=
-                touch(grid->x, finer.west + 360 * turn, finer.east + 360 * turn, &part->i, &part->nx) &&
-                touch(grid->y, finer.south, finer.north, &part->j, &part->ny);
-        }
+        grid->covered_count += grid_cover((shoal_lattice){grid->x, grid->y, 2}, maps->spherical,
+                                          sheet_box(maps->sheets + k), grid->covered + grid->covered_count);
     }
 }
 
@@ -129,56 +99,25 @@ void atlas_close(atlas *maps)
     maps->values_read = 0;
 }
 
-shoal_status atlas_find(atlas *maps, sheet *grid, const char *field, const shoal_result **file)
+shoal_status atlas_take(atlas *maps, sheet *grid, int64_t values, grid_maps *opened)
 {
-    *file = NULL;
+    if (values && maps->values_read > MOST_CACHED) {
+        atlas_close(maps);
+    }
+    maps->values_read += values;
     for (int kind = ON_CELLS; kind <= ON_PIXELS; kind++) {
         if (grid->paths[kind] && !grid->files[kind]) {
             SHOAL_TRY(shoal_result_open(maps->self, NULL, grid->paths[kind], grid->files + kind));
         }
-        if (field && (shoal_result_has(grid->files[kind], field) || shoal_result_levels(grid->files[kind], field))) {
-            *file = grid->files[kind];
-        }
     }
+    *opened = (grid_maps){grid->files[ON_CELLS], grid->files[ON_PIXELS], grid->covered, grid->covered_count};
     return SHOAL_OK;
 }
 
-/* Each pixel gets its cell's value. */
-static shoal_status read_cells(const atlas *maps, const sheet *grid, const char *field, int64_t level,
-                               shoal_window window, float *values)
+shoal_status atlas_find(atlas *maps, sheet *grid, const char *field, const shoal_result **file)
 {
-    const int64_t side = grid->side;
-    shoal_window cells = {window.i / side, window.j / side, 0, 0};
-    cells.nx = (window.i + window.nx - 1) / side - cells.i + 1;
-    cells.ny = (window.j + window.ny - 1) / side - cells.j + 1;
-    SHOAL_TRY(read_complete(maps->self, grid->files[ON_CELLS], field, level, cells, values));
-    for (int64_t j = window.ny - 1; side > 1 && j >= 0; j--) { /* backward, since no cell lies after its pixels */
-        const float *row = values + ((window.j + j) / side - cells.j) * cells.nx;
-        for (int64_t i = window.nx - 1; i >= 0; i--) {
-            values[j * window.nx + i] = row[(window.i + i) / side - cells.i];
-        }
-    }
+    grid_maps opened;
+    SHOAL_TRY(atlas_take(maps, grid, 0, &opened));
+    *file = grid_holder(&opened, field);
     return SHOAL_OK;
-}
-
-shoal_status atlas_read(atlas *maps, sheet *grid, const char *field, int64_t level, shoal_window window, float *values,
-                        bool *found)
-{
-    if (maps->values_read > MOST_CACHED) {
-        atlas_close(maps);
-    }
-    const shoal_result *file = NULL;
-    SHOAL_TRY(atlas_find(maps, grid, field, &file));
-    if (found) {
-        *found = file;
-    }
-    if (!file) {
-        for (int64_t k = 0; k < window.nx * window.ny; k++) {
-            values[k] = NAN;
-        }
-        return SHOAL_OK;
-    }
-    maps->values_read += window.nx * window.ny;
-    return file == grid->files[ON_PIXELS] ? shoal_result_read(file, field, level, window, values)
-                                          : read_cells(maps, grid, field, level, window, values);
 }

@@ -2,18 +2,14 @@
 #ifndef EXPORT_ATLAS_H
 #define EXPORT_ATLAS_H
 
-#include "command/lib/measures.h"
-
-#include <shoal/kit/result.h>
+#include "command/lib/flooding.h"
 
 /* One grid. Its pixels are those of its relief if subgrid wrote them, and else its cells. */
 typedef struct {
     const char *name;
-    bool is_root;
     const char *paths[2]; /* by ON_CELLS and ON_PIXELS; the second may be NULL */
     shoal_result *files[2];
     shoal_axis x, y;
-    int64_t side;                 /* pixels along a cell */
     double width;                 /* of a cell, in the grid's units */
     double cell_size, pixel_size; /* m, of the longer side */
     shoal_window *covered;        /* the pixels that finer grids take, wholly or in part */
@@ -37,13 +33,11 @@ shoal_status atlas_open(shoal_instance *self, const char *folder, const char *st
 /* Closes its files. They are opened again when needed. */
 void atlas_close(atlas *maps);
 
-/* The file of a grid that holds a field, on pixels if it can; or NULL. It lasts until the next atlas_read. */
+/* The file of a grid that holds a field, on pixels if it can; or NULL. It lasts until the next scene_read. */
 shoal_status atlas_find(atlas *maps, sheet *grid, const char *field, const shoal_result **file);
 
-/* A window of pixels, without what a focus left incomplete. All are NaN if the field is NULL or the grid lacks it.
- * `found` says which, and may be NULL. */
-shoal_status atlas_read(atlas *maps, sheet *grid, const char *field, int64_t level, shoal_window window, float *values,
-                        bool *found);
+/* A grid's files, from which so many values are about to be read. They last until the next call for any. */
+shoal_status atlas_take(atlas *maps, sheet *grid, int64_t values, grid_maps *opened);
 
 static inline box sheet_box(const sheet *grid)
 {
@@ -51,21 +45,6 @@ static inline box sheet_box(const sheet *grid)
 }
 
 /* ---- scene.c ---- */
-
-/* A coarser pixel takes the greatest of these. */
-typedef enum { PLACE_WATER, PLACE_DRY, PLACE_UNKNOWN, PLACE_FLOODED, PLACE_COVERED } place;
-#define PLACE_MEANINGS "permanent_water dry unknown flooded"
-
-/* One flood: a run's, or that of an ensemble at a return period, at a percentile, or at its worst. */
-typedef struct {
-    const char *tag, *title;             /* for names, as "_500year"; and for people */
-    const char *depth, *level, *arrival; /* fields, or NULL */
-    const char *status;                  /* an ensemble's field, or NULL in a run */
-    int64_t index;                       /* among those fields' levels */
-    double film, sea_level;
-    bool root_has_wall, shore_is_wall;
-    double complete_at; /* NaN without a focus */
-} scene;
 
 typedef struct {
     enum { OF_FIELD, OF_PLACES, OF_CELL_SIZE } kind;

@@ -3,7 +3,6 @@
 #define EXPORT_H
 
 #include "atlas.h"
-#include "command/lib/resolution.h"
 #include "lib/map_writer.h"
 
 /* The folders within that of the export. */

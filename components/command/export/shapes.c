@@ -52,7 +52,7 @@ static map_layer *add_layer(album *all, map_layer layer, theme shown, const doub
             .grid = grid->name,
             .cell_size = grid->cell_size,
             .pixel_size = grid->pixel_size,
-            .is_coarse = grid->cell_size > COARSE_CELL,
+            .is_coarse = is_too_coarse(grid->cell_size, grid->pixel_size),
             .levels = levels,
             .level_count = level_count};
     }
@@ -165,7 +165,7 @@ static void tell_area(shoal_instance *self, const map_layer *layer)
     }
     printf("%s: %.6g km2%s%s\n", layer->name, areas[0] / 1e6,
            areas[1] > 0 ? shoal_instance_format(self, ", and %.6g km2 on cells over %g m wide, which cannot resolve it",
-                                                areas[1] / 1e6, (double)COARSE_CELL)
+                                                areas[1] / 1e6, (double)COARSE_PIXEL)
                         : "",
            unknown > 0 ? shoal_instance_format(self, "; %.6g km2 more were not computed, and may flood", unknown / 1e6)
                        : "");
@@ -204,7 +204,7 @@ shoal_status shapes_write(const job *work, atlas *maps)
                        .notes = shoal_instance_format(self, "The greatest depth on flooded land%s.", work->caveats),
                        .depths = work->depths.values,
                        .depth_count = work->depths.count,
-                       .coarse_size = COARSE_CELL,
+                       .coarse_size = COARSE_PIXEL,
                        .folders = folders};
     for (const scene *flood = work->scenes; flood < work->scenes + scenes; flood++) {
         if (flood->depth) {

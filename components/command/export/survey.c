@@ -6,9 +6,14 @@
 
 enum { MOST_SCENES = 2 * MAP_MOST_LEVELS + 1 };
 
-static const char *if_held(const shoal_result *file, const char *field)
+/* Without the fields that a file lacks. */
+static scene as_held(scene flood, const shoal_result *file)
 {
-    return field && (shoal_result_has(file, field) || shoal_result_levels(file, field)) ? field : NULL;
+    const grid_maps grid = {.cells = file};
+    flood.depth = grid_holder(&grid, flood.depth) ? flood.depth : NULL;
+    flood.level = grid_holder(&grid, flood.level) ? flood.level : NULL;
+    flood.arrival = grid_holder(&grid, flood.arrival) ? flood.arrival : NULL;
+    return flood;
 }
 
 static void add_caveat(job *work, const char *sentence)
@@ -25,9 +30,6 @@ static void warn_with_caveat(job *work, const char *sentence)
 static void add_scenes(job *work, const shoal_result *file, scene kind)
 {
     shoal_instance *self = work->self;
-    kind.depth = if_held(file, kind.depth);
-    kind.level = if_held(file, kind.level);
-    kind.arrival = if_held(file, kind.arrival);
     int count = 0;
     const char *field = kind.depth ? kind.depth : kind.level;
     const picture *pictures = field ? pictures_of(self, file, field, &count) : NULL;
@@ -42,13 +44,8 @@ static void add_scenes(job *work, const shoal_result *file, scene kind)
 
 static void survey_ensemble(job *work, const shoal_result *file)
 {
-    static const scene kinds[] = {
-        {"", "The ensemble's flood", "return_flood_depth", "return_level", .status = "return_level_status"},
-        {"", "The ensemble's flood", "percentile_flood_depth", "percentile_level", .status = "percentile_level_status"},
-        {"_worst", "The worst of all members", "worst_flood_depth", "worst_level", "earliest_arrival",
-         .status = "worst_level_status"}};
-    for (size_t k = 0; k < sizeof kinds / sizeof *kinds; k++) {
-        add_scenes(work, file, kinds[k]);
+    for (ensemble_scene kind = 0; kind < ENSEMBLE_SCENES; kind++) {
+        add_scenes(work, file, as_held(scene_of_ensemble(kind), file));
     }
     const char *failures = shoal_result_attribute(file, NULL, "failures");
     if (failures) {
@@ -62,51 +59,16 @@ static void survey_ensemble(job *work, const shoal_result *file)
     }
 }
 
-/* A nest that follows its parent floods nothing. */
-static void warn_of_idle_nests(job *work, const json_t *run)
-{
-    size_t index = 0;
-    const json_t *nest = NULL;
-    json_array_foreach(json_object_get(run, "nests"), index, nest)
-    {
-        if (number_in(nest, "until") < number_in(run, "time") && text_in(nest, "name")) {
-            warn_with_caveat(work,
-                             shoal_instance_format(work->self, "The nest %s has no flooding after %g s, its `until`",
-                                                   text_in(nest, "name"), number_in(nest, "until")));
-        }
-    }
-}
-
-static void warn_of_whole_cells(job *work, const json_t *run)
-{
-    const char *fine = text_in(json_object_get(json_object_get(run, "case"), "settings"), "maxima.fine");
-    if (fine && strcmp(fine, "false") == 0) {
-        warn_with_caveat(work,
-                         "With maxima.fine = false, depths are means over subgrid's cells, and flooding is missed "
-                         "in every cell that started with some water");
-    }
-}
-
 static void survey_run(job *work, const shoal_result *file, const json_t *run)
 {
     shoal_instance *self = work->self;
-    const json_t *water = json_object_get(run, "water");
-    const double film = json_number_value(json_object_get(water, "film_depth"));
-    work->scenes[work->scene_count++] = (scene){.tag = "",
-                                                .title = "The run's flood",
-                                                .depth = if_held(file, "flood_depth"),
-                                                .level = if_held(file, "eta_max"),
-                                                .arrival = if_held(file, "arrival_time"),
-                                                .film = film,
-                                                .sea_level = json_number_value(json_object_get(water, "sea_level")),
-                                                .root_has_wall = json_object_get(run, "longwave"),
-                                                .shore_is_wall = number_in(water, "shore_is_wall") > 0,
-                                                .complete_at = complete_time(file)};
+    work->scenes[work->scene_count++] = as_held(scene_of_run(run), file);
     if (strcmp(text_in(run, "status"), "finished") != 0) {
         warn_with_caveat(work, "The run has not finished, so more water may come");
     }
-    warn_of_idle_nests(work, run);
-    warn_of_whole_cells(work, run);
+    for (const char **caveat = flood_caveats(self, run); *caveat; caveat++) {
+        warn_with_caveat(work, *caveat);
+    }
     const char *span = shoal_result_attribute(file, NULL, "span");
     if (span) {
         warn_with_caveat(work, shoal_instance_format(self, "The maxima cover only the time from %s", span));

@@ -27,7 +27,7 @@ static shoal_status load(const report *sheet, film *reel)
                                 (int)fmin(MOST_PIXELS, sqrt(sheet->share * ALL_PIXELS / reel->count)));
     SHOAL_TRY(shoal_result_has(file, "bed") ? thumbnail_read(sheet->self, file, "bed", 0, part, KEEP_MEAN, &reel->bed)
                                             : SHOAL_OK);
-    reel->floods = sieve_of(file, reel->field, sheet->film);
+    reel->floods = sieve_of(file, reel->field, sheet->flood.film);
     reel->floods.ceiling = sheet->surge;
     part.floods = reel->floods;
     for (int k = 0; k < reel->count; k++) {
@@ -99,7 +99,7 @@ static shoal_status draw(const report *sheet, const film *reel)
 {
     const shoal_result *file = sheet->frames;
     const shoal_result_layout *layout = shoal_result_describe(file);
-    const value_range range = range_of(reel->pictures, reel->count, sheet->sea_level);
+    const value_range range = range_of(reel->pictures, reel->count, sheet->flood.sea_level);
     const int shown = liveliest_frame(reel);
     const char *unit = shoal_result_attribute(file, reel->field, "units");
     const char *label = sheet->has_water
@@ -107,7 +107,7 @@ static shoal_status draw(const report *sheet, const film *reel)
                             : shoal_instance_format(sheet->self, "%s (%s)", reel->field, unit ? unit : "1");
     map figure = {.sheet = sheet,
                   .bed = &reel->bed,
-                  .shades = choose_colours(range, sheet->sea_level, label),
+                  .shades = choose_colours(range, sheet->flood.sea_level, label),
                   .is_level = sheet->has_water};
     if (isnan(range.least)) {
         fputs("<p>No frame has a wet cell.", sheet->out);

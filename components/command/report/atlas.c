@@ -14,7 +14,7 @@ static const double ROOM = 7e6; /* bytes */
 
 atlas atlas_new(void)
 {
-    return (atlas){json_object(), json_array(), json_object(), 0};
+    return (atlas){json_object(), json_array(), json_object(), 0, 0};
 }
 
 void atlas_free(atlas *maps)
@@ -24,20 +24,20 @@ void atlas_free(atlas *maps)
     json_decref(maps->warnings);
 }
 
-shoal_status atlas_fit(const report *sheet, shoal_status (*add)(const report *sheet, int side))
+shoal_status atlas_fit(const report *sheet, shoal_status (*add)(const report *sheet))
 {
     atlas *maps = sheet->maps;
     const size_t grids = json_array_size(maps->grids);
     const double before = maps->bytes;
     const double room = fmax(ROOM - before, 0) / (double)sheet->grids_left;
-    for (int side = MOST_PIXELS;;) {
-        SHOAL_TRY(add(sheet, side));
-        if (maps->bytes - before <= room || side <= LEAST_PIXELS) {
+    for (maps->side = MOST_PIXELS;;) {
+        SHOAL_TRY(add(sheet));
+        if (maps->bytes - before <= room || maps->side <= LEAST_PIXELS) {
             return SHOAL_OK;
         }
         const json_t *last = json_array_get(maps->grids, json_array_size(maps->grids) - 1);
         const double drawn = fmax(number_in(last, "nx"), number_in(last, "ny"));
-        side = (int)fmax(fmin(drawn, side) * 0.95 * sqrt(room / (maps->bytes - before)), LEAST_PIXELS);
+        maps->side = (int)fmax(fmin(drawn, maps->side) * 0.95 * sqrt(room / (maps->bytes - before)), LEAST_PIXELS);
         while (json_array_size(maps->grids) > grids) {
             json_array_remove(maps->grids, grids);
         }
@@ -95,36 +95,58 @@ static shoal_status add_raster(const report *sheet, json_t *object, const char *
     return json_object_set_new(object, key, raster) == 0 ? SHOAL_OK : shoal_fail(sheet->self, "out of memory");
 }
 
-/* 1 on land and 0 at sea. The bed's own raster has steps too coarse to tell a low shore by. */
-static shoal_status add_land(const report *sheet, json_t *grid, const thumbnail *bed, const thumbnail *waters)
+shoal_status atlas_read(const report *sheet, const scene *flood, const char *field, int64_t level, reduction keep,
+                        thumbnail *picture)
 {
-    thumbnail land = {.x = bed->x, .y = bed->y, .values = calloc(thumbnail_size(bed) + 1, sizeof(float))};
-    for (size_t k = 0; k < thumbnail_size(&land); k++) {
-        land.values[k] = (float)(bed->values[k] >= sheet->sea_level || (waters && isnan(waters->values[k])));
+    const grid_maps files = report_files(sheet);
+    cutout part = cutout_of(grid_finest(&files), sheet->maps->side);
+    part.grid = &files;
+    part.flood = flood;
+    part.floods = report_hills(sheet, field);
+    part.only_flooded = flood && field && strcmp(field, flood->depth) == 0;
+    part.marks_unknown = true;
+    free(picture->values);
+    return thumbnail_read(sheet->self, grid_finest(&files), field, level, part, keep, picture);
+}
+
+/* 1 on land and 0 on permanent water. The bed tells them apart only where the flood cannot. */
+static shoal_status add_land(const report *sheet, json_t *grid, const thumbnail *bed)
+{
+    const grid_maps files = report_files(sheet);
+    const bool tells_floods = grid_holder(&files, sheet->flood.depth);
+    thumbnail land = {0};
+    shoal_status status = atlas_read(sheet, &sheet->flood, NULL, 0, KEEP_LEAST, &land);
+    for (size_t k = 0; status == SHOAL_OK && k < thumbnail_size(&land); k++) {
+        const place at = (place)land.values[k];
+        const bool is_told = at != PLACE_UNKNOWN && (tells_floods || at != PLACE_WATER);
+        land.values[k] = (float)(is_told ? at != PLACE_WATER : bed->values[k] >= sheet->flood.sea_level);
     }
-    const shoal_status status =
-        land.values ? add_raster(sheet, grid, "land", &land) : shoal_fail(sheet->self, "out of memory");
+    status = status == SHOAL_OK ? add_raster(sheet, grid, "land", &land) : status;
     free(land.values);
     return status;
 }
 
-shoal_status atlas_add_grid(const report *sheet, const shoal_result *file, cutout part, const thumbnail *bed,
-                            const thumbnail *waters)
+shoal_status atlas_add_grid(const report *sheet, const char *ground, thumbnail *bed)
 {
+    const shoal_result *file = sheet->fine ? sheet->fine : sheet->maxima;
     const shoal_result_layout *layout = shoal_result_describe(file);
-    json_t *grid = json_pack("{ss? sb sb sfsf sfsfsfsf sfsf sIsI s{}}", "nest", sheet->nest, "spherical",
-                             layout->spherical, "coarse", is_coarse(file), "cell", cell_metres(file), "rank",
-                             cell_metres(sheet->maxima ? sheet->maxima : file), "west", layout->x.origin, "east",
-                             shoal_axis_end(layout->x), "south", layout->y.origin, "north", shoal_axis_end(layout->y),
-                             "dx", layout->x.spacing * (double)part.across, "dy", layout->y.spacing * (double)part.up,
-                             "nx", (json_int_t)bed->x.cells, "ny", (json_int_t)bed->y.cells, "rasters");
+    SHOAL_TRY(atlas_read(sheet, NULL, ground, 0, KEEP_MEAN, bed));
+    if (layout->dimensions == 1) {
+        return SHOAL_OK;
+    }
+    const cutout part = cutout_of(file, sheet->maps->side);
+    json_t *grid =
+        json_pack("{ss? sb sb sfsf sfsfsfsf sfsf sIsI sI s{}}", "nest", sheet->nest, "spherical", layout->spherical,
+                  "coarse", is_coarse(sheet), "pixel", cell_metres(file), "cell", cell_metres(sheet->maxima), "west",
+                  layout->x.origin, "east", shoal_axis_end(layout->x), "south", layout->y.origin, "north",
+                  shoal_axis_end(layout->y), "dx", layout->x.spacing * (double)part.across, "dy",
+                  layout->y.spacing * (double)part.up, "nx", (json_int_t)bed->x.cells, "ny", (json_int_t)bed->y.cells,
+                  "pooled", (json_int_t)part.across * part.up, "rasters");
     if (json_array_append_new(sheet->maps->grids, grid) != 0) {
         return shoal_refuse(sheet->self, NULL, "%s is damaged; run the case again", layout->path);
     }
-    json_object_set_new(grid, "pooled", json_integer(part.across * part.up));
-    json_object_set_new(grid, "knowsLand", json_boolean(waters));
     SHOAL_TRY(add_raster(sheet, grid, "bed", bed));
-    return add_land(sheet, grid, bed, waters);
+    return add_land(sheet, grid, bed);
 }
 
 shoal_status atlas_add(const report *sheet, layer shown, const thumbnail *picture)
@@ -202,14 +224,16 @@ shoal_status atlas_put(const report *sheet)
     }
     const double start = report_start(sheet);
     json_t *data = json_pack("{sOsO s[] so sf so}", "layers", sheet->maps->layers, "grids", sheet->maps->grids, "ramps",
-                             "outlines", atlas_outlines(sheet), "seaLevel", sheet->sea_level, "start",
+                             "outlines", atlas_outlines(sheet), "seaLevel", sheet->flood.sea_level, "start",
                              isnan(start) ? json_null() : json_real(start));
     fputs("<section id='atlas'><div id='layers'></div><div id='map' role='application' aria-label='Map'>"
           "<noscript>The map needs JavaScript.</noscript></div>\n<p id='readout'></p><div id='legend'><b></b>",
           sheet->out);
     const shoal_status status =
         data ? put_ramps(sheet, json_object_get(data, "ramps")) : shoal_fail(sheet->self, "out of memory");
-    fputs("<div class='ticks'></div></div><p id='about' class='note'></p></section>\n"
+    fputs("<div class='ticks'></div><p id='hatched' hidden>Unknown, not dry: not computed, or on cells too wide to "
+          "tell</p></div>"
+          "<p id='about' class='note'></p></section>\n"
           "<script type='application/json' id='atlas-data'>",
           sheet->out);
     json_dump_callback(data, put_json, sheet->out, JSON_COMPACT | JSON_REAL_PRECISION(12));

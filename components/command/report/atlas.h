@@ -29,19 +29,23 @@ struct atlas {
     json_t *grids;    /* each with its rasters, by title */
     json_t *warnings; /* as keys, so that each is given once */
     double bytes;
+    int side; /* the most pixels along one of the grid that is being added */
 };
 
 atlas atlas_new(void);
 void atlas_free(atlas *maps);
 
 /* Has `add` put in a grid at the greatest side in pixels that keeps within the sheet's part of the room. */
-shoal_status atlas_fit(const report *sheet, shoal_status (*add)(const report *sheet, int side));
+shoal_status atlas_fit(const report *sheet, shoal_status (*add)(const report *sheet));
 
-/* Begins a file's rasters. Where `waters` has no value is land, however low; it may be NULL. */
-shoal_status atlas_add_grid(const report *sheet, const shoal_result *file, cutout part, const thumbnail *bed,
-                            const thumbnail *waters);
+/* A picture of the grid's pixels, as its flood or another shows them. With no field, it is of their places. */
+shoal_status atlas_read(const report *sheet, const scene *flood, const char *field, int64_t level, reduction keep,
+                        thumbnail *picture);
 
-/* To the file that was begun last. An infinite value is unknown, and is hatched. */
+/* Begins a grid's rasters. It reads the bed, which the caller frees; a 1D grid gets only that. */
+shoal_status atlas_add_grid(const report *sheet, const char *ground, thumbnail *bed);
+
+/* To the grid that was begun last. An infinite value is unknown, and is hatched. */
 shoal_status atlas_add(const report *sheet, layer shown, const thumbnail *picture);
 
 void atlas_warn(const report *sheet, const char *sentence);

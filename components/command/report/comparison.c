@@ -1,21 +1,73 @@
-/* Two runs of a case side by side: their settings, their findings and their places. */
+/* Two runs of a case, or two ensembles, side by side: their maps, settings, findings and places. */
+#include "ensemble.h"
+#include "map.h"
 #include "survey.h"
 
+#include <stdlib.h>
 #include <string.h>
 
 enum { MOST_SETTINGS = 200 };
 
-static void begin_table(const report *sheet, const char *first, const char *last)
+static bool is_same_axis(shoal_axis a, shoal_axis b)
 {
-    fprintf(sheet->out, "<table class='pairs'><tr><th>%s</th><th>This run</th><th>The other</th>%s</tr>\n", first,
-            last);
+    return a.cells == b.cells && fabs(a.origin - b.origin) < 1e-3 * a.spacing &&
+           fabs(shoal_axis_end(a) - shoal_axis_end(b)) < 1e-3 * a.spacing;
 }
 
-static void put_text_cell(const report *sheet, const char *text)
+static bool is_comparable(const report *sheet, const char *field)
 {
-    fputs("<td>", sheet->out);
-    page_text(sheet->out, text);
-    fputs("</td>", sheet->out);
+    const grid_maps own = report_files(sheet);
+    const grid_maps other = report_files(sheet->other);
+    const shoal_result_layout *a = shoal_result_describe(grid_finest(&own));
+    const shoal_result_layout *b = shoal_result_describe(grid_finest(&other));
+    return grid_holder(&other, field) && is_same_axis(a->x, b->x) && is_same_axis(a->y, b->y);
+}
+
+/* Land that only one floods is 0 deep in the other. */
+static float difference_of(float own, float other, bool is_flood)
+{
+    if (isinf(own) || isinf(other)) {
+        return INFINITY;
+    }
+    return is_flood && isnan(own) != isnan(other) ? fmaxf(own, 0) - fmaxf(other, 0) : own - other;
+}
+
+shoal_status map_show_difference(const report *sheet, layer shown, counterpart taken, thumbnail *picture,
+                                 const thumbnail *bed)
+{
+    if (!is_comparable(sheet, taken.field)) {
+        atlas_warn(sheet, shoal_instance_format(sheet->self,
+                                                "The other lacks maps on the same cells as the grid %s, so its "
+                                                "differences are left out, or come from a coarser grid.",
+                                                sheet->nest ? sheet->nest : "root"));
+        return SHOAL_OK;
+    }
+    report other = *sheet->other;
+    other.maps = sheet->maps;
+    thumbnail theirs = {0};
+    const bool is_flood = shown.kind == LAYER_FLOOD;
+    const shoal_status status = atlas_read(&other, taken.flood, taken.field, taken.level, taken.keep, &theirs);
+    for (size_t k = 0; status == SHOAL_OK && k < thumbnail_size(picture); k++) {
+        picture->values[k] = difference_of(picture->values[k], theirs.values[k], is_flood);
+    }
+    free(theirs.values);
+    SHOAL_TRY(status);
+    const layer difference = {shoal_instance_format(sheet->self, "%s: difference", shown.title),
+                              shown.unit,
+                              is_flood ? "This less the other. Dry land counts as 0."
+                                       : "This less the other, where both have a value. Land that only one floods is "
+                                         "blank here; see the difference of depth.",
+                              LAYER_DIFFERENCE,
+                              RAMP_SIGNED,
+                              shown.button && shown.kind == LAYER_LEVEL ? "Difference" : NULL,
+                              shown.is_on_land};
+    return map_show(sheet, difference, picture, bed);
+}
+
+static void begin_table(const report *sheet, const char *first, const char *last)
+{
+    fprintf(sheet->out, "<table class='pairs'><tr><th>%s</th><th>This %s</th><th>The other</th>%s</tr>\n", first,
+            sheet->is_ensemble ? "ensemble" : "run", last);
 }
 
 static json_t *part_of_case(const report *sheet, const char *part)
@@ -47,9 +99,9 @@ static void put_settings(const report *sheet)
             begin_table(sheet, "Setting", "");
         }
         fputs("<tr>", sheet->out);
-        put_text_cell(sheet, key);
-        put_text_cell(sheet, setting_of(sheet, key));
-        put_text_cell(sheet, setting_of(sheet->other, key));
+        report_text_cell(sheet, key);
+        report_text_cell(sheet, setting_of(sheet, key));
+        report_text_cell(sheet, setting_of(sheet->other, key));
         fputs("</tr>\n", sheet->out);
     }
     json_decref(keys);
@@ -59,21 +111,6 @@ static void put_settings(const report *sheet)
     }
 }
 
-/* With no unit, they are times. */
-static void put_pair(const report *sheet, const char *name, double own, double other, const char *unit)
-{
-    if (isnan(own) && isnan(other)) {
-        return;
-    }
-    fputs("<tr>", sheet->out);
-    put_text_cell(sheet, unit ? shoal_instance_format(sheet->self, "%s (%s)", name, unit) : name);
-    put_text_cell(sheet, unit ? page_figure(own).text : report_clock(sheet, own).text);
-    put_text_cell(sheet, unit ? page_figure(other).text : report_clock(sheet->other, other).text);
-    const double change = (unit ? own - other : round(own - other)) + 0.0; /* never -0 */
-    put_text_cell(sheet, isnan(change) ? "–" : shoal_instance_format(sheet->self, unit ? "%+.3g" : "%+.0f s", change));
-    fputs("</tr>\n", sheet->out);
-}
-
 static double area_of(const survey *found)
 {
     return found->has_floods ? found->all.area / (found->is_line ? 1 : 1e6) : NAN;
@@ -81,11 +118,11 @@ static double area_of(const survey *found)
 
 static void put_findings(const report *sheet, const survey *own, const survey *other)
 {
-    put_pair(sheet, "Land flooded", area_of(own), area_of(other), own->is_line ? "m" : "km²");
-    put_pair(sheet, "Deepest on land", own->all.depth.value, other->all.depth.value, "m");
-    put_pair(sheet, "First on land", own->all.arrival.value, other->all.arrival.value, NULL);
-    put_pair(sheet, "Highest water", own->height.value, other->height.value, "m");
-    put_pair(sheet, "Fastest current", own->speed.value, other->speed.value, "m/s");
+    report_pair(sheet, "Land flooded", area_of(own), area_of(other), own->is_line ? "m" : "km²");
+    report_pair(sheet, "Deepest on land", own->all.depth.value, other->all.depth.value, "m");
+    report_pair(sheet, "First on land", own->all.arrival.value, other->all.arrival.value, NULL);
+    report_pair(sheet, "Highest water", own->height.value, other->height.value, "m");
+    report_pair(sheet, "Fastest current", own->speed.value, other->speed.value, "m/s");
 }
 
 /* The index of the station that has the same name and quantity, or one beyond the last. */
@@ -108,13 +145,15 @@ static shoal_status put_station(const report *sheet, const json_t *entry)
     for (int k = 0; k < 2; k++) {
         const json_t *stations = json_object_get(runs[k]->run, "stations");
         const size_t at = find_station(stations, entry);
-        SHOAL_TRY(at < json_array_size(stations) ? report_peak(runs[k], at, &peaks[k]) : SHOAL_OK);
+        if (!sheet->is_ensemble && at < json_array_size(stations)) {
+            SHOAL_TRY(report_peak(runs[k], at, &peaks[k]));
+        }
         arrivals[k] = report_arrival(runs[k], json_array_get(stations, at));
     }
     const char *name = text_in(entry, "name");
-    put_pair(sheet, shoal_instance_format(sheet->self, "%s: peak", name), peaks[0].level, peaks[1].level,
-             text_in(entry, "unit"));
-    put_pair(sheet, shoal_instance_format(sheet->self, "%s: arrival", name), arrivals[0], arrivals[1], NULL);
+    report_pair(sheet, shoal_instance_format(sheet->self, "%s: peak", name), peaks[0].level, peaks[1].level,
+                text_in(entry, "unit"));
+    report_pair(sheet, shoal_instance_format(sheet->self, "%s: arrival", name), arrivals[0], arrivals[1], NULL);
     return SHOAL_OK;
 }
 
@@ -133,27 +172,39 @@ static shoal_status put_stations(const report *sheet)
     return SHOAL_OK;
 }
 
-shoal_status report_comparison(const report *sheet, const survey *found)
+void report_against(const report *sheet)
 {
-    const report *other = sheet->other;
+    report_heading(sheet, shoal_instance_format(sheet->self, "Against %s", strrchr(sheet->other->folder, '/') + 1));
+}
+
+shoal_status report_compare_figures(const report *sheet, const survey *found)
+{
     survey others;
-    SHOAL_TRY(survey_take(other, &others));
-    report_heading(sheet, shoal_instance_format(sheet->self, "Against %s", strrchr(other->folder, '/') + 1));
-    if (number_in(other->run, "time") != number_in(sheet->run, "time")) {
-        fprintf(sheet->out, "<p class='warning'>This run covers %.7g s, and the other %.7g s.</p>\n",
-                number_in(sheet->run, "time"), number_in(other->run, "time"));
-    }
-    if (json_array_size(json_object_get(other->run, "warnings")) > 0) {
-        fputs("<details><summary>The other run's warnings</summary>", sheet->out);
-        report warned = *other;
-        warned.out = sheet->out;
-        report_warnings(&warned);
-        fputs("</details>\n", sheet->out);
-    }
-    put_settings(sheet);
+    SHOAL_TRY(survey_take(sheet->other, &others));
     begin_table(sheet, "Figure", "<th>This less the other</th>");
     put_findings(sheet, found, &others);
+    if (sheet->is_ensemble) {
+        SHOAL_TRY(report_compare_levels(sheet));
+    }
     SHOAL_TRY(put_stations(sheet));
     fputs("</table>\n", sheet->out);
     return SHOAL_OK;
+}
+
+shoal_status report_compare_runs(const report *sheet, const survey *found)
+{
+    report other = *sheet->other;
+    other.out = sheet->out;
+    report_against(sheet);
+    if (number_in(other.run, "time") != number_in(sheet->run, "time")) {
+        fprintf(sheet->out, "<p class='warning'>This run covers %.7g s, and the other %.7g s.</p>\n",
+                number_in(sheet->run, "time"), number_in(other.run, "time"));
+    }
+    if (json_array_size(json_object_get(other.run, "warnings")) > 0) {
+        fputs("<details><summary>The other run's warnings</summary>", sheet->out);
+        report_warnings(&other);
+        fputs("</details>\n", sheet->out);
+    }
+    put_settings(sheet);
+    return report_compare_figures(sheet, found);
 }

@@ -43,7 +43,7 @@ static void put_failures(const report *sheet)
     }
     fputs("<div class='warning'><b>", sheet->out);
     page_text(sheet->out, sentence ? sentence : "Members failed");
-    fputs(".</b><ul>", sheet->out);
+    fputs(".</b><details><summary>Which, and why</summary><ul>", sheet->out);
     for (size_t k = 0; k < json_array_size(failures) && k < MOST_FAILURES; k++) {
         fputs("<li>", sheet->out);
         page_text(sheet->out, text_in(json_array_get(failures, k), "name"));
@@ -54,7 +54,7 @@ static void put_failures(const report *sheet)
     if (json_array_size(failures) == 0) {
         page_text(sheet->out, shoal_result_attribute(sheet->maxima, NULL, "failed_members"));
     }
-    fprintf(sheet->out, "%s</ul></div>\n",
+    fprintf(sheet->out, "%s</ul></details></div>\n",
             json_array_size(failures) > MOST_FAILURES ? "<li>… ensemble.json has more</li>" : "");
 }
 
@@ -189,65 +189,87 @@ static shoal_status put_rankings(const report *sheet, const member_list *all)
     return SHOAL_OK;
 }
 
-/* The ensemble's files stand in for the member's. */
-static shoal_status put_overview(const report *sheet)
+/* The first finished member's run.json stands for the ensemble, but for its storm and its date. */
+static shoal_status adopt_run(report *sheet, const member_list *all)
 {
+    int64_t first = 0;
+    while (first + 1 < all->count && strcmp(all->statuses[first], "failed") == 0) {
+        first++;
+    }
+    sheet->run = load_json(sheet, shoal_instance_format(sheet->self, "members/%s/run.json", all->names[first]));
+    if (!json_is_object(sheet->run)) {
+        json_decref(sheet->run);
+        sheet->run = json_object();
+    }
     json_t *files = json_array();
     for (const char **name = result_files(sheet->self, sheet->folder, "ensemble"); *name; name++) {
         json_array_append_new(files, json_string(*name));
     }
     json_object_set_new(sheet->run, "files", files);
-    survey found;
-    SHOAL_TRY(survey_take(sheet, &found));
-    report_findings(sheet, &found);
-    SHOAL_TRY(report_map(sheet, report_hazard_maps));
-    SHOAL_TRY(report_hazard_levels(sheet));
-    report_floods(sheet, &found);
-    fputs("</aside></div>\n", sheet->out);
-    return SHOAL_OK;
+    json_object_del(sheet->run, "sources");
+    json_object_del(sheet->run, "start");
+    const scene member = scene_of_run(sheet->run);
+    sheet->flood = scene_of_ensemble(SCENE_WORST);
+    sheet->flood.film = member.film;
+    sheet->flood.sea_level = member.sea_level;
+    return report_take_arrivals(sheet);
 }
 
-/* One member's storm is not the ensemble's, so its track is not drawn. */
-static shoal_status put_products(report sheet)
+shoal_status report_open_ensemble(report *sheet)
 {
+    const char *path = report_path(sheet, "ensemble.nc");
     member_list all = {0};
-    SHOAL_TRY(read_members(&sheet, &all));
-    int64_t first = 0;
-    while (first + 1 < all.count && strcmp(all.statuses[first], "failed") == 0) {
-        first++;
+    if (!path) {
+        return SHOAL_OK;
     }
-    sheet.run = load_json(&sheet, shoal_instance_format(sheet.self, "members/%s/run.json", all.names[first]));
-    sheet.run = json_is_object(sheet.run) ? sheet.run : json_object();
-    sheet.sea_level = json_number_value(json_object_get(json_object_get(sheet.run, "water"), "sea_level"));
-    json_object_del(sheet.run, "sources");
-    put_outcome(&sheet, &all);
-    shoal_status status = put_overview(&sheet);
-    status = status == SHOAL_OK ? report_hazard_curves(&sheet) : status;
-    page_fold(sheet.out, "The members that matter most", false);
-    status = status == SHOAL_OK ? put_rankings(&sheet, &all) : status;
-    fputs("</details>\n", sheet.out);
+    SHOAL_TRY(shoal_result_open(sheet->self, NULL, path, &sheet->maxima));
+    SHOAL_TRY(read_members(sheet, &all));
+    return adopt_run(sheet, &all);
+}
+
+static void put_troubles(report sheet)
+{
+    sheet.run = load_json(&sheet, "ensemble.json");
+    put_failures(&sheet);
+    put_cut_short(&sheet);
+    report_warnings(&sheet);
     json_decref(sheet.run);
-    return status;
+}
+
+/* Their members each have their own settings, so those are not compared. */
+static shoal_status put_comparison(const report *sheet, const survey *found)
+{
+    report other = *sheet->other;
+    other.out = sheet->out;
+    member_list all = {0};
+    SHOAL_TRY(read_members(&other, &all));
+    report_against(sheet);
+    put_outcome(&other, &all);
+    put_troubles(other);
+    return report_compare_figures(sheet, found);
 }
 
 shoal_status report_ensemble(const report *sheet)
 {
-    report whole = *sheet;
-    const char *path = report_path(sheet, "ensemble.nc");
-    shoal_status status = path ? shoal_result_open(sheet->self, NULL, path, &whole.maxima) : SHOAL_OK;
-    whole.run = load_json(sheet, "ensemble.json");
-    if (status == SHOAL_OK) {
-        put_failures(&whole);
-        put_cut_short(&whole);
-        report_warnings(&whole);
-        fputs(path ? ""
-                   : "<p class='warning'>This ensemble has no results yet. They are written once all its members have "
-                     "run; "
-                     "give the same command again to go on.</p>\n",
+    put_troubles(*sheet);
+    if (!sheet->maxima) {
+        fputs("<p class='warning'>This ensemble has no results yet. They are written once all its members have run; "
+              "give the same command again to go on.</p>\n",
               sheet->out);
-        status = path ? put_products(whole) : SHOAL_OK;
+        return SHOAL_OK;
     }
-    json_decref(whole.run);
-    shoal_result_close(whole.maxima);
-    return status;
+    member_list all = {0};
+    SHOAL_TRY(read_members(sheet, &all));
+    put_outcome(sheet, &all);
+    survey found;
+    SHOAL_TRY(survey_take(sheet, &found));
+    SHOAL_TRY(report_overview(sheet, &found, report_hazard_maps, report_hazard_levels));
+    if (sheet->other) {
+        SHOAL_TRY(put_comparison(sheet, &found));
+    }
+    SHOAL_TRY(report_hazard_curves(sheet));
+    page_fold(sheet->out, "The members that matter most", false);
+    SHOAL_TRY(put_rankings(sheet, &all));
+    fputs("</details>\n", sheet->out);
+    return SHOAL_OK;
 }

@@ -5,8 +5,6 @@
 
 #include "report.h"
 
-enum { STATUS_UNKNOWN = 2, STATUS_UNSUPPORTED = 3 };
-
 static inline bool has_rates(const shoal_result *file)
 {
     return shoal_result_attribute(file, "member_rate", "units");
@@ -38,7 +36,13 @@ static inline shoal_status refuse_ensemble(const report *sheet)
 }
 
 shoal_status report_hazard_maps(const report *sheet, void *unused);
+
+/* Gives each station in the sheet's run.json the earliest arrival of any member, or none if a member is unknown there.
+ */
+shoal_status report_take_arrivals(const report *sheet);
+
 shoal_status report_hazard_levels(const report *sheet);
+shoal_status report_compare_levels(const report *sheet);
 shoal_status report_hazard_curves(const report *sheet);
 
 #endif

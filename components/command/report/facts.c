@@ -17,38 +17,57 @@ static void put_sentences(const report *sheet, const char *list)
     fputs("</ul>\n", sheet->out);
 }
 
-static void put_others(const report *sheet, const json_t *warning)
+/* What follows "FILE:LINE: warning: KEY: ". Only a warning with a place has a key, and no key has a space. */
+static const char *sentence_of(const char *text)
 {
+    static const char mark[] = "warning: ";
+    const char *found = strstr(text, mark);
+    const char *words = found ? found + strlen(mark) : text;
+    const size_t word = strcspn(words, " ");
+    return found && found > text && word > 1 && words[word - 1] == ':' && words[word] ? words + word + 1 : words;
+}
+
+/* A first word that may be a name keeps its case. */
+static void put_sentence(FILE *out, const char *words)
+{
+    const size_t letters = strspn(words, "abcdefghijklmnopqrstuvwxyz");
+    const bool is_word = letters > 0 && words[letters] == ' ';
+    if (is_word) {
+        fputc(*words - 'a' + 'A', out);
+    }
+    page_text(out, words + is_word);
+    fputs(*words && words[strlen(words) - 1] != '.' ? "." : "", out);
+}
+
+/* The sentence, which unfolds to the warning as it was given and those like it. */
+static void put_warning(FILE *out, const json_t *warning)
+{
+    const char *text = text_in(warning, "text") ? text_in(warning, "text") : "";
     const json_t *others = json_object_get(warning, "others");
-    if (json_array_size(others) == 0) {
-        fprintf(sheet->out, " <b>(%.0f times)</b>", number_in(warning, "count"));
-        return;
+    fputs("<details class='warning'><summary>", out);
+    put_sentence(out, sentence_of(text));
+    if (number_in(warning, "count") > 1) {
+        fprintf(out, json_array_size(others) ? " <b>(and %.0f more like it)</b>" : " <b>(%.0f times)</b>",
+                number_in(warning, "count") - (json_array_size(others) > 0));
     }
-    fprintf(sheet->out, "<details><summary>and %.0f more like it</summary><ul>", number_in(warning, "count") - 1);
-    for (size_t k = 0; k < json_array_size(others) && k < MOST_ALIKE; k++) {
-        fputs("<li>", sheet->out);
-        page_text(sheet->out, json_string_value(json_array_get(others, k)));
-        fputs("</li>\n", sheet->out);
+    fputs("</summary><ul class='note'>", out);
+    for (size_t k = 0; k <= json_array_size(others) && k <= MOST_ALIKE; k++) {
+        fputs("<li>", out);
+        page_text(out, k ? json_string_value(json_array_get(others, k - 1)) : text);
+        fputs("</li>\n", out);
     }
-    fprintf(sheet->out, "%s</ul></details>",
-            json_array_size(others) > MOST_ALIKE ? "<li>… run.json has more</li>" : "");
+    fprintf(out, "%s</ul></details>\n", json_array_size(others) > MOST_ALIKE ? "<li>… run.json has more</li>" : "");
 }
 
 void report_warnings(const report *sheet)
 {
     const json_t *warnings = json_object_get(sheet->run, "warnings");
     for (size_t k = 0; k < json_array_size(warnings) && k < MOST_SENTENCES; k++) {
-        const json_t *warning = json_array_get(warnings, k);
         if (k == MOST_UNFOLDED) {
             fprintf(sheet->out, "<details class='warning'><summary>More warnings: %zu</summary>\n",
                     json_array_size(warnings) - k);
         }
-        fputs("<div class='warning'>", sheet->out);
-        page_text(sheet->out, text_in(warning, "text"));
-        if (number_in(warning, "count") > 1) {
-            put_others(sheet, warning);
-        }
-        fputs("</div>\n", sheet->out);
+        put_warning(sheet->out, json_array_get(warnings, k));
     }
     if (json_array_size(warnings) > MOST_SENTENCES) {
         fprintf(sheet->out, "<div class='warning'>run.json has %zu more warnings.</div>\n",

@@ -1,4 +1,5 @@
 /* The first screen's answers: where it floods, how deep, when, and how fast the water runs. */
+#include "lib/earth.h"
 #include "survey.h"
 
 #include <string.h>
@@ -35,7 +36,7 @@ static void put_nearest_station(const report *sheet, const survey *found, extrem
         const double east = number_in(station, "x") - at.x;
         const double north = found->is_line ? 0 : number_in(station, "y") - at.y;
         const double distance = found->spherical
-                                    ? METRES_A_DEGREE * hypot(remainder(east, 360) * cos(at.y * M_PI / 180), north)
+                                    ? EARTH_DEGREE * hypot(remainder(east, 360) * cos(at.y * M_PI / 180), north)
                                     : hypot(east, north);
         if (distance < least) {
             least = distance;
@@ -57,7 +58,7 @@ static void put_place(const report *sheet, const survey *found, extreme at, cons
     } else {
         fprintf(out, "<a href='#atlas' data-x='%.12g' data-y='%.12g' data-layer='%s'>", at.x, at.y, button);
         if (found->spherical) {
-            const int digits = at.cell > COARSE_CELL ? 2 : 4;
+            const int digits = at.is_coarse ? 2 : 4;
             fprintf(out, "%.*f°%c %.*f°%c</a>", digits, fabs(at.y), at.y < 0 ? 'S' : 'N', digits,
                     fabs(remainder(at.x, 360)), remainder(at.x, 360) < 0 ? 'W' : 'E');
         } else {
@@ -80,7 +81,7 @@ static void put_card(const report *sheet, const survey *found, const char *title
     fputs("At ", sheet->out);
     put_place(sheet, found, at, button);
     fputc('.', sheet->out);
-    if (at.cell > COARSE_CELL) {
+    if (at.is_coarse) {
         fprintf(sheet->out, " On cells of %s: a shore may see much more.", label_length(at.cell).text);
     }
     fputs("</p></div>\n", sheet->out);
@@ -99,16 +100,19 @@ static void begin_unknown_card(const report *sheet, const char *title)
 
 static void begin_dry_card(const report *sheet, const survey *found)
 {
-    const bool has_wall = number_in(json_object_get(sheet->run, "water"), "shore_is_wall") > 0 ||
-                          (json_object_get(sheet->run, "longwave") && !json_object_get(sheet->run, "nests"));
-    const bool is_sure = isnan(found->coarse_cell);
-    begin_card(sheet, "Land flooded",
-               has_wall            ? "Not computed"
-               : !is_sure          ? "None resolved"
-               : is_partial(sheet) ? "None so far"
-                                   : "None");
-    fprintf(sheet->out, "No land was flooded%s%s%s.", isnan(found->coarse_cell) ? "" : " on the fine grids",
-            proviso(sheet), has_wall ? ", but this run takes the shore for a wall" : "");
+    if (found->unknown_area > 0 && found->dry_area == 0) {
+        begin_card(sheet, "Land flooded", "Not computed");
+        fputs(sheet->flood.shore_is_wall || sheet->flood.root_has_wall ? "This run takes the shore for a wall." : "",
+              sheet->out);
+        return;
+    }
+    const bool is_whole = !found->has_coarse_land && found->unknown_area == 0;
+    begin_card(sheet, "Land flooded", !is_whole ? "None found" : is_partial(sheet) ? "None so far" : "None");
+    fprintf(sheet->out, "No land was flooded%s%s.",
+            found->has_coarse_land ? " on the fine grids"
+            : is_whole             ? ""
+                                   : " where it was computed",
+            proviso(sheet));
     fputs(sheet->is_ensemble || is_partial(sheet) ? "" : " Water may come after the run's end.", sheet->out);
 }
 
@@ -121,7 +125,7 @@ static void put_area(const report *sheet, const survey *found)
     } else if (!found->has_floods) {
         begin_card(sheet, "Land flooded", "Not resolved");
         fprintf(out, "Cells of %s cannot show what floods. That needs a nest with cells of %d m or much less.",
-                label_length(found->finest).text, COARSE_CELL);
+                label_length(found->finest).text, COARSE_PIXEL);
     } else if (found->flooded_grids) {
         begin_card(sheet, "Land flooded", label_area(found, found->all.area).text);
         fprintf(out, "Of land that started dry%s.", sheet->is_ensemble ? ", by any member" : proviso(sheet));
@@ -134,8 +138,11 @@ static void put_area(const report *sheet, const survey *found)
         fprintf(out, " Water also reached land on cells of %s or more, too wide to count.",
                 label_length(found->coarse_cell).text);
     }
-    if (found->has_floods && sheet->film > 0) {
-        report_sieve(sheet, (sieve){"flood_depth", NULL, sheet->film, INFINITY});
+    if (found->unknown_area > 0) {
+        fprintf(out, " Nothing is known of %s.", label_area(found, found->unknown_area).text);
+    }
+    if (found->has_floods) {
+        report_sieve(sheet, report_hills(sheet, NULL));
     }
     fputs("</p></div>\n", out);
 }
@@ -144,7 +151,7 @@ static void put_arrival(const report *sheet, const survey *found)
 {
     const json_t *stations = json_object_get(sheet->run, "stations");
     const json_t *first = NULL;
-    for (size_t k = 0; !sheet->is_ensemble && k < json_array_size(stations); k++) {
+    for (size_t k = 0; k < json_array_size(stations); k++) {
         const json_t *station = json_array_get(stations, k);
         if (report_arrival(sheet, station) < (first ? report_arrival(sheet, first) : INFINITY)) {
             first = station;
@@ -175,14 +182,17 @@ static void warn_of_rise(const report *sheet, const survey *found)
     }
 }
 
-void report_findings(const report *sheet, const survey *found)
+static void put_findings(const report *sheet, const survey *found)
 {
     if (!found->has_maxima) {
         return;
     }
     warn_of_rise(sheet, found);
-    fputs(sheet->is_ensemble ? "<p class='note'>The worst of any member, however rare:</p>" : "", sheet->out);
-    fputs(found->is_incomplete ? "<p class='note'>Only where the results are complete:</p>" : "", sheet->out);
+    if (sheet->is_ensemble || found->is_incomplete) {
+        fprintf(sheet->out, "<p class='note'>%s%s:</p>",
+                sheet->is_ensemble ? "The worst of any member, however rare" : "Only where the results are complete",
+                sheet->is_ensemble && found->is_incomplete ? ", and only where all computed it" : "");
+    }
     fputs("<div class='findings'>\n", sheet->out);
     put_area(sheet, found);
     if (found->flooded_grids) {
@@ -200,14 +210,16 @@ void report_findings(const report *sheet, const survey *found)
     }
     if (!isnan(found->speed.value)) {
         put_card(sheet, found, "Fastest current", found->speed, "m/s", "Speed");
-    } else if (!sheet->is_ensemble && !found->has_speeds) {
+    } else if (!found->has_speeds) {
         begin_card(sheet, "Fastest current", "Not recorded");
-        fputs("It needs speed_max in maxima.fields.</p></div>\n", sheet->out);
+        fprintf(sheet->out, "%s</p></div>\n",
+                sheet->is_ensemble ? "An ensemble's maps have no currents. A run of one member gives them."
+                                   : "It needs speed_max in maxima.fields.");
     }
     fputs("</div>\n", sheet->out);
 }
 
-void report_floods(const report *sheet, const survey *found)
+static void put_floods(const report *sheet, const survey *found)
 {
     FILE *out = sheet->out;
     if (found->flooded_grids < 2) {
@@ -219,9 +231,22 @@ void report_floods(const report *sheet, const survey *found)
         fprintf(out, "<tr><td><a href='#atlas' data-x='%.12g' data-y='%.12g' data-layer='Depth'>", grid->depth.x,
                 grid->depth.y);
         page_text(out, grid->depth.nest ? grid->depth.nest : "outside the nests");
-        fprintf(out, "</a><br><span class='note'>cells of %s</span></td><td>%s</td><td>%s m</td><td>%s</td></tr>\n",
+        fprintf(out, "</a><br><span class='note'>resolved to %s</span></td><td>%s</td><td>%s m</td><td>%s</td></tr>\n",
                 label_length(grid->depth.cell).text, label_area(found, grid->area).text,
                 page_figure(grid->depth.value).text, report_clock(sheet, grid->arrival.value).text);
     }
     fputs("</table><p class='note'>Each place counts once, on its finest grid.</p>\n", out);
+}
+
+shoal_status report_overview(const report *sheet, const survey *found, grid_visitor add_layers,
+                             shoal_status (*put_places)(const report *sheet))
+{
+    put_findings(sheet, found);
+    fputs("<div class='overview'><div>\n", sheet->out);
+    SHOAL_TRY(report_map(sheet, add_layers));
+    fputs("</div><aside>\n", sheet->out);
+    SHOAL_TRY(put_places(sheet));
+    put_floods(sheet, found);
+    fputs("</aside></div>\n", sheet->out);
+    return SHOAL_OK;
 }

@@ -137,7 +137,26 @@ static sample peak_of(const report *sheet, const gauge *one)
     return isnan(of_steps.level) || of_rows.level > of_steps.level ? of_rows : of_steps;
 }
 
-void report_station_name(const report *sheet, const json_t *entry, bool stayed_dry)
+place report_place(const report *sheet, const json_t *entry, sample peak)
+{
+    if (!text_in(entry, "quantity") || strcmp(text_in(entry, "quantity"), "water level") != 0) {
+        return PLACE_WATER;
+    }
+    return scene_place_of_station(&sheet->flood, entry, peak.level);
+}
+
+static const char *place_words(const report *sheet, const json_t *entry, place at)
+{
+    if (at == PLACE_WATER || at == PLACE_UNKNOWN) {
+        return at == PLACE_WATER ? "" : " (not computed)";
+    }
+    if (json_is_true(json_object_get(entry, "is_coarse"))) {
+        return " (on land, not resolved)";
+    }
+    return at == PLACE_FLOODED ? "" : is_partial(sheet) ? " (dry so far)" : " (stayed dry)";
+}
+
+void report_station_name(const report *sheet, const json_t *entry, sample peak)
 {
     const double moved_by = number_in(entry, "moved_by");
     fputs("<td>", sheet->out);
@@ -147,8 +166,8 @@ void report_station_name(const report *sheet, const json_t *entry, bool stayed_d
     } else if (moved_by > 0) {
         fprintf(sheet->out, " (moved %.3g %s%s)", moved_by < 1000 ? moved_by : moved_by / 1000,
                 moved_by < 1000 ? "m" : "km", number_in(entry, "crossed_land") > 0 ? ", across land" : "");
-    } else if (stayed_dry) {
-        fputs(is_partial(sheet) ? " (dry so far)" : " (stayed dry)", sheet->out);
+    } else if (!isnan(peak.level) || !(number_in(entry, "depth") > 0)) { /* or else its rows are missing */
+        fputs(place_words(sheet, entry, report_place(sheet, entry, peak)), sheet->out);
     }
     fputs("</td>", sheet->out);
 }
@@ -159,7 +178,7 @@ static void put_row(const report *sheet, const gauge *one)
     const sample peak = peak_of(sheet, one);
     const extremes observed = extremes_of(one->observed, from, one->end);
     fputs("<tr>", sheet->out);
-    report_station_name(sheet, one->entry, isnan(peak.level) && one->model.count);
+    report_station_name(sheet, one->entry, peak);
     put_cell(sheet->out, peak.level, level_digits(peak.level));
     put_time(sheet, peak.time);
     put_cell(sheet->out, observed.peak.level, level_digits(observed.peak.level));
@@ -253,16 +272,17 @@ static shoal_status read_model(const report *sheet, shelf *held, size_t index, s
     if (!suffix || strcmp(suffix, ".nc") != 0) {
         return read_series(path, into) ? SHOAL_OK : shoal_fail(sheet->self, "out of memory");
     }
-    const int place = place_in_file(stations, index);
+    const int column = place_in_file(stations, index);
     const shoal_timeseries_block *block = &held->block;
-    if (!held->file || strcmp(held->file, file) != 0 || place < block->first || place >= block->first + block->count) {
+    if (!held->file || strcmp(held->file, file) != 0 || column < block->first ||
+        column >= block->first + block->count) {
         shelf_clear(held);
         held->file = file;
-        SHOAL_TRY(shoal_timeseries_read(sheet->self, path, place, &held->block));
+        SHOAL_TRY(shoal_timeseries_read(sheet->self, path, column, &held->block));
     }
     into->rows = calloc((size_t)block->rows + 1, sizeof *into->rows);
     for (int64_t k = 0; into->rows && k < block->rows; k++) {
-        into->rows[into->count++] = (sample){block->times[k], block->values[k * block->count + place - block->first]};
+        into->rows[into->count++] = (sample){block->times[k], block->values[k * block->count + column - block->first]};
     }
     return into->rows ? SHOAL_OK : shoal_fail(sheet->self, "out of memory");
 }

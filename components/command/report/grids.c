@@ -50,9 +50,9 @@ static shoal_status open_result(report *sheet, const char *name)
     }
     shoal_result *file = NULL;
     const shoal_status status = shoal_result_open(sheet->self, NULL, path, &file);
-    shoal_result **place = status == SHOAL_OK ? place_of(sheet, name, &file) : &file;
-    shoal_result_close(*place);
-    *place = file;
+    shoal_result **slot = status == SHOAL_OK ? place_of(sheet, name, &file) : &file;
+    shoal_result_close(*slot);
+    *slot = file;
     return status;
 }
 
@@ -73,7 +73,7 @@ static shoal_status find_highest(const report *sheet, double ceiling, double *le
         return SHOAL_OK;
     }
     cutout all = cutout_of(file, 1);
-    all.floods = sieve_of(file, "eta_max", sheet->film);
+    all.floods = sieve_of(file, "eta_max", sheet->flood.film);
     all.floods.ceiling = ceiling;
     thumbnail highest = {0};
     const shoal_status status =
@@ -89,8 +89,8 @@ static shoal_status find_surge(report *sheet)
 {
     double at_sea = NAN;
     sheet->surge = INFINITY;
-    SHOAL_TRY(find_highest(sheet, sheet->sea_level, &at_sea));
-    return at_sea > sheet->sea_level + sheet->film ? find_highest(sheet, at_sea, &sheet->surge) : SHOAL_OK;
+    SHOAL_TRY(find_highest(sheet, sheet->flood.sea_level, &at_sea));
+    return at_sea > sheet->flood.sea_level + sheet->flood.film ? find_highest(sheet, at_sea, &sheet->surge) : SHOAL_OK;
 }
 
 static shoal_status open_grid(report *grid, const char *nest)
@@ -147,15 +147,16 @@ void report_span(const report *sheet)
 
 shoal_status report_map(const report *sheet, grid_visitor add)
 {
-    if (json_array_size(json_object_get(sheet->run, "nests")) >= MOST_MAPPED) {
+    const json_t *nests = json_object_get(sheet->run, "nests");
+    if (json_array_size(nests) >= MOST_MAPPED) {
         atlas_warn(sheet, shoal_instance_format(sheet->self, "The map has only the first %d nests.", MOST_MAPPED - 1));
     }
-    fputs("<div class='overview'><div>\n", sheet->out);
+    for (const char **caveat = flood_caveats(sheet->self, sheet->run); *caveat; caveat++) {
+        atlas_warn(sheet, shoal_instance_format(sheet->self, "%s.", *caveat));
+    }
     SHOAL_TRY(report_each_grid(sheet, MOST_MAPPED, add, NULL));
     atlas_put_warnings(sheet);
-    SHOAL_TRY(atlas_put(sheet));
-    fputs("</div><aside>\n", sheet->out);
-    return SHOAL_OK;
+    return atlas_put(sheet);
 }
 
 /* It may take its part of the room that is left. */

@@ -29,15 +29,19 @@ static level_columns columns_of(const report *sheet, int64_t stations, const cha
     return found;
 }
 
-static void put_levels(FILE *out, const level_columns *columns, int64_t stations, int64_t station)
+/* The members support a return period at all stations or at none. */
+static bool is_supported(const level_columns *columns, int64_t stations, int64_t column)
+{
+    return columns->statuses[column * stations] != STATUS_UNSUPPORTED;
+}
+
+static void put_levels(FILE *out, const level_columns *columns, int64_t stations, int64_t station, const char *dry)
 {
     for (int64_t k = 0; k < columns->count; k++) {
         const double level = columns->levels[k * stations + station];
-        const double status = columns->statuses[k * stations + station];
-        if (isnan(level)) {
-            fprintf(out, "<td>%s</td>", status == 1 ? "dry" : status == 2 ? "<b>unknown</b>" : "unsupported");
-        } else {
-            fprintf(out, "<td>%.*g</td>", level_digits(level), level);
+        const bool is_dry = columns->statuses[k * stations + station] == STATUS_DRY;
+        if (is_supported(columns, stations, k)) {
+            fprintf(out, "<td>%s</td>", !isnan(level) ? page_figure(level).text : is_dry ? dry : "<b>unknown</b>");
         }
     }
 }
@@ -70,21 +74,28 @@ static void put_table(const report *sheet, const station_list *all)
     fputs("<div class='places'><table class='levels'><tr><th>Highest water (m)</th>", out);
     for (int kind = 0; kind < 2; kind++) {
         for (int64_t k = 0; k < kinds[kind].count; k++) {
-            fprintf(out, "<th>%.10g%s</th>", kinds[kind].axis[k], kind ? " years" : "%");
+            if (is_supported(&kinds[kind], all->count, k)) {
+                fprintf(out, "<th>%.10g%s</th>", kinds[kind].axis[k], kind ? " years" : "%");
+            }
         }
     }
-    fputs("<th>Worst</th></tr>\n", out);
+    fputs("<th>Worst</th><th>Earliest arrival</th></tr>\n", out);
+    const json_t *entries = json_object_get(sheet->run, "stations");
+    size_t listed = 0;
     for (int64_t station = 0; station < all->count && station < MOST_LISTED; station++) {
-        fputs("<tr><td>", out);
+        listed += !is_coast(all, station);
+        const json_t *entry = json_array_get(entries, listed - 1);
+        const char *dry = json_is_true(json_object_get(entry, "is_coarse")) ? "not resolved" : "dry";
+        fprintf(out, "<tr data-x='%.12g' data-y='%.12g'><td>", number_in(entry, "x"), number_in(entry, "y"));
         page_text(out, all->names[station]);
         if (all->moved_by[station] > 0) {
-            fprintf(out, " <span class='note'>(read up to %.3g km away)</span>", all->moved_by[station] / 1000);
+            fprintf(out, "<br><span class='note'>up to %.3g\u00a0km off</span>", all->moved_by[station] / 1000);
         }
         fputs("</td>", out);
         for (int kind = 0; kind < 3; kind++) {
-            put_levels(out, &kinds[kind], all->count, station);
+            put_levels(out, &kinds[kind], all->count, station, dry);
         }
-        fputs("</tr>\n", out);
+        fprintf(out, "<td>%s</td></tr>\n", report_clock(sheet, report_arrival(sheet, entry)).text);
     }
     fputs("</table></div>\n", out);
     put_coast_note(out, all);
@@ -161,6 +172,27 @@ static shoal_status read_stations(const report *sheet, station_list *all)
     return SHOAL_OK;
 }
 
+shoal_status report_take_arrivals(const report *sheet)
+{
+    station_list all = {0};
+    SHOAL_TRY(read_stations(sheet, &all));
+    int64_t count = 0;
+    const double *arrivals = shoal_result_numbers(sheet->maxima, "arrival_time", &count);
+    const json_t *entries = json_object_get(sheet->run, "stations");
+    size_t listed = 0;
+    for (int64_t station = 0; station < all.count; station++) {
+        double earliest = NAN;
+        for (int64_t k = station; k < count && !(all.unknown[station] > 0); k += all.count) {
+            earliest = fmin(earliest, arrivals[k]);
+        }
+        if (!is_coast(&all, station)) {
+            json_object_set_new(json_array_get(entries, listed++), "arrival_time",
+                                isfinite(earliest) ? json_real(earliest) : json_null());
+        }
+    }
+    return SHOAL_OK;
+}
+
 shoal_status report_hazard_levels(const report *sheet)
 {
     station_list all = {0};
@@ -172,6 +204,62 @@ shoal_status report_hazard_levels(const report *sheet)
     }
     report_heading(sheet, "Places");
     put_table(sheet, &all);
+    return SHOAL_OK;
+}
+
+/* The index of a name, or the count. */
+static int64_t find_name(const station_list *all, const char *name)
+{
+    int64_t at = 0;
+    while (at < all->count && strcmp(all->names[at], name) != 0) {
+        at++;
+    }
+    return at;
+}
+
+/* Of a variable of levels, at a value of its axis if it has one; or NaN. */
+static double level_at(const level_columns *columns, int64_t stations, int64_t station, double value)
+{
+    for (int64_t k = 0; station < stations && k < columns->count; k++) {
+        if (!columns->axis || columns->axis[k] == value) {
+            return columns->levels[k * stations + station];
+        }
+    }
+    return NAN;
+}
+
+shoal_status report_compare_levels(const report *sheet)
+{
+    static const struct {
+        const char *dimension, *name, *before, *after;
+    } kinds[] = {{"return_period", "station_return_level", "once in ", " years"},
+                 {"percentile", "station_percentile_level", "percentile ", ""},
+                 {NULL, "station_worst_level", "worst", ""}};
+    enum { KINDS = sizeof kinds / sizeof *kinds };
+    station_list own = {0};
+    station_list other = {0};
+    SHOAL_TRY(read_stations(sheet, &own));
+    SHOAL_TRY(read_stations(sheet->other, &other));
+    level_columns ours[KINDS];
+    level_columns theirs[KINDS];
+    for (int kind = 0; kind < KINDS; kind++) {
+        ours[kind] = columns_of(sheet, own.count, kinds[kind].dimension, kinds[kind].name);
+        theirs[kind] = columns_of(sheet->other, other.count, kinds[kind].dimension, kinds[kind].name);
+    }
+    for (int64_t station = 0; station < own.count && station < MOST_LISTED; station++) {
+        const int64_t match = find_name(&other, own.names[station]);
+        for (int kind = 0; kind < KINDS; kind++) {
+            for (int64_t k = 0; k < ours[kind].count; k++) {
+                const double value = ours[kind].axis ? ours[kind].axis[k] : NAN;
+                const char *number = isnan(value) ? "" : shoal_instance_format(sheet->self, "%.10g", value);
+                report_pair(sheet,
+                            shoal_instance_format(sheet->self, "%s: %s%s%s", own.names[station], kinds[kind].before,
+                                                  number, kinds[kind].after),
+                            ours[kind].levels[k * own.count + station],
+                            level_at(&theirs[kind], other.count, match, value), "m");
+            }
+        }
+    }
     return SHOAL_OK;
 }
 

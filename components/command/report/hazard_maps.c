@@ -10,28 +10,28 @@ enum { MOST_OF_A_KIND = 5 };
 typedef enum { OF_LEVEL, OF_DEPTH, OF_SHARE, OF_FLOOD_SHARE, OF_TIME } map_kind;
 
 typedef struct {
-    const char *field, *status;
+    const char *field;
     const char *title, *after; /* on either side of the value of its axis */
+    ensemble_scene flood;      /* which tells what is unknown */
     map_kind kind;
     const char *button; /* or NULL */
 } hazard_map;
 
 static const hazard_map MAPS[] = {
-    {"unknown_", NULL, "Members that did not compute the place", NULL, OF_SHARE, NULL},
-    {"return_level", "return_level_status", "Water level once in ", " years", OF_LEVEL, NULL},
-    {"return_flood_depth", "return_level_status", "Flood depth once in ", " years", OF_DEPTH, NULL},
-    {"worst_level", "worst_level_status", "Highest water of any member", NULL, OF_LEVEL, "Height"},
-    {"worst_flood_depth", "worst_level_status", "Greatest flood depth of any member", NULL, OF_DEPTH, "Depth"},
-    {"earliest_arrival", "worst_level_status", "Earliest arrival of any member", NULL, OF_TIME, "Arrival"},
-    {"exceedance_", "worst_level_status", "Water above ", " m", OF_SHARE, NULL},
-    {"flood_exceedance_", "worst_level_status", "Flooding deeper than ", " m", OF_FLOOD_SHARE, NULL},
-    {"percentile_level", "percentile_level_status", "Water level at percentile ", "", OF_LEVEL, NULL},
-    {"percentile_flood_depth", "percentile_level_status", "Flood depth at percentile ", "", OF_DEPTH, NULL},
+    {"unknown_", "Members that did not compute the place", NULL, SCENE_WORST, OF_SHARE, NULL},
+    {"return_level", "Water level once in ", " years", SCENE_RETURN_PERIOD, OF_LEVEL, NULL},
+    {"return_flood_depth", "Flood depth once in ", " years", SCENE_RETURN_PERIOD, OF_DEPTH, NULL},
+    {"worst_level", "Highest water of any member", NULL, SCENE_WORST, OF_LEVEL, "Height"},
+    {"worst_flood_depth", "Greatest flood depth of any member", NULL, SCENE_WORST, OF_DEPTH, "Depth"},
+    {"earliest_arrival", "Earliest arrival of any member", NULL, SCENE_WORST, OF_TIME, "Arrival"},
+    {"exceedance_", "Water above ", " m", SCENE_WORST, OF_SHARE, NULL},
+    {"flood_exceedance_", "Flooding deeper than ", " m", SCENE_WORST, OF_FLOOD_SHARE, NULL},
+    {"percentile_level", "Water level at percentile ", "", SCENE_PERCENTILE, OF_LEVEL, NULL},
+    {"percentile_flood_depth", "Flood depth at percentile ", "", SCENE_PERCENTILE, OF_DEPTH, NULL},
 };
 
 typedef struct {
-    report sheet;
-    cutout part;
+    const report *sheet;
     thumbnail bed, values, status;
 } view;
 
@@ -45,16 +45,15 @@ static bool is_flood(const hazard_map *shown)
     return shown->kind == OF_DEPTH || shown->kind == OF_FLOOD_SHARE;
 }
 
-static shoal_status load(view *seen, const char *field, int64_t level, reduction keep, thumbnail *picture)
+static reduction reduction_of(const hazard_map *shown)
 {
-    free(picture->values);
-    return thumbnail_read(seen->sheet.self, seen->sheet.maxima, field, level, seen->part, keep, picture);
+    return shown->kind == OF_TIME ? KEEP_LEAST : KEEP_GREATEST;
 }
 
 /* Rates span decades. Ground that stays dry, and water that never passes, are left plain. */
 static void prepare_values(const view *seen, const hazard_map *shown)
 {
-    const bool takes_logarithm = is_share(shown) && has_rates(seen->sheet.maxima);
+    const bool takes_logarithm = is_share(shown) && has_rates(seen->sheet->maxima);
     for (size_t k = 0; (is_share(shown) || is_flood(shown)) && k < thumbnail_size(&seen->values); k++) {
         const float value = seen->values.values[k];
         seen->values.values[k] = !(value > 0) ? NAN : takes_logarithm ? log10f(value) : value;
@@ -77,41 +76,6 @@ static layer layer_of(const report *sheet, const hazard_map *shown, const char *
     return made;
 }
 
-/* Makes the unknown values infinite, for the map to hatch. Says whether there are any. */
-static bool mark_unknown(const view *seen, const hazard_map *shown, bool is_line)
-{
-    bool has_any = false;
-    for (size_t k = 0; k < thumbnail_size(&seen->status); k++) {
-        if (seen->status.values[k] == STATUS_UNKNOWN && isnan(seen->values.values[k]) &&
-            (!is_flood(shown) || !(seen->bed.values[k] < seen->sheet.sea_level))) {
-            seen->values.values[k] = is_line ? NAN : INFINITY;
-            has_any = true;
-        }
-    }
-    return has_any;
-}
-
-static shoal_status draw(view *seen, const hazard_map *shown, const char *title)
-{
-    const report *sheet = &seen->sheet;
-    const bool is_line = shoal_result_describe(sheet->maxima)->dimensions == 1;
-    if (shown->status && range_of(&seen->status, 1, NAN).least == STATUS_UNSUPPORTED) {
-        atlas_warn(sheet, shoal_instance_format(sheet->self,
-                                                "The members cannot support this return period, so it has no map: %s.",
-                                                strstr(title, "once") ? strstr(title, "once") : title));
-        return SHOAL_OK;
-    }
-    if (shown->status && mark_unknown(seen, shown, is_line)) {
-        atlas_warn(sheet, shoal_instance_format(sheet->self,
-                                                "What is %s is unknown, not dry or calm: members that failed, or did "
-                                                "not compute the place, decide it.",
-                                                is_line ? "left out" : "hatched"));
-    }
-    const layer made = layer_of(sheet, shown, title);
-    return is_line ? map_put_profile(sheet, sheet->maxima, made, &seen->values, &seen->bed)
-                   : atlas_add(sheet, made, &seen->values);
-}
-
 /* A map's variable, and the values of its axis. */
 typedef struct {
     const char *field;
@@ -129,42 +93,67 @@ static stack stack_of(const report *sheet, const hazard_map *shown)
     return all;
 }
 
+/* The index of a value on its axis, or -1. */
+static int64_t find_level(stack all, double value)
+{
+    int64_t at = all.count - 1;
+    while (at >= 0 && !(all.levels && all.levels[at] == value)) {
+        at--;
+    }
+    return at;
+}
+
+/* Against the other ensemble's map at the same return period or percentile, if it has one. */
+static shoal_status show_difference(view *seen, const hazard_map *shown, layer made, double value)
+{
+    scene flood = scene_of_ensemble(shown->flood);
+    flood.index = shown->after ? find_level(stack_of(seen->sheet->other, shown), value) : 0;
+    const counterpart other = {&flood, shown->field, flood.index, reduction_of(shown)};
+    return flood.index < 0 ? SHOAL_OK : map_show_difference(seen->sheet, made, other, &seen->values, &seen->bed);
+}
+
 static shoal_status show_level(view *seen, const hazard_map *shown, stack all, int64_t level)
 {
-    const report *sheet = &seen->sheet;
+    const report *sheet = seen->sheet;
     const char *title =
         all.levels ? shoal_instance_format(sheet->self, "%s%.10g%s", shown->title, all.levels[level], shown->after)
                    : shown->title;
-    SHOAL_TRY(load(seen, all.field, level, shown->kind == OF_TIME ? KEEP_LEAST : KEEP_GREATEST, &seen->values));
-    if (shown->status) {
-        SHOAL_TRY(load(seen, shown->status, level, KEEP_GREATEST, &seen->status));
+    scene flood = scene_of_ensemble(shown->flood);
+    flood.index = shown->flood == SCENE_WORST ? 0 : level;
+    if (shown->flood == SCENE_RETURN_PERIOD) {
+        SHOAL_TRY(atlas_read(sheet, NULL, flood.status, level, KEEP_LEAST, &seen->status));
+        if (range_of(&seen->status, 1, NAN).least == STATUS_UNSUPPORTED) {
+            atlas_warn(sheet, shoal_instance_format(
+                                  sheet->self, "The members cannot support this return period, so it has no map: %s.",
+                                  strstr(title, "once")));
+            return SHOAL_OK;
+        }
     }
+    SHOAL_TRY(atlas_read(sheet, &flood, all.field, level, reduction_of(shown), &seen->values));
     prepare_values(seen, shown);
-    if (!shown->status && isnan(range_of(&seen->values, 1, NAN).greatest)) {
+    if (shown == MAPS && seen->values.areas[PLACE_UNKNOWN] == 0) {
         return SHOAL_OK;
     }
-    return draw(seen, shown, title);
+    const layer made = layer_of(sheet, shown, title);
+    SHOAL_TRY(map_show(sheet, made, &seen->values, &seen->bed));
+    return sheet->other && !is_share(shown) ? show_difference(seen, shown, made, all.levels ? all.levels[level] : NAN)
+                                            : SHOAL_OK;
 }
 
 /* Of many levels it draws the first, the last, and some between. */
 static shoal_status show_map(view *seen, const hazard_map *shown)
 {
-    const stack all = stack_of(&seen->sheet, shown);
+    const stack all = stack_of(seen->sheet, shown);
     for (int64_t k = 0; k < all.drawn; k++) {
         SHOAL_TRY(show_level(seen, shown, all, k ? k * (all.count - 1) / (all.drawn - 1) : 0));
     }
     return SHOAL_OK;
 }
 
-/* Its sheet has that file in place of the maxima. */
-static shoal_status show_file(const report *sheet, shoal_result *file, int side)
+static shoal_status show_grid(const report *sheet)
 {
-    view seen = {.sheet = *sheet, .part = cutout_of(file, side)};
-    seen.sheet.maxima = file;
-    shoal_status status = load(&seen, "bed", 0, KEEP_MEAN, &seen.bed);
-    if (status == SHOAL_OK && shoal_result_describe(file)->dimensions == 2) {
-        status = atlas_add_grid(sheet, file, seen.part, &seen.bed, NULL);
-    }
+    view seen = {.sheet = sheet};
+    shoal_status status = atlas_add_grid(sheet, "bed", &seen.bed);
     for (const hazard_map *shown = MAPS; shown < MAPS + sizeof MAPS / sizeof *MAPS && status == SHOAL_OK; shown++) {
         status = show_map(&seen, shown);
     }
@@ -174,15 +163,9 @@ static shoal_status show_file(const report *sheet, shoal_result *file, int side)
     return status;
 }
 
-static shoal_status show_files(const report *sheet, int side)
-{
-    SHOAL_TRY(sheet->maxima ? show_file(sheet, sheet->maxima, side) : SHOAL_OK);
-    return sheet->fine ? show_file(sheet, sheet->fine, side) : SHOAL_OK;
-}
-
 shoal_status report_hazard_maps(const report *sheet, void *unused)
 {
     (void)unused;
     report_span(sheet);
-    return atlas_fit(sheet, show_files);
+    return sheet->maxima ? atlas_fit(sheet, show_grid) : SHOAL_OK;
 }

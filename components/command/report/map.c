@@ -1,12 +1,10 @@
 #include "map.h"
 
-#include "../lib/complete.h"
-
 #include <stdlib.h>
 #include <string.h>
 
 enum { WIDEST = 780, TALLEST = 660, LEAST_SIDE = 160, PROFILE_HEIGHT = 280, BAR_GAP = 14, BAR_WIDTH = 16 };
-enum { MOST_SEGMENTS = 30000, MOST_NAMED = 30, LETTER_WIDTH = 8, LINE_HEIGHT = 15 };
+enum { MOST_SEGMENTS = 30000, MOST_NAMED = 30 };
 
 colouring colouring_of(ramp colours, value_range range, const char *label, double unit)
 {
@@ -84,7 +82,7 @@ shoal_status map_draw(const map *figure, const thumbnail *picture)
     }
     const int width = (int)picture->x.cells;
     const int height = (int)picture->y.cells;
-    const double sea = figure->sheet->sea_level;
+    const double sea = figure->sheet->flood.sea_level;
     double summit = 1e-9;
     for (size_t k = 0; k < thumbnail_size(figure->bed); k++) {
         summit = fmax(summit, figure->bed->values[k] - sea);
@@ -142,38 +140,8 @@ int map_trace(const map *figure, const thumbnail *picture, double level, FILE *o
     return segments;
 }
 
-/* The names on a figure, as boxes. */
-typedef struct {
-    struct {
-        double left, right, y;
-    } boxes[MOST_NAMED];
-    int count;
-} name_list;
-
-/* Beside a point, unless it would cover another. */
-static void put_name(const chart *plot, name_list *placed, double x, double y, const char *name)
-{
-    const double width = name ? LETTER_WIDTH * (double)strlen(name) : 0;
-    const bool leftward = x > 0.8 * plot->width;
-    const double left = leftward ? x - 6 - width : x + 6;
-    bool room = placed->count < MOST_NAMED;
-    for (int k = 0; k < placed->count; k++) {
-        room &= left > placed->boxes[k].right || left + width < placed->boxes[k].left ||
-                fabs(y - placed->boxes[k].y) > LINE_HEIGHT;
-    }
-    if (room) {
-        placed->boxes[placed->count].left = left;
-        placed->boxes[placed->count].right = left + width;
-        placed->boxes[placed->count++].y = y;
-        fprintf(plot->out, "<text class='name' x='%.1f' y='%.1f' text-anchor='%s'>", leftward ? x - 6 : left, y,
-                leftward ? "end" : "start");
-        page_text(plot->out, name);
-        fputs("</text>\n", plot->out);
-    }
-}
-
 /* Those directly in the grid, as far as the figure shows them. */
-static void outline_nests(const map *figure, name_list *placed)
+static void outline_nests(map *figure)
 {
     const chart *plot = &figure->plot;
     const json_t *nests = json_object_get(figure->sheet->run, "nests");
@@ -190,12 +158,11 @@ static void outline_nests(const map *figure, name_list *placed)
         }
         fprintf(plot->out, "<rect class='nest' x='%.1f' y='%.1f' width='%.1f' height='%.1f'/>", left, top, right - left,
                 bottom - top);
-        put_name(plot, placed, left > 0.8 * plot->width ? right : left, top > 16 ? top - 4 : top + 14,
-                 text_in(nest, "name"));
+        map_name(figure, left, top, text_in(nest, "name"));
     }
 }
 
-static void draw_stations(const map *figure, name_list *placed)
+static void draw_stations(map *figure)
 {
     const chart *plot = &figure->plot;
     const json_t *stations = json_object_get(figure->sheet->run, "stations");
@@ -208,7 +175,7 @@ static void draw_stations(const map *figure, name_list *placed)
         }
         fprintf(plot->out, "<circle class='station' cx='%.1f' cy='%.1f' r='3.5'/>", x, y);
         if (json_array_size(stations) <= MOST_NAMED) {
-            put_name(plot, placed, x, y - 6, text_in(station, "name"));
+            map_name(figure, x, y, text_in(station, "name"));
         }
     }
 }
@@ -247,7 +214,7 @@ static shoal_status draw_bar(const map *figure)
     return SHOAL_OK;
 }
 
-shoal_status map_end(const map *figure)
+shoal_status map_end(map *figure)
 {
     if (figure->flat && figure->is_level && range_of(figure->bed, 1, NAN).greatest >= figure->plot.y.low) {
         draw_profile(figure, figure->bed, "bed");
@@ -255,33 +222,37 @@ shoal_status map_end(const map *figure)
         chart_key(&figure->plot, 1, "bed", "bed");
     }
     if (!figure->flat && figure->bed->values &&
-        map_trace(figure, figure->bed, figure->sheet->sea_level, NULL) <= MOST_SEGMENTS * figure->sheet->share) {
+        map_trace(figure, figure->bed, figure->sheet->flood.sea_level, NULL) <= MOST_SEGMENTS * figure->sheet->share) {
         fputs("<path class='coast' d='", figure->plot.out);
-        map_trace(figure, figure->bed, figure->sheet->sea_level, figure->plot.out);
+        map_trace(figure, figure->bed, figure->sheet->flood.sea_level, figure->plot.out);
         fputs("'/>\n", figure->plot.out);
     }
     if (!figure->flat) {
-        map_draw_structures(figure);
-        map_draw_tracks(figure);
-        map_draw_sections(figure);
+        map_draw_lines(figure);
     }
-    name_list placed = {0};
-    draw_stations(figure, &placed);
-    outline_nests(figure, &placed);
+    draw_stations(figure);
+    outline_nests(figure);
+    if (!figure->flat) {
+        map_name_lines(figure);
+    }
     SHOAL_TRY(figure->flat ? SHOAL_OK : draw_bar(figure));
     chart_end(&figure->plot);
     return SHOAL_OK;
 }
 
-shoal_status map_put_profile(const report *sheet, const shoal_result *file, layer shown, thumbnail *picture,
-                             const thumbnail *bed)
+static shoal_status put_profile(const report *sheet, layer shown, thumbnail *picture, const thumbnail *bed)
 {
-    if (isnan(range_of(picture, 1, NAN).greatest) || (shown.is_on_land && is_coarse(file))) {
-        return SHOAL_OK;
+    bool has_values = false;
+    bool has_unknown = false;
+    for (size_t k = 0; k < thumbnail_size(picture); k++) {
+        const float value = picture->values[k];
+        has_values |= isfinite(value);
+        has_unknown |= isinf(value);
+        /* Dry land is 0 deep, since a lone flooded cell would make no line. */
+        picture->values[k] = isinf(value) ? NAN : shown.kind == LAYER_FLOOD ? fmaxf(value, 0) : value;
     }
-    const bool blank_is_dry = shown.kind == LAYER_FLOOD && !sheet->is_ensemble && isnan(complete_time(file));
-    for (size_t k = 0; blank_is_dry && k < thumbnail_size(picture); k++) {
-        picture->values[k] = fmaxf(picture->values[k], 0); /* a lone cell would make no line */
+    if (!has_values || (shown.is_on_land && is_coarse(sheet))) {
+        return SHOAL_OK;
     }
     const value_range range = range_of(picture, 1, NAN);
     const bool is_time = shown.kind == LAYER_MOMENT || shown.kind == LAYER_DURATION;
@@ -295,10 +266,22 @@ shoal_status map_put_profile(const report *sheet, const shoal_result *file, laye
     const bool is_folded = !shown.button || sheet->nest;
     fprintf(sheet->out, "<details%s><summary>%s%s", is_folded ? "" : " open", shown.title, sheet->nest ? ", in " : "");
     page_text(sheet->out, sheet->nest);
-    fputs("</summary><figure>", sheet->out);
-    map_begin(&figure, file, picture, range, shown.title);
+    fputs("</summary><figure class='profile'>", sheet->out);
+    map_begin(&figure, sheet->maxima, picture, range, shown.title);
     SHOAL_TRY(map_draw(&figure, picture));
     SHOAL_TRY(map_end(&figure));
-    fprintf(sheet->out, "<figcaption>%s</figcaption></figure></details>\n", shown.note);
+    fprintf(sheet->out, "<figcaption>%s%s</figcaption></figure></details>\n", shown.note,
+            has_unknown ? " Some of what is blank is unknown, not dry or calm." : "");
     return SHOAL_OK;
+}
+
+shoal_status map_show(const report *sheet, layer shown, const thumbnail *picture, const thumbnail *bed)
+{
+    if (shoal_result_describe(sheet->maxima)->dimensions == 2) {
+        return atlas_add(sheet, shown, picture);
+    }
+    thumbnail copy = *picture;
+    copy.values = shoal_instance_allocate(sheet->self, thumbnail_size(picture) + 1, sizeof *copy.values);
+    memcpy(copy.values, picture->values, thumbnail_size(picture) * sizeof *copy.values);
+    return put_profile(sheet, shown, &copy, bed);
 }

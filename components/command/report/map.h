@@ -12,6 +12,12 @@ typedef struct {
     double band;       /* the width of steps of one colour, or 0 */
 } colouring;
 
+enum { MOST_NAMES = 80 };
+
+typedef struct {
+    double left, right, y; /* of its baseline */
+} name_box;
+
 typedef struct {
     const report *sheet;
     chart plot;
@@ -19,6 +25,8 @@ typedef struct {
     colouring shades;
     bool is_level; /* a profile then shows the bed too */
     bool flat;     /* it is 1D */
+    name_box names[MOST_NAMES];
+    int name_count;
 } map;
 
 /* From `low` to `high`, widened to round numbers. */
@@ -44,16 +52,32 @@ static inline double map_longitude(const map *figure, double x)
 /* A picture's contour as the data of a path, by marching squares. Counts the segments, and with no file only that. */
 int map_trace(const map *figure, const thumbnail *picture, double level, FILE *out);
 
-/* In tracks.c. */
-void map_draw_structures(const map *figure);
-void map_draw_tracks(const map *figure);
-void map_draw_sections(const map *figure);
+/* In names.c. Whether a name there would lie within the figure, and cover no other. */
+bool map_has_room(const map *figure, name_box wanted);
+
+/* At a corner of a point on the page, unless it would cover another or leave the figure at all four. */
+void map_name(map *figure, double x, double y, const char *name);
+
+/* In tracks.c: the structures, the storms' tracks and the sections; and the sections' names and the tracks' dates. */
+void map_draw_lines(const map *figure);
+void map_name_lines(map *figure);
 
 /* Adds the coast, the nests, the structures, the storms' tracks, the sections, the stations and the colour bar. */
-shoal_status map_end(const map *figure);
+shoal_status map_end(map *figure);
 
-/* A whole figure, which stands for a layer of the map in 1D. A profile with no values is left out. */
-shoal_status map_put_profile(const report *sheet, const shoal_result *file, layer shown, thumbnail *picture,
-                             const thumbnail *bed);
+/* Adds a layer to the map. In 1D it writes a profile instead, unless that has no values. */
+shoal_status map_show(const report *sheet, layer shown, const thumbnail *picture, const thumbnail *bed);
+
+/* What is read of the other run or ensemble. */
+typedef struct {
+    const scene *flood;
+    const char *field;
+    int64_t level;
+    reduction keep;
+} counterpart;
+
+/* In comparison.c: shows a layer's picture less the other's, which it leaves in the picture. */
+shoal_status map_show_difference(const report *sheet, layer shown, counterpart taken, thumbnail *picture,
+                                 const thumbnail *bed);
 
 #endif

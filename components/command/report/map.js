@@ -172,7 +172,8 @@
     const from = fromMap(view.getNorthWest()), to = fromMap(view.getSouthEast());
     const centres = (count, a, b) => Array.from({ length: count }, (_, k) => a + ((b - a) * (k + 0.5)) / count);
     const xs = centres(size.x, from.x, to.x).map((x) => (isWithin(x) ? x : NaN));
-    rasters.paint(canvas, title, xs, centres(size.y, from.y, to.y), scaleOf);
+    const isHatched = rasters.paint(canvas, title, xs, centres(size.y, from.y, to.y), scaleOf);
+    byId("hatched").hidden = !isHatched;
     picture.setBounds(view);
     placeLabels();
   }
@@ -188,18 +189,18 @@
     readout.replaceChildren();
     if (!grid) return readout.append("Outside the grids.");
     const index = Math.floor(rasters.row(grid, y)) * grid.nx + Math.floor(rasters.column(grid, x));
-    const isUnresolved = grid.coarse && !layer.apart && Rasters.isLand(grid, index);
+    const isLand = Rasters.isLand(grid, index), isInactive = grid.bed.cells[index] === NONE;
     const textContent = Number.isFinite(value) ? wordsFor(layer, value)
-      : value === Infinity ? "Unknown" : isUnresolved ? "Not resolved"
-      : layer.kind !== "flood" || !grid.knowsLand || !grid.rasters[title] ? "No value"
-      : Rasters.isLand(grid, index) ? "Not flooded" : "Open water";
+      : isInactive ? "Not computed" : grid.coarse && isLand && !layer.apart ? "Not resolved"
+      : value === Infinity ? "Unknown" : layer.kind !== "flood" || !grid.rasters[title] ? "No value"
+      : isLand ? "Not flooded" : "Open water";
     const digits = Math.max(Math.ceil(-Math.log10(grid.dy)) + (spherical ? 1 : 0), 0);
     const place = spherical ? `${degrees(y, "NS", digits)} ${degrees(x, "EW", digits)}` : `x = ${x.toFixed(digits)}, y = ${y.toFixed(digits)}`;
     const bed = Rasters.value(grid.bed, index).toFixed(Math.min(Math.max(Math.floor(-Math.log10(grid.bed.step)), 0), 2));
     const source = (Number.isFinite(value) && gridAt(x, y, (one) => one.rasters[title])) || grid;
     make("b", { textContent }, readout);
-    readout.append(` at ${place}. ${isNaN(bed) ? "Inactive" : `Ground ${bed} m`}; cells of ${length(source.cell)}`,
-      source.nest ? ` in ${source.nest}` : "", source.pooled > 1 ? `; the worst of ${source.pooled}.` : ".");
+    readout.append(` at ${place}. ${isInactive ? "Inactive" : `Ground ${bed} m`}; cells of ${length(source.cell)}`,
+      source.pixel < source.cell ? ` with pixels of ${length(source.pixel)}` : "", source.nest ? ` in ${source.nest}` : "", source.pooled > 1 ? `; the worst of ${source.pooled}.` : ".");
   }
   map.on("mousemove click", ({ latlng }) => title && readOut(latlng));
 

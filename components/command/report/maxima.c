@@ -1,5 +1,4 @@
-/* A grid's maxima, as layers of the map or in 1D as profiles. Those that a run has on the pixels within its cells come
- * from there. */
+/* A grid's maxima, as layers of the map or in 1D as profiles. */
 #include "../lib/complete.h"
 #include "atlas.h"
 #include "map.h"
@@ -48,127 +47,47 @@ static const quantity QUANTITIES[] = {
 
 typedef struct {
     const report *sheet;
-    const shoal_result *file;
-    cutout part;
-    thumbnail bed, field, other;
+    thumbnail bed, field;
 } view;
 
-static shoal_status load(const report *sheet, const shoal_result *file, cutout part, const quantity *what,
-                         thumbnail *picture)
+static shoal_status load(const report *sheet, const quantity *what, thumbnail *picture)
 {
-    free(picture->values);
-    part.floods = report_sieve_for(sheet, file, what->field);
-    SHOAL_TRY(thumbnail_read(sheet->self, file, what->field, 0, part, what->keep, picture));
+    SHOAL_TRY(atlas_read(sheet, &sheet->flood, what->field, 0, what->keep, picture));
     for (size_t k = 0; what->shown.kind == LAYER_DURATION && k < thumbnail_size(picture); k++) {
         picture->values[k] = picture->values[k] > 0 ? picture->values[k] : NAN;
     }
     return SHOAL_OK;
 }
 
-static shoal_status show(view *seen, layer shown)
-{
-    if (shoal_result_describe(seen->file)->dimensions == 2) {
-        return atlas_add(seen->sheet, shown, &seen->field);
-    }
-    return map_put_profile(seen->sheet, seen->file, shown, &seen->field, &seen->bed);
-}
-
-static bool is_same_axis(shoal_axis a, shoal_axis b)
-{
-    return a.cells == b.cells && fabs(a.origin - b.origin) < 1e-3 * a.spacing &&
-           fabs(shoal_axis_end(a) - shoal_axis_end(b)) < 1e-3 * a.spacing;
-}
-
-/* Land that only one run floods is 0 deep in the other, unless a focus has left that unknown. */
-static shoal_status show_difference(view *seen, const quantity *what)
-{
-    const report *sheet = seen->sheet;
-    const shoal_result *file = seen->file == sheet->fine ? sheet->other->fine : sheet->other->maxima;
-    const shoal_result_layout *own = shoal_result_describe(seen->file);
-    if (!shoal_result_has(file, what->field) || !is_same_axis(own->x, shoal_result_describe(file)->x) ||
-        !is_same_axis(own->y, shoal_result_describe(file)->y)) {
-        atlas_warn(sheet, shoal_instance_format(sheet->self,
-                                                "The other run lacks maxima on the same cells as the grid %s, so its "
-                                                "differences are left out, or come from a coarser grid.",
-                                                sheet->nest ? sheet->nest : "root"));
-        return SHOAL_OK;
-    }
-    SHOAL_TRY(load(sheet->other, file, seen->part, what, &seen->other));
-    const bool blank_is_dry =
-        what->shown.kind == LAYER_FLOOD && isnan(complete_time(file)) && isnan(complete_time(seen->file));
-    for (size_t k = 0; k < thumbnail_size(&seen->field); k++) {
-        const float a = seen->field.values[k];
-        const float b = seen->other.values[k];
-        seen->field.values[k] = blank_is_dry && isnan(a) != isnan(b) ? fmaxf(a, 0) - fmaxf(b, 0) : a - b;
-    }
-    return show(seen, (layer){shoal_instance_format(sheet->self, "%s: difference", what->shown.title), what->shown.unit,
-                              blank_is_dry ? "This run less the other. Dry land counts as 0."
-                                           : "This run less the other, where both have a value. Land that only one "
-                                             "floods is blank here; see the difference of depth.",
-                              LAYER_DIFFERENCE, RAMP_SIGNED, what == QUANTITIES ? "Difference" : NULL,
-                              what->shown.is_on_land});
-}
-
-/* Whether only dry ground lacks a highest level. So does water that was walled off, or left out by a focus. */
-static bool knows_dry_ground(const view *seen)
-{
-    return shoal_result_has(seen->file, "eta_max") && !json_object_get(seen->sheet->run, "longwave") &&
-           isnan(complete_time(seen->sheet->maxima));
-}
-
-static shoal_status show_ground(view *seen)
-{
-    const report *sheet = seen->sheet;
-    SHOAL_TRY(thumbnail_read(sheet->self, seen->file, seen->file == sheet->fine ? "bed" : "bed_initial", 0, seen->part,
-                             KEEP_MEAN, &seen->bed));
-    if (shoal_result_describe(seen->file)->dimensions == 1) {
-        return SHOAL_OK;
-    }
-    if (knows_dry_ground(seen)) {
-        SHOAL_TRY(thumbnail_read(sheet->self, seen->file, "eta_max", 0, seen->part, KEEP_GREATEST, &seen->field));
-    }
-    if (knows_dry_ground(seen) && shoal_result_has(seen->file, "flood_depth")) {
-        SHOAL_TRY(thumbnail_read(sheet->self, seen->file, "flood_depth", 0, seen->part, KEEP_GREATEST, &seen->other));
-    }
-    for (size_t k = 0; k < thumbnail_size(&seen->other); k++) {
-        seen->field.values[k] = isnan(seen->other.values[k]) ? seen->field.values[k] : NAN;
-    }
-    return atlas_add_grid(sheet, seen->file, seen->part, &seen->bed, seen->field.values ? &seen->field : NULL);
-}
-
 static shoal_status show_quantities(view *seen)
 {
     const report *sheet = seen->sheet;
-    SHOAL_TRY(show_ground(seen));
+    const grid_maps files = report_files(sheet);
+    SHOAL_TRY(atlas_add_grid(sheet, sheet->fine ? "bed" : "bed_initial", &seen->bed));
     for (const quantity *what = QUANTITIES; what < QUANTITIES + sizeof QUANTITIES / sizeof *QUANTITIES; what++) {
-        const shoal_result *file = shoal_result_has(sheet->fine, what->field) ? sheet->fine : sheet->maxima;
-        if (file != seen->file || !shoal_result_has(file, what->field)) {
+        if (!grid_holder(&files, what->field)) {
             continue;
         }
         layer shown = what->shown;
         shown.note = shoal_instance_format(sheet->self, "%s%s", shown.note,
-                                           sieve_words(sheet, report_sieve_for(sheet, file, what->field)));
-        SHOAL_TRY(load(sheet, file, seen->part, what, &seen->field));
-        SHOAL_TRY(show(seen, shown));
-        SHOAL_TRY(sheet->other && shown.button ? show_difference(seen, what) : SHOAL_OK);
+                                           sieve_words(sheet, report_hills(sheet, what->field)));
+        SHOAL_TRY(load(sheet, what, &seen->field));
+        SHOAL_TRY(map_show(sheet, shown, &seen->field, &seen->bed));
+        if (sheet->other && shown.button) {
+            const counterpart other = {&sheet->other->flood, what->field, 0, what->keep};
+            SHOAL_TRY(map_show_difference(sheet, shown, other, &seen->field, &seen->bed));
+        }
     }
     return SHOAL_OK;
 }
 
-static shoal_status show_file(const report *sheet, const shoal_result *file, int side)
+static shoal_status show_grid(const report *sheet)
 {
-    view seen = {.sheet = sheet, .file = file, .part = cutout_of(file, side)};
+    view seen = {.sheet = sheet};
     const shoal_status status = show_quantities(&seen);
     free(seen.bed.values);
     free(seen.field.values);
-    free(seen.other.values);
     return status;
-}
-
-static shoal_status show_files(const report *sheet, int side)
-{
-    SHOAL_TRY(show_file(sheet, sheet->maxima, side));
-    return sheet->fine ? show_file(sheet, sheet->fine, side) : SHOAL_OK;
 }
 
 shoal_status report_maxima(const report *sheet, void *unused)
@@ -184,8 +103,9 @@ shoal_status report_maxima(const report *sheet, void *unused)
     }
     report_span(sheet);
     if (!isnan(complete_time(sheet->maxima))) {
-        atlas_warn(sheet, "The maps are blank where the results are incomplete. That does not mean that no wave came "
-                          "there.");
+        atlas_warn(
+            sheet,
+            "The results are incomplete in parts, which have no values. That does not mean that no wave came there.");
     }
-    return atlas_fit(sheet, show_files);
+    return atlas_fit(sheet, show_grid);
 }

@@ -7,19 +7,19 @@
 typedef struct {
     size_t index;
     double arrival;
-} place;
+} row;
 
 static int by_arrival(const void *first, const void *second)
 {
-    const place *a = first;
-    const place *b = second;
+    const row *a = first;
+    const row *b = second;
     return a->arrival != b->arrival ? (a->arrival > b->arrival) - (a->arrival < b->arrival)
                                     : (a->index > b->index) - (a->index < b->index);
 }
 
 double report_arrival(const report *sheet, const json_t *entry)
 {
-    return sheet->film > 0 && !isnan(number_in(entry, "land")) ? NAN : number_in(entry, "arrival_time");
+    return sheet->flood.film > 0 && !isnan(number_in(entry, "land")) ? NAN : number_in(entry, "arrival_time");
 }
 
 static shoal_status put_place(const report *sheet, size_t index)
@@ -29,13 +29,19 @@ static shoal_status put_place(const report *sheet, size_t index)
     sample peak;
     SHOAL_TRY(report_peak(sheet, index, &peak));
     fprintf(out, "<tr data-x='%.12g' data-y='%.12g'>", number_in(entry, "x"), number_in(entry, "y"));
-    report_station_name(sheet, entry, isnan(peak.level) && json_object_get(entry, "land"));
+    report_station_name(sheet, entry, peak);
+    const place at = report_place(sheet, entry, peak);
+    if (at == PLACE_DRY) {
+        fputs("<td>–</td><td>–</td><td>–</td></tr>\n", out);
+        return SHOAL_OK;
+    }
     fprintf(out, "<td>%s</td><td><b>%s ", report_clock(sheet, report_arrival(sheet, entry)).text,
             page_figure(peak.level).text);
     page_text(out, isnan(peak.level) ? "" : text_in(entry, "unit"));
     fputs("</b>", out);
-    const double depth = peak.level - number_in(entry, "land");
-    if (depth >= 0 && text_in(entry, "quantity") && strcmp(text_in(entry, "quantity"), "water level") == 0) {
+    const double pixel = number_in(entry, "ground");
+    const double depth = peak.level - (isnan(pixel) ? number_in(entry, "land") : pixel);
+    if (at == PLACE_FLOODED && depth >= 0 && !json_is_true(json_object_get(entry, "is_coarse"))) {
         fprintf(out, "<br><span class='note'>%s\u00a0m\u00a0deep</span>", page_figure(depth).text);
     }
     fprintf(out, "</td><td>%s</td></tr>\n", report_clock(sheet, peak.time).text);
@@ -46,11 +52,11 @@ static shoal_status put_place(const report *sheet, size_t index)
 shoal_status report_places(const report *sheet)
 {
     const json_t *stations = json_object_get(sheet->run, "stations");
-    place *places = shoal_instance_allocate(sheet->self, json_array_size(stations) + 1, sizeof *places);
+    row *places = shoal_instance_allocate(sheet->self, json_array_size(stations) + 1, sizeof *places);
     size_t count = 0;
     for (size_t k = 0; k < json_array_size(stations); k++) {
         if (isnan(number_in(json_array_get(stations, k), "coast_depth"))) {
-            places[count++] = (place){k, fmin(report_arrival(sheet, json_array_get(stations, k)), INFINITY)};
+            places[count++] = (row){k, fmin(report_arrival(sheet, json_array_get(stations, k)), INFINITY)};
         }
     }
     if (count == 0) {
@@ -66,7 +72,7 @@ shoal_status report_places(const report *sheet)
     fprintf(sheet->out,
             "</table></div><p class='note'>Levels are above the relief's datum. Arrival is the first "
             "slight change of level, or on land the first wetting.%s%s",
-            sheet->film > 0 ? " Land that is rained on has none." : "",
+            sheet->flood.film > 0 ? " Land that is rained on has none." : "",
             isnan(report_start(sheet)) ? " Times count from the start, since the run has no time.start." : "");
     if (count > MOST_LISTED) {
         fprintf(sheet->out, " These are the first %d of %zu.", MOST_LISTED, count);

@@ -5,7 +5,7 @@ const NONE = 0, UNKNOWN = 1, FIRST = 2; // codes
 class Rasters {
   constructor(data) {
     this.data = data;
-    this.grids = data.grids.sort((a, b) => a.rank - b.rank || a.cell - b.cell); // the finest first
+    this.grids = data.grids.sort((a, b) => a.cell - b.cell); // the finest first
     this.spherical = this.grids[0].spherical;
     this.floods = Object.keys(data.layers).filter((title) => data.layers[title].kind === "flood");
   }
@@ -48,16 +48,13 @@ class Rasters {
   }
 
   // At every pair of xs and ys, a layer's value and the finest grid. What floods is never taken from a coarser grid,
-  // and the main layers leave plain the land of coarse cells, and the pixels that stayed dry within a cell.
+  // and is unknown on land of which the finest cannot tell. The other main layers leave plain the land of coarse cells.
   sample(title, xs, ys) {
     const values = new Float64Array(xs.length * ys.length).fill(NaN), owners = new Int16Array(values.length).fill(-1);
+    const layer = this.data.layers[title];
     for (let at = this.grids.length - 1; at >= 0; at--) {
       const grid = this.grids[at], raster = grid.rasters[title];
-      const hides = !raster && this.data.layers[title]?.onLand;
-      const isMain = this.data.layers[title]?.button && !this.data.layers[title].onLand;
-      const isAshore = isMain && raster && this.grids.every((one) => one.nest !== grid.nest || one.coarse);
-      const hasCells = this.grids.some((one) => one.nest === grid.nest && one.rasters[title]);
-      const floods = isMain && !raster && hasCells && grid.rasters[this.floodOf(title)]; // of a subgrid's pixels
+      const hides = !raster && layer?.onLand, isAshore = layer?.button && !layer.onLand && grid.coarse;
       const columns = Int32Array.from(xs, (x) => Math.floor(this.column(grid, x)));
       const first = columns.findIndex((i) => i >= 0), last = columns.findLastIndex((i) => i >= 0);
       for (let j = 0; first >= 0 && j < ys.length; j++) {
@@ -66,8 +63,8 @@ class Rasters {
           if (columns[i] < 0) continue;
           const index = row * grid.nx + columns[i], pixel = j * xs.length + i;
           owners[pixel] = at;
-          if (hides || (isAshore && Rasters.isLand(grid, index))) values[pixel] = NaN;
-          else if (floods && floods.cells[index] === NONE && Rasters.isLand(grid, index)) values[pixel] = NaN;
+          if (hides) values[pixel] = Rasters.isLand(grid, index) || grid.bed.cells[index] === NONE ? Infinity : NaN;
+          else if (isAshore && Rasters.isLand(grid, index)) values[pixel] = NaN;
           else if (raster) values[pixel] = Rasters.value(raster, index);
         }
       }
@@ -102,30 +99,36 @@ class Rasters {
   }
 
   // The canvas gets a pixel for each of xs and ys. `scaleOf` gives the ends of the ramp for the layer's values there.
+  // Says whether any is hatched.
   paint(canvas, title, xs, ys, scaleOf) {
-    const LAND = 0xd9d6c9, SEA = 0xe3eef5, HATCH = 0x555555, COAST = 0x39434d, INUNDATION = 0xe0001b;
+    const LAND = 0xd9d6c9, SEA = 0xe3eef5, BLANK = 0xffffff, HATCH = 0x666666, COAST = 0x39434d, INUNDATION = 0xe0001b;
     const width = xs.length, { values, owners } = this.sample(title, xs, ys);
     const floods = this.floodOf(title) === title ? values : this.sample(this.floodOf(title), xs, ys).values;
     const { low, high } = scaleOf(values), ramp = this.data.ramps[this.data.layers[title].ramp], top = ramp.length - 1;
     const columns = this.grids.map((grid) => Float64Array.from(xs, (x) => this.column(grid, x)));
     const image = new ImageData(width, ys.length), rgba = image.data;
     const kinds = new Uint8Array(values.length); // 0 outside, 1 sea, 2 dry land, 3 flooded land
+    const isLimit = (a, b) => kinds[a] * kinds[b] === 6 && floods[a] !== Infinity && floods[b] !== Infinity;
+    let isHatched = false;
     for (let j = 0, k = 0; j < ys.length; j++) {
       const rows = this.grids.map((grid) => this.row(grid, ys[j]));
       for (let i = 0; i < width; i++, k++) {
         if (owners[k] < 0) continue;
         const grid = this.grids[owners[k]], column = columns[owners[k]][i], row = rows[owners[k]];
         const index = Math.floor(row) * grid.nx + Math.floor(column), value = values[k];
-        if (grid.bed.cells[index] === NONE) continue;
-        const kind = (kinds[k] = Number.isFinite(floods[k]) ? 3 : Rasters.isLand(grid, index) ? 2 : 1);
+        const isInactive = grid.bed.cells[index] === NONE;
+        const kind = (kinds[k] = isInactive ? 0 : Number.isFinite(floods[k]) ? 3 : Rasters.isLand(grid, index) ? 2 : 1);
         const left = (i && kinds[k - 1]) || kind, above = (j && kinds[k - width]) || kind;
-        let colour = kind === 1 ? SEA : LAND, relief = kind === 1 ? 0.08 : 0.3;
+        let colour = [BLANK, SEA, LAND, LAND][kind], relief = [0, 0.08, 0.3, 0.3][kind];
         if (Number.isFinite(value)) {
           colour = ramp[Math.round(top * Math.min(Math.max((value - low) / (high - low), 0), 1))];
           relief = 0;
-        } else if (value === Infinity && (i + j) % 7 < 2) colour = HATCH;
-        if (kind * left === 6 || kind * above === 6) colour = INUNDATION;
-        else if ((kind === 1) !== (left === 1) || (kind === 1) !== (above === 1)) colour = COAST;
+        } else if ((value === Infinity || isInactive) && (i + j) % 7 === 0) {
+          colour = HATCH;
+          isHatched = true;
+        }
+        if (isLimit(k, i ? k - 1 : k) || isLimit(k, j ? k - width : k)) colour = INUNDATION;
+        else if (kind && ((kind === 1) !== (left === 1) || (kind === 1) !== (above === 1))) colour = COAST;
         const light = relief ? 1 + relief * Rasters.shade(grid, column, row) : 1;
         rgba[4 * k] = (colour >> 16) * light;
         rgba[4 * k + 1] = ((colour >> 8) & 255) * light;
@@ -134,5 +137,6 @@ class Rasters {
       }
     }
     Object.assign(canvas, { width, height: ys.length }).getContext("2d").putImageData(image, 0, 0);
+    return isHatched;
   }
 }

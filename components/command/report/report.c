@@ -11,21 +11,9 @@
 
 static const char USAGE[] = "  shoal report DIR   draw the results in DIR on one page, DIR/report.html\n"
                             "    --title TEXT     the page's title, in place of the folder's name\n"
-                            "    --against OTHER  compare the run with the one in the folder OTHER";
+                            "    --against OTHER  compare them with those in the folder OTHER";
 
 static const double DATED = 6 * 3600; /* a shorter run, as of a tsunami, reads better in the time since its start */
-
-static shoal_status put_overview(const report *sheet)
-{
-    survey found;
-    SHOAL_TRY(survey_take(sheet, &found));
-    report_findings(sheet, &found);
-    SHOAL_TRY(report_map(sheet, report_maxima));
-    SHOAL_TRY(report_places(sheet));
-    report_floods(sheet, &found);
-    fputs("</aside></div>\n", sheet->out);
-    return sheet->other ? report_comparison(sheet, &found) : SHOAL_OK;
-}
 
 static bool has_entries(const report *sheet, const char *list)
 {
@@ -58,12 +46,13 @@ static shoal_status put_run(const report *sheet)
     report_status(sheet);
     report_warnings(sheet);
     report_outcome(sheet);
+    survey found;
+    SHOAL_TRY(survey_take(sheet, &found));
     if (sheet->has_water) {
-        SHOAL_TRY(put_overview(sheet));
-    } else if (sheet->other) {
-        survey found;
-        SHOAL_TRY(survey_take(sheet, &found));
-        SHOAL_TRY(report_comparison(sheet, &found));
+        SHOAL_TRY(report_overview(sheet, &found, report_maxima, report_places));
+    }
+    if (sheet->other) {
+        SHOAL_TRY(report_compare_runs(sheet, &found));
     }
     SHOAL_TRY(report_forecast(sheet));
     SHOAL_TRY(report_travel_times(sheet));
@@ -73,7 +62,8 @@ static shoal_status put_run(const report *sheet)
 
 static shoal_status put_map_scripts(const report *sheet)
 {
-    page_fold(sheet->out, "The map is drawn with Leaflet, under this licence", false);
+    fputs("<details class='fold licence'><summary>The map is drawn with Leaflet, under this licence</summary>\n",
+          sheet->out);
     SHOAL_TRY(page_asset(sheet->self, sheet->out, "pre", "leaflet.txt"));
     fputs("</details>\n", sheet->out);
     SHOAL_TRY(page_asset(sheet->self, sheet->out, "style", "leaflet.css"));
@@ -107,7 +97,7 @@ static shoal_status write_page(report sheet)
     return status;
 }
 
-/* The caller frees its run.json, even if this fails. */
+/* The caller frees its run.json and maxima, even if this fails. */
 static shoal_status open_folder(report *sheet, int count, const char *const *words)
 {
     SHOAL_TRY(shoal_result_folder(sheet->self, USAGE, count, (char *const *)words, &sheet->folder));
@@ -116,13 +106,12 @@ static shoal_status open_folder(report *sheet, int count, const char *const *wor
     }
     sheet->is_ensemble = shoal_result_is_ensemble(sheet->self, sheet->folder);
     if (sheet->is_ensemble) {
-        return SHOAL_OK;
+        return report_open_ensemble(sheet);
     }
     const char *path = report_path(sheet, "run.json");
     sheet->run = path ? json_read_file(path) : NULL;
     sheet->has_water = json_object_get(json_object_get(sheet->run, "components"), "water");
-    sheet->sea_level = json_number_value(json_object_get(json_object_get(sheet->run, "water"), "sea_level"));
-    sheet->film = json_number_value(json_object_get(json_object_get(sheet->run, "water"), "film_depth"));
+    sheet->flood = scene_of_run(sheet->run);
     sheet->origin = number_in(sheet->run, "end") >= DATED ? report_start(sheet) : NAN;
     return text_in(sheet->run, "status")
                ? SHOAL_OK
@@ -134,10 +123,14 @@ static shoal_status open_other(report *sheet, report *other, const char *folder)
 {
     SHOAL_TRY(open_folder(other, 1, &folder));
     sheet->other = other;
-    return sheet->is_ensemble || other->is_ensemble
-               ? shoal_refuse(sheet->self, NULL,
-                              "--against compares runs, and %s is an ensemble; name a member's folder",
-                              sheet->is_ensemble ? sheet->folder : other->folder)
+    if (sheet->is_ensemble != other->is_ensemble) {
+        return shoal_refuse(sheet->self, NULL,
+                            "--against compares two runs or two ensembles, and only %s is an ensemble; name a member's "
+                            "folder",
+                            sheet->is_ensemble ? sheet->folder : other->folder);
+    }
+    return other->is_ensemble && !other->maxima
+               ? shoal_refuse(sheet->self, NULL, "the ensemble %s has no results yet; let it finish", other->folder)
                : SHOAL_OK;
 }
 
@@ -158,6 +151,8 @@ static shoal_status run(shoal_instance *self, int count, char *const *words)
     status = status == SHOAL_OK ? write_page(sheet) : status;
     json_decref(sheet.run);
     json_decref(other.run);
+    shoal_result_close(sheet.maxima);
+    shoal_result_close(other.maxima);
     return status;
 }
 

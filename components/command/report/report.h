@@ -2,16 +2,12 @@
 #ifndef REPORT_REPORT_H
 #define REPORT_REPORT_H
 
-#include "command/lib/json_facts.h"
-#include "command/lib/resolution.h"
 #include "page.h"
 #include "thumbnail.h"
 
 #include <shoal/kit/result.h>
 
 enum { MOST_LISTED = 1000 }; /* stations */
-
-#define METRES_A_DEGREE 111195.0
 
 typedef struct atlas atlas;
 
@@ -25,9 +21,8 @@ typedef struct report {
     json_t *run; /* run.json */
     FILE *out;
     bool has_water; /* or else it solves some other equation */
-    double sea_level;
-    double film;   /* the depth of water that is no flood yet, as in a run with rain; or 0 */
-    double origin; /* the date of time 0 if the run is long enough to be told by dates, or NaN */
+    scene flood;    /* an ensemble's is its worst, with a member's film and sea level */
+    double origin;  /* the date of time 0 if the run is long enough to be told by dates, or NaN */
 
     /* The grid that is being drawn. */
     const char *nest;              /* NULL for the root */
@@ -44,20 +39,21 @@ const char *report_path(const report *sheet, const char *name);
 
 void report_heading(const report *sheet, const char *words);
 
-/* What is left out of a field of maxima as mere rain. */
-sieve report_sieve_for(const report *sheet, const shoal_result *file, const char *field);
+/* The files of the grid that is being drawn. */
+static inline grid_maps report_files(const report *sheet)
+{
+    return (grid_maps){.cells = sheet->maxima, .pixels = sheet->fine};
+}
+
+/* The floods on hills, if they are left out of a field of that grid. */
+sieve report_hills(const report *sheet, const char *field);
 
 /* A caption's sentence on the water that a sieve has left out, if any. */
 const char *sieve_words(const report *sheet, sieve floods);
 void report_sieve(const report *sheet, sieve floods);
 
-/* The longer side of a file's cells, in its middle. */
-double cell_metres(const shoal_result *file);
-
-static inline bool is_coarse(const shoal_result *file)
-{
-    return cell_metres(file) > 1.001 * COARSE_CELL;
-}
+/* Whether the grid that is being drawn cannot show what floods. */
+bool is_coarse(const report *sheet);
 
 /* Whether it is a run that has not reached its end. */
 bool is_partial(const report *sheet);
@@ -79,7 +75,7 @@ void report_outcome(const report *sheet);
 typedef shoal_status (*grid_visitor)(const report *grid, void *context);
 shoal_status report_each_grid(const report *sheet, size_t most, grid_visitor visit, void *context);
 
-/* The map, to which `add` adds each grid. It leaves open an <aside> beside the map, and the <div> around both. */
+/* The map, to which `add` adds each grid. */
 shoal_status report_map(const report *sheet, grid_visitor add);
 
 /* Warns if the grid's maxima cover only a part of the run. */
@@ -94,11 +90,19 @@ typedef struct {
 
 shoal_status report_peak(const report *sheet, size_t station, sample *peak);
 
+/* What a map would show at a station that has such a peak. */
+place report_place(const report *sheet, const json_t *entry, sample peak);
+
 /* A table's cell. */
-void report_station_name(const report *sheet, const json_t *entry, bool stayed_dry);
+void report_station_name(const report *sheet, const json_t *entry, sample peak);
 
 /* A station's. NaN on land in a run with rain, which wets it long before any flood. */
 double report_arrival(const report *sheet, const json_t *entry);
+
+void report_text_cell(const report *sheet, const char *text);
+
+/* A row of the comparison. With no unit, they are times. */
+void report_pair(const report *sheet, const char *name, double own, double other, const char *unit);
 
 shoal_status report_places(const report *sheet);
 shoal_status report_maxima(const report *sheet, void *unused);
@@ -115,7 +119,10 @@ void report_blocks(const report *sheet);
 void report_ranks(const report *sheet);
 void report_facts(const report *sheet);
 
-/* In place of all those. */
+/* Gives the sheet ensemble.nc for its maxima, and a run.json, if there are results. The caller frees both. */
+shoal_status report_open_ensemble(report *sheet);
+
+/* In place of all those sections. */
 shoal_status report_ensemble(const report *sheet);
 
 #endif

@@ -26,10 +26,10 @@ for (const player of document.querySelectorAll(".animation")) {
   button.disabled = slider.disabled = false;
 }
 
-// All that is folded unfolds in print.
+// All that is folded unfolds in print, but for the licence and where each warning came from.
 let folded = [];
 addEventListener("beforeprint", () => {
-  folded = [...document.querySelectorAll("details:not([open])")];
+  folded = [...document.querySelectorAll("details:not([open]):not(.licence, .warning:has(> ul))")];
   folded.forEach((fold) => (fold.open = true));
 });
 addEventListener("afterprint", () => folded.forEach((fold) => (fold.open = false)));

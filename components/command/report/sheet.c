@@ -2,7 +2,6 @@
 #include "report.h"
 
 #include <shoal/date.h>
-#include <shoal/stop.h>
 #include <string.h>
 #include <sys/stat.h>
 
@@ -22,20 +21,17 @@ void report_heading(const report *sheet, const char *words)
     fputs(sheet->nest ? "</h3>\n" : "</h2>\n", sheet->out);
 }
 
-sieve report_sieve_for(const report *sheet, const shoal_result *file, const char *field)
+sieve report_hills(const report *sheet, const char *field)
 {
-    const double film = strcmp(field, SHOAL_COMPLETE_UNTIL) == 0 ? 0 : sheet->film;
-    if (strcmp(field, "flood_depth") == 0) {
-        return (sieve){film > 0 ? field : NULL, NULL, film, INFINITY};
+    if (!isfinite(sheet->surge) || !field || strcmp(field, "eta_max") != 0) {
+        return (sieve){.film = sheet->flood.film, .ceiling = INFINITY};
     }
-    sieve floods = sieve_of(file, "eta_max", film);
-    floods.ceiling = strcmp(field, "eta_max") == 0 ? sheet->surge : INFINITY;
-    return floods;
+    return (sieve){field, "bed", sheet->flood.film, sheet->surge};
 }
 
 const char *sieve_words(const report *sheet, sieve floods)
 {
-    if (!floods.level) {
+    if (!(floods.film > 0)) {
         return "";
     }
     const char *hills = shoal_instance_format(
@@ -49,13 +45,10 @@ void report_sieve(const report *sheet, sieve floods)
     fputs(sieve_words(sheet, floods), sheet->out);
 }
 
-double cell_metres(const shoal_result *file)
+bool is_coarse(const report *sheet)
 {
-    const shoal_result_layout *layout = shoal_result_describe(file);
-    const double height = layout->dimensions == 2 ? layout->y.spacing : 0;
-    const double latitude = (layout->y.origin + shoal_axis_end(layout->y)) / 2;
-    return layout->spherical ? METRES_A_DEGREE * fmax(layout->x.spacing * cos(latitude * M_PI / 180), height)
-                             : fmax(layout->x.spacing, height);
+    const shoal_result *cells = sheet->maxima ? sheet->maxima : sheet->frames;
+    return is_too_coarse(cell_metres(cells), cell_metres(sheet->fine ? sheet->fine : cells));
 }
 
 bool is_partial(const report *sheet)
@@ -89,4 +82,26 @@ page_label report_clock(const report *sheet, double time)
         snprintf(label.text, sizeof label.text, "%d h %02d min", seconds / 3600, seconds / 60 % 60);
     }
     return label;
+}
+
+void report_text_cell(const report *sheet, const char *text)
+{
+    fputs("<td>", sheet->out);
+    page_text(sheet->out, text);
+    fputs("</td>", sheet->out);
+}
+
+void report_pair(const report *sheet, const char *name, double own, double other, const char *unit)
+{
+    if (isnan(own) && isnan(other)) {
+        return;
+    }
+    fputs("<tr>", sheet->out);
+    report_text_cell(sheet, unit ? shoal_instance_format(sheet->self, "%s (%s)", name, unit) : name);
+    report_text_cell(sheet, unit ? page_figure(own).text : report_clock(sheet, own).text);
+    report_text_cell(sheet, unit ? page_figure(other).text : report_clock(sheet->other, other).text);
+    const double change = (unit ? own - other : round(own - other)) + 0.0; /* never -0 */
+    report_text_cell(sheet,
+                     isnan(change) ? "–" : shoal_instance_format(sheet->self, unit ? "%+.3g" : "%+.0f s", change));
+    fputs("</tr>\n", sheet->out);
 }

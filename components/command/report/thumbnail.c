@@ -1,6 +1,7 @@
 #include "thumbnail.h"
 
-#include "../lib/complete.h"
+#include "command/lib/complete.h"
+#include "lib/earth.h"
 
 #include <math.h>
 #include <stdlib.h>
@@ -27,7 +28,7 @@ cutout cutout_of(const shoal_result *file, int most_pixels_a_side)
 sieve sieve_of(const shoal_result *file, const char *level, double film)
 {
     const bool sifts = film > 0 && shoal_result_has(file, level) && shoal_result_has(file, "bed");
-    return (sieve){sifts ? level : NULL, "bed", film, INFINITY};
+    return (sieve){sifts ? level : NULL, "bed", sifts ? film : 0, INFINITY};
 }
 
 static shoal_status sift(shoal_instance *self, const shoal_result *file, int64_t frame, shoal_window block,
@@ -40,7 +41,7 @@ static shoal_status sift(shoal_instance *self, const shoal_result *file, int64_t
     }
     float *bed = level + count;
     shoal_status status = shoal_result_read(file, floods.level, frame, block, level);
-    status = status == SHOAL_OK && floods.bed ? shoal_result_read(file, floods.bed, frame, block, bed) : status;
+    status = status == SHOAL_OK ? shoal_result_read(file, floods.bed, frame, block, bed) : status;
     for (size_t k = 0; status == SHOAL_OK && k < count; k++) {
         values[k] = level[k] - bed[k] > floods.film && bed[k] < floods.ceiling ? values[k] : NAN;
     }
@@ -48,39 +49,33 @@ static shoal_status sift(shoal_instance *self, const shoal_result *file, int64_t
     return status;
 }
 
-static void punch(const shoal_result_layout *layout, shoal_window block, footprint hole, float *values)
-{
-    for (int64_t j = 0; j < block.ny; j++) {
-        const double y = shoal_axis_centre(layout->y, block.j + j);
-        const bool crosses = layout->dimensions == 1 || (y >= hole.y.origin && y < shoal_axis_end(hole.y));
-        for (int64_t i = 0; crosses && i < block.nx; i++) {
-            double east = shoal_axis_centre(layout->x, block.i + i) - hole.x.origin;
-            east -= layout->spherical ? 360 * floor(east / 360) : 0;
-            if (east >= 0 && east < (double)hole.x.cells * hole.x.spacing) {
-                values[j * block.nx + i] = NAN;
-            }
-        }
-    }
-}
-
 typedef struct {
     cutout part;
     reduction keep;
     int64_t width;
     double *kept, *counts; /* by pixel */
+    unsigned char *places; /* of a block */
     const shoal_result_layout *layout;
     thumbnail *picture;
 } reducer;
 
 static double cell_area(const shoal_result_layout *layout, int64_t row)
 {
-    static const double radius = 6371000; /* m: the Earth's mean */
     static const double radian = M_PI / 180;
     if (!layout->spherical) {
         return layout->x.spacing * layout->y.spacing;
     }
-    return radius * radius * radian * layout->x.spacing * 2 * sin(radian * layout->y.spacing / 2) *
+    return EARTH_RADIUS * EARTH_RADIUS * radian * layout->x.spacing * 2 * sin(radian * layout->y.spacing / 2) *
            cos(radian * shoal_axis_centre(layout->y, row));
+}
+
+/* Says whether it is the pixel's extreme so far. */
+static bool add_value(const reducer *work, int64_t pixel, double value)
+{
+    double *kept = work->kept + pixel;
+    const bool beyond = work->counts[pixel]++ == 0 || (work->keep == KEEP_LEAST) == (value < *kept);
+    *kept = work->keep == KEEP_MEAN ? *kept + value : beyond ? value : *kept;
+    return beyond;
 }
 
 /* The block counts from the cutout's corner. */
@@ -89,24 +84,41 @@ static void add_block(const reducer *work, shoal_window block, const float *valu
     for (int64_t j = 0; j < block.ny; j++) {
         int64_t pixel = (block.j + j) / work->part.up * work->width + block.i / work->part.across;
         int64_t left = work->part.across - block.i % work->part.across;
-        int64_t present = 0;
         for (int64_t i = 0; i < block.nx; i++) {
             const double value = values[j * block.nx + i];
-            double *kept = work->kept + pixel;
             if (!isnan(value)) {
-                const bool beyond = work->counts[pixel]++ == 0 || (work->keep == KEEP_LEAST) == (value < *kept);
-                present++;
-                if (beyond && pixel == 0) {
+                if (add_value(work, pixel, value) && pixel == 0) {
                     work->picture->kept_i = work->part.cells.i + block.i + i;
                     work->picture->kept_j = work->part.cells.j + block.j + j;
                 }
-                *kept = work->keep == KEEP_MEAN ? *kept + value : beyond ? value : *kept;
+            } else if (work->part.marks_unknown && work->places[j * block.nx + i] == PLACE_UNKNOWN) {
+                work->picture->values[pixel] = INFINITY;
             }
             pixel += --left == 0;
             left = left ? left : work->part.across;
         }
-        work->picture->covered += (double)present * cell_area(work->layout, work->part.cells.j + block.j + j);
     }
+}
+
+static shoal_status read_shown(shoal_instance *self, const char *field, int64_t frame, const reducer *work,
+                               shoal_window block, float *values)
+{
+    const cutout *part = &work->part;
+    SHOAL_TRY(grid_read(self, part->grid, field, frame, block, values));
+    SHOAL_TRY(scene_read_places(self, part->flood, part->grid, block, work->places));
+    bool shows[PLACE_COVERED + 1];
+    for (place at = PLACE_WATER; at <= PLACE_COVERED; at++) {
+        shows[at] = part->only_flooded ? at == PLACE_FLOODED : field && scene_shows(part->flood, field, at);
+    }
+    for (int64_t j = 0, k = 0; j < block.ny; j++) {
+        const double area = cell_area(work->layout, block.j + j);
+        for (int64_t i = 0; i < block.nx; i++, k++) {
+            const place at = work->places[k];
+            values[k] = !field ? (float)at : shows[at] ? values[k] : NAN;
+            work->picture->areas[at] += area;
+        }
+    }
+    return SHOAL_OK;
 }
 
 static shoal_status reduce(shoal_instance *self, const shoal_result *file, const char *field, int64_t frame,
@@ -116,12 +128,10 @@ static shoal_status reduce(shoal_instance *self, const shoal_result *file, const
     for (int64_t j = 0; j < cells.ny; j += BLOCK_ROWS) {
         for (int64_t i = 0; i < cells.nx; i += BLOCK_COLUMNS) {
             const shoal_window block = shoal_window_part(cells, i, j, BLOCK_COLUMNS, BLOCK_ROWS);
-            SHOAL_TRY(read_complete(self, file, field, frame, block, values));
+            SHOAL_TRY(work->part.grid ? read_shown(self, field, frame, work, block, values)
+                                      : read_complete(self, file, field, frame, block, values));
             if (work->part.floods.level) {
                 SHOAL_TRY(sift(self, file, frame, block, work->part.floods, values));
-            }
-            for (int k = 0; k < work->part.hole_count; k++) {
-                punch(work->layout, block, work->part.holes[k], values);
             }
             add_block(work, (shoal_window){i, j, block.nx, block.ny}, values);
         }
@@ -145,16 +155,19 @@ shoal_status thumbnail_read(shoal_instance *self, const shoal_result *file, cons
     const size_t pixels = (size_t)(picture->x.cells * picture->y.cells);
     double *sums = calloc(2 * pixels, sizeof *sums);
     float *values = malloc(sizeof *values * BLOCK_ROWS * BLOCK_COLUMNS);
+    unsigned char *places = calloc(BLOCK_ROWS, BLOCK_COLUMNS);
     picture->values = calloc(pixels, sizeof *picture->values);
-    const bool room = sums && values && picture->values;
-    const reducer work = {part, keep, picture->x.cells, sums, room ? sums + pixels : NULL, layout, picture};
+    const bool room = sums && values && places && picture->values;
+    const reducer work = {part, keep, picture->x.cells, sums, room ? sums + pixels : NULL, places, layout, picture};
     const shoal_status status =
         room ? reduce(self, file, field, frame, &work, values) : shoal_fail(self, "out of memory");
     for (size_t k = 0; room && k < pixels; k++) {
         const double count = sums[pixels + k];
-        picture->values[k] = count == 0 ? NAN : (float)(keep == KEEP_MEAN ? sums[k] / count : sums[k]);
+        const float blank = isinf(picture->values[k]) ? INFINITY : NAN;
+        picture->values[k] = count == 0 ? blank : (float)(keep == KEEP_MEAN ? sums[k] / count : sums[k]);
     }
     free(sums);
+    free(places);
     free(values);
     return status;
 }

@@ -33,6 +33,21 @@ static int read_points(const map *figure, const char *text, point *points)
     return count;
 }
 
+static int read_entry(const map *figure, const json_t *entry, const char *key, point *points)
+{
+    return text_in(entry, key) ? read_points(figure, text_in(entry, key), points) : 0;
+}
+
+static bool is_midnight(const map *figure, const point *at)
+{
+    return fmod(figure->sheet->origin + at->time, 86400) == 0;
+}
+
+static bool is_shown(const chart *plot, double x, double y)
+{
+    return x >= 0 && x <= plot->width && y >= 0 && y <= plot->height;
+}
+
 static void draw_track(const map *figure, const point *points, int count)
 {
     FILE *out = figure->plot.out;
@@ -42,16 +57,13 @@ static void draw_track(const map *figure, const point *points, int count)
     }
     fputs("'/>", out);
     for (const point *at = points; at < points + count; at++) {
-        const double date = figure->sheet->origin + at->time;
-        if (fmod(date, 86400) == 0) {
-            fprintf(out, "<circle cx='%.1f' cy='%.1f' r='3'/><text class='name' x='%.1f' y='%.1f'>%s</text>", at->x,
-                    at->y, at->x + 6, at->y - 5, page_date(date, DATE_DAY).text);
+        if (is_midnight(figure, at)) {
+            fprintf(out, "<circle cx='%.1f' cy='%.1f' r='3'/>", at->x, at->y);
         }
     }
     fputs("</svg>\n", out);
 }
 
-/* Leaves the picture open. */
 static void draw_parts(const map *figure, const char *style, const point *points, int count)
 {
     FILE *out = figure->plot.out;
@@ -60,30 +72,7 @@ static void draw_parts(const map *figure, const char *style, const point *points
     for (int k = 0; k < count; k++) {
         fprintf(out, "%c%.1f %.1f", k && points[k].time == points[k - 1].time ? 'L' : 'M', points[k].x, points[k].y);
     }
-    fputs("'/>", out);
-}
-
-static void draw_section(const map *figure, const char *name, const point *points, int count)
-{
-    FILE *out = figure->plot.out;
-    draw_parts(figure, "section", points, count);
-    fprintf(out, "<text class='name' x='%.1f' y='%.1f'>", points->x + 4,
-            points->y < 0 ? points->y - 4 : fmax(points->y - 4, 12));
-    page_text(out, name);
-    fputs("</text></svg>\n", out);
-}
-
-void map_draw_sections(const map *figure)
-{
-    const json_t *sections = json_object_get(figure->sheet->run, "sections");
-    point points[MOST_POINTS];
-    for (size_t k = 0; k < json_array_size(sections) && k < MOST_SECTIONS; k++) {
-        const char *text = text_in(json_array_get(sections, k), "line");
-        const int count = text ? read_points(figure, text, points) : 0;
-        if (count) {
-            draw_section(figure, text_in(json_array_get(sections, k), "name"), points, count);
-        }
-    }
+    fputs("'/></svg>\n", out);
 }
 
 static void draw_link(const map *figure, const json_t *link)
@@ -91,36 +80,63 @@ static void draw_link(const map *figure, const json_t *link)
     const chart *plot = &figure->plot;
     const double x = chart_x(plot, map_longitude(figure, number_in(link, "x")));
     const double y = chart_y(plot, number_in(link, "y"));
-    if (x >= 0 && x <= plot->width && y >= 0 && y <= plot->height) {
+    if (is_shown(plot, x, y)) {
         fprintf(plot->out, "<path class='link' d='M%.1f %.1fl5 5l-5 5l-5-5z'><title>", x, y - 5);
         page_text(plot->out, text_in(link, "name"));
         fputs("</title></path>\n", plot->out);
     }
 }
 
-void map_draw_structures(const map *figure)
+static const json_t *entry_of(const map *figure, const char *list, size_t index)
 {
-    const json_t *levees = json_array_get(json_object_get(figure->sheet->run, "levees"), 0);
-    const json_t *links = json_object_get(figure->sheet->run, "links");
+    return json_array_get(json_object_get(figure->sheet->run, list), index);
+}
+
+void map_draw_lines(const map *figure)
+{
     point points[MOST_POINTS];
-    const int count = text_in(levees, "line") ? read_points(figure, text_in(levees, "line"), points) : 0;
+    int count = read_entry(figure, entry_of(figure, "levees", 0), "line", points);
     if (count && count <= MOST_POINTS * figure->sheet->share) {
         draw_parts(figure, "levee", points, count);
-        fputs("</svg>\n", figure->plot.out);
     }
-    for (size_t k = 0; k < json_array_size(links) && k < MOST_LINKS; k++) {
-        draw_link(figure, json_array_get(links, k));
+    for (size_t k = 0; k < MOST_LINKS; k++) {
+        draw_link(figure, entry_of(figure, "links", k));
+    }
+    for (size_t k = 0; k < MOST_TRACKS; k++) {
+        count = read_entry(figure, entry_of(figure, "sources", k), "track", points);
+        if (count) {
+            draw_track(figure, points, count);
+        }
+    }
+    for (size_t k = 0; k < MOST_SECTIONS; k++) {
+        count = read_entry(figure, entry_of(figure, "sections", k), "line", points);
+        if (count) {
+            draw_parts(figure, "section", points, count);
+        }
     }
 }
 
-void map_draw_tracks(const map *figure)
+/* A section is named at its first vertex in the figure. */
+void map_name_lines(map *figure)
 {
-    const json_t *sources = json_object_get(figure->sheet->run, "sources");
     point points[MOST_POINTS];
-    for (size_t k = 0; k < json_array_size(sources) && k < MOST_TRACKS; k++) {
-        const char *text = text_in(json_array_get(sources, k), "track");
-        if (text) {
-            draw_track(figure, points, read_points(figure, text, points));
+    for (size_t k = 0; k < MOST_SECTIONS; k++) {
+        const json_t *section = entry_of(figure, "sections", k);
+        const point *end = points + read_entry(figure, section, "line", points);
+        const point *at = points;
+        while (at < end && !is_shown(&figure->plot, at->x, at->y)) {
+            at++;
+        }
+        if (at < end) {
+            map_name(figure, at->x, at->y, text_in(section, "name"));
+        }
+    }
+    for (size_t k = 0; k < MOST_TRACKS; k++) {
+        const point *end = points + read_entry(figure, entry_of(figure, "sources", k), "track", points);
+        for (const point *at = points; at < end; at++) {
+            if (is_midnight(figure, at) && is_shown(&figure->plot, at->x, at->y)) {
+                map_name(figure, at->x, at->y, page_date(figure->sheet->origin + at->time, DATE_DAY).text);
+            }
         }
     }
 }

@@ -7,19 +7,17 @@ enum { MOST_PIXELS = 500, MOST_SEGMENTS = 4000, MOST_ISOCHRONES = 24 };
 enum { MOST_AVOIDED = 30 }; /* stations, whose names no label covers */
 enum { LABEL_WIDTH = 50, LABEL_HEIGHT = 18 };
 
-typedef struct {
-    double x[MOST_ISOCHRONES], y[MOST_ISOCHRONES];
-    int count;
-} labels;
+static name_box label_at(double x, double y)
+{
+    return (name_box){x - LABEL_WIDTH / 2.0, x + LABEL_WIDTH / 2.0, y + 4};
+}
 
-static bool has_room(const map *figure, const labels *placed, double x, double y)
+/* The stations' names come later, and matter more. */
+static bool has_room(const map *figure, double x, double y)
 {
     const chart *plot = &figure->plot;
     const json_t *stations = json_object_get(figure->sheet->run, "stations");
-    bool room = x > LABEL_WIDTH && x < plot->width - LABEL_WIDTH && y > LABEL_HEIGHT && y < plot->height - LABEL_HEIGHT;
-    for (int k = 0; k < placed->count; k++) {
-        room &= fabs(x - placed->x[k]) > LABEL_WIDTH || fabs(y - placed->y[k]) > LABEL_HEIGHT;
-    }
+    bool room = map_has_room(figure, label_at(x, y));
     for (size_t k = 0; k < json_array_size(stations) && k < MOST_AVOIDED; k++) {
         const json_t *station = json_array_get(stations, k);
         room &= fabs(x - chart_x(plot, map_longitude(figure, number_in(station, "x")))) > 2 * LABEL_WIDTH ||
@@ -29,7 +27,7 @@ static bool has_room(const map *figure, const labels *placed, double x, double y
 }
 
 /* In the deepest water that has room, where isochrones lie furthest apart. Says whether there is any. */
-static bool place_label(const map *figure, const thumbnail *times, double level, labels *placed)
+static bool place_label(const map *figure, const thumbnail *times, double level, name_box *label)
 {
     const int64_t nx = times->x.cells;
     double deepest = INFINITY;
@@ -39,23 +37,20 @@ static bool place_label(const map *figure, const thumbnail *times, double level,
             (here * (times->values[at + 1] - level) <= 0 || here * (times->values[at + nx] - level) <= 0)) {
             const double x = chart_x(&figure->plot, shoal_axis_centre(times->x, at % nx));
             const double y = chart_y(&figure->plot, shoal_axis_centre(times->y, at / nx));
-            if (has_room(figure, placed, x, y)) {
+            if (has_room(figure, x, y)) {
                 deepest = figure->bed->values[at];
-                placed->x[placed->count] = x;
-                placed->y[placed->count] = y;
+                *label = label_at(x, y);
             }
         }
     }
-    placed->count += isfinite(deepest) != 0;
     return isfinite(deepest);
 }
 
-static void draw_isochrones(const map *figure, const thumbnail *times, time_unit unit)
+static void draw_isochrones(map *figure, const thumbnail *times, time_unit unit)
 {
     FILE *out = figure->plot.out;
     const double interval = figure->shades.band;
     const int count = (int)fmin(round(figure->shades.values.high / interval), MOST_ISOCHRONES);
-    labels placed = {0};
     fputs("<path class='isochrone' d='", out);
     for (int k = 1; k <= count; k++) {
         if (map_trace(figure, times, k * interval, NULL) <= MOST_SEGMENTS) {
@@ -64,9 +59,11 @@ static void draw_isochrones(const map *figure, const thumbnail *times, time_unit
     }
     fputs("'/>\n", out);
     for (int k = 1; k <= count; k++) {
-        if (place_label(figure, times, k * interval, &placed)) {
+        name_box label = {0};
+        if (place_label(figure, times, k * interval, &label)) {
+            figure->names[figure->name_count++] = label;
             fprintf(out, "<text class='name' x='%.1f' y='%.1f' text-anchor='middle'>%g %s</text>\n",
-                    placed.x[placed.count - 1], placed.y[placed.count - 1] + 4, k * interval / unit.seconds, unit.name);
+                    (label.left + label.right) / 2, label.y, k * interval / unit.seconds, unit.name);
         }
     }
 }

@@ -1,6 +1,6 @@
 #include "survey.h"
 
-#include "command/lib/json_facts.h"
+#include "command/lib/flooding.h"
 #include "command/lib/result_names.h"
 
 #include <stdio.h>
@@ -26,9 +26,15 @@ shoal_status survey_refuse(const plan *asked, int member_index, const char *file
                         survey_path(asked->asked, member_index, file).text);
 }
 
+static scene scene_of(member_traits traits)
+{
+    return (scene){.film = traits.film, .root_has_wall = traits.root_is_walled, .shore_is_wall = traits.shore_is_wall};
+}
+
 bool survey_omits_land(member_traits traits, bool is_root)
 {
-    return traits.shore_is_wall || (is_root && traits.root_is_walled);
+    const scene flood = scene_of(traits);
+    return scene_omits_land(&flood, is_root);
 }
 
 static json_t *load(const study *done, int member_index)
@@ -119,19 +125,12 @@ static shoal_status list_sites(surveyor *work, const json_t *stations)
     return spool_open(work->asked, STATION_SHEETS, found->site_count, -1, &found->stations);
 }
 
-/* A station without a peak stayed dry only if its ground was computed. One with a peak is dry under a film of rain, or
- * on a pixel above its cell's water. */
 static float peak_of(const json_t *station, member_traits traits)
 {
+    const scene flood = scene_of(traits);
     const double peak = number_in(station, "peak");
-    const double pixel = number_in(station, "ground");
-    if (isnan(peak)) {
-        const bool is_root = strcmp(or_empty(text_in(station, "grid")), "root") == 0;
-        return isnan(number_in(station, "depth")) || survey_omits_land(traits, is_root) ? UNKNOWN : DRY;
-    }
-    const double land = traits.film > 0 ? number_in(station, "land") : NAN;
-    const double film = isnan(land) ? 0 : traits.film;
-    return peak <= (isnan(pixel) ? land : pixel) + film ? DRY : (float)peak;
+    const place at = scene_place_of_station(&flood, station, peak);
+    return at == PLACE_UNKNOWN ? UNKNOWN : at == PLACE_DRY ? DRY : (float)peak;
 }
 
 /* Only a crest that has passed tells the height at the coast. */
