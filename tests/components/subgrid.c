@@ -97,6 +97,38 @@ Test(subgrid, a_dam_break_has_stokers_plateau_and_bore)
     cr_assert(h.at[front - 3] > 3.5 && h.at[front + 3] < 1.1);
 }
 
+#define BEACH                                                                                                          \
+    "grid = { x = [0, 6000]; cell_size = 50; }; time = { end = 900; }; groups = { output = [\"maxima\"]; };"           \
+    "formula = { bed = \"(x - 3500) / 150\"; eta = \"x < 3000 ? 3 * exp(-((x - 1000) / 700)^2) : 0\"; };" WALLS        \
+        FRICTIONLESS
+
+static double greatest_of(const char *name)
+{
+    const values all = read_variable("out/maxima.nc", name);
+    double most = 0;
+    for (size_t k = 0; k < all.count; k++) {
+        most = fmax(most, all.at[k]);
+    }
+    return most;
+}
+
+/* The water runs up by R, and down by less. */
+Test(subgrid, backwash_is_no_faster_than_its_fall_makes_it)
+{
+    run_case(BEACH);
+    cr_assert_lt(greatest_of("speed_max"), sqrt(2 * 9.81 * 2 * greatest_of("eta_max")));
+}
+
+/* The film is a few millimetres deep, and so has a thousandth of the wave's momentum. */
+Test(subgrid, a_film_of_rain_does_not_hold_a_wave_back)
+{
+    run_case(BEACH);
+    const double dry = read_variable("out/maxima.nc", "h_max").at[74];
+    run_with(0, BEACH "inflow = { rain = ({ rate = \"100 mm/h\"; }); };",
+             "--set 'groups.solve=[\"subgrid\", \"friction\", \"inflow\"]'");
+    assert_near(read_variable("out/maxima.nc", "h_max").at[74], dry, 0.1 * dry);
+}
+
 /* A channel of 20 m along y = 130 + x tilt + bend sin(x / 111), with a river of 20 m3/s. Gives the discharge over that
  * by Manning's law at its depth. */
 static double channel_over_manning(double tilt, double bend, const char *more, const char *options)

@@ -115,6 +115,31 @@ SHOAL_INLINE vreal resist(const edge_planes *on, const edge_flow *edge, edge_kic
     return 2 * kick.u / (1 + vsqrt(vfma(4 * drag, vsqrt(vfma(kick.u, kick.u, v * v)), vsplat(1))));
 }
 
+/* The velocity toward an edge at the one upwind, or 0. */
+SHOAL_INLINE vreal approach_to(const edge_planes *on, const edge_flow *edge)
+{
+    return vmax(upwind(edge, vload(on->u + edge->at - on->after), -vload(on->u + edge->at + on->after)), vsplat(0));
+}
+
+/* Advection brings a fast film too little momentum to tell on its edge, so two bounds do. It gains no more speed than
+ * by its fall from the edge upwind, or by a dam break of its depth. And water that stands higher than its sequent depth
+ * drowns it, and takes up its momentum. */
+SHOAL_INLINE vreal bound_film(const edge_planes *on, const edge_flow *edge, vreal u)
+{
+    const vreal dam_break = 4 * on->gravity * edge->head;
+    const vmask is_fast = vand(vnot(edge->outer), vless(dam_break, upwind(edge, u, -u) * vabs(u)));
+    if (!vbits(is_fast)) {
+        return u;
+    }
+    const vreal approach = approach_to(on, edge);
+    const vreal fall = upwind(edge, edge->fall, -edge->fall);
+    const vreal energy = vfma(approach, approach, 2 * on->gravity * fall);
+    const vreal kept = vmax(vabs(edge->u), vsqrt(vmax(energy, dam_break)));
+    const vmask is_drowned = vand(vless(fall, vsplat(0)), vless(2 * edge->head * u * u, on->gravity * fall * fall));
+    const vreal most = vselect(is_drowned, vabs(u) * edge->head / (edge->head + vabs(fall)), kept);
+    return vselect(is_fast, vmax(-most, vmin(u, most)), u);
+}
+
 /* Over a crest or a brink, and through a section much smaller than the cell behind it, the flow is at most critical. */
 SHOAL_INLINE vreal choke(const edge_planes *on, const edge_flow *edge, vreal u)
 {
@@ -125,8 +150,7 @@ SHOAL_INLINE vreal choke(const edge_planes *on, const edge_flow *edge, vreal u)
     const vmask controls =
         vor(vor(is_crest, is_brink), vless(edge->area, 0.7F * upwind(edge, edge->before.depth, edge->after.depth)));
     const vreal opening = CRITICAL * vselect(is_crest, length, vsplat(1)) * edge->breadth;
-    const vreal approach =
-        vmax(upwind(edge, vload(on->u + edge->at - on->after), -vload(on->u + edge->at + on->after)), zero);
+    const vreal approach = approach_to(on, edge);
     const vreal energy = vfma(approach * approach, vsplat(0.5F / on->gravity), edge->head);
     const vreal most_squared = on->gravity * energy * (opening * energy) * (opening * energy);
     const vmask chokes = vand(controls, vless(most_squared, (u * edge->depth) * (u * edge->depth)));

@@ -55,7 +55,7 @@ SHOAL_INLINE edge_result solve_edges(const edge_planes *on, edge_flow edge, vmas
         kick = (edge_kick){vselect(edge.outer, outer.u, kick.u), vselect(edge.outer, outer.seconds, kick.seconds),
                            vselect(edge.outer, outer.untaken, kick.untaken)};
     }
-    vreal u = choke(on, &edge, on->manning ? resist(on, &edge, kick) : kick.u);
+    vreal u = choke(on, &edge, bound_film(on, &edge, on->manning ? resist(on, &edge, kick) : kick.u));
     if (is_outer) {
         u = on->fullness ? bound_at_rim(on, &edge, u) : bound_at_side(on, &edge, &side, u);
     }
