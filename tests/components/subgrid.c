@@ -115,18 +115,20 @@ static double greatest_of(const char *name)
 /* The water runs up by R, and down by less. */
 Test(subgrid, backwash_is_no_faster_than_its_fall_makes_it)
 {
-    run_case(BEACH);
+    write_file("hummocks.cfg", "grid = { y = [0, 4000]; cell_size = 100; }; subgrid = { pixels = 4; };"
+                               "formula = { bed = \"(x - 3500) / 150 + 1.5 * sin(y / 300) * sin(x / 200)\"; };");
+    run_with(0, BEACH, "hummocks.cfg");
     cr_assert_lt(greatest_of("speed_max"), sqrt(2 * 9.81 * 2 * greatest_of("eta_max")));
 }
 
-/* The film is a few millimetres deep, and so has a thousandth of the wave's momentum. */
+/* The film is a centimetre deep, and the wave a hundred times that. */
 Test(subgrid, a_film_of_rain_does_not_hold_a_wave_back)
 {
     run_case(BEACH);
-    const double dry = read_variable("out/maxima.nc", "h_max").at[74];
-    run_with(0, BEACH "inflow = { rain = ({ rate = \"100 mm/h\"; }); };",
+    const double dry = read_variable("out/maxima.nc", "h_max").at[79];
+    run_with(0, BEACH "inflow = { rain = ({ rate = \"200 mm/h\"; }); };",
              "--set 'groups.solve=[\"subgrid\", \"friction\", \"inflow\"]'");
-    assert_near(read_variable("out/maxima.nc", "h_max").at[74], dry, 0.1 * dry);
+    assert_near(read_variable("out/maxima.nc", "h_max").at[79], dry, 0.1 * dry);
 }
 
 /* A channel of 20 m along y = 130 + x tilt + bend sin(x / 111), with a river of 20 m3/s. Gives the discharge over that
