@@ -5,7 +5,7 @@
 #include <stdlib.h>
 #include <string.h>
 
-enum { SCENE_LAYERS = 6, USUAL_CONTOURS = 12 };
+enum { SCENE_LAYERS = 6, UNKNOWN_LAYER = 2, USUAL_CONTOURS = 12 };
 
 static const double ABOVE_ZERO[] = {0};
 static const double LEAST_RANGE = 0.01; /* m or s: anything flatter gets no contours */
@@ -52,7 +52,7 @@ static map_layer *add_layer(album *all, map_layer layer, theme shown, const doub
             .grid = grid->name,
             .cell_size = grid->cell_size,
             .pixel_size = grid->pixel_size,
-            .is_coarse = grid->cell_size > COARSE_CELL,
+            .is_coarse = is_too_coarse(grid->cell_size, grid->pixel_size),
             .levels = levels,
             .level_count = level_count};
     }
@@ -154,16 +154,21 @@ static shoal_status add_lines(album *all, const scene *flood)
         field_of(flood, flood->film > 0 ? NULL : flood->arrival), &work->arrivals, round_up_time);
 }
 
+/* Of the layers that add_flood has made. */
 static void tell_area(shoal_instance *self, const map_layer *layer)
 {
     double areas[2] = {0};
+    double unknown = 0;
     for (int k = 0; k < layer->piece_count; k++) {
         areas[layer->pieces[k].is_coarse] += layer->pieces[k].area;
+        unknown += layer[UNKNOWN_LAYER].pieces[k].area;
     }
-    printf("%s: %.6g km2%s\n", layer->name, areas[0] / 1e6,
+    printf("%s: %.6g km2%s%s\n", layer->name, areas[0] / 1e6,
            areas[1] > 0 ? shoal_instance_format(self, ", and %.6g km2 on cells over %g m wide, which cannot resolve it",
-                                                areas[1] / 1e6, (double)COARSE_CELL)
-                        : "");
+                                                areas[1] / 1e6, (double)COARSE_PIXEL)
+                        : "",
+           unknown > 0 ? shoal_instance_format(self, "; %.6g km2 more were not computed, and may flood", unknown / 1e6)
+                       : "");
 }
 
 static shoal_status write_in_degrees(const album *all, const map_globe *globe)
@@ -199,7 +204,7 @@ shoal_status shapes_write(const job *work, atlas *maps)
                        .notes = shoal_instance_format(self, "The greatest depth on flooded land%s.", work->caveats),
                        .depths = work->depths.values,
                        .depth_count = work->depths.count,
-                       .coarse_size = COARSE_CELL,
+                       .coarse_size = COARSE_PIXEL,
                        .folders = folders};
     for (const scene *flood = work->scenes; flood < work->scenes + scenes; flood++) {
         if (flood->depth) {
