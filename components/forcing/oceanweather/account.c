@@ -9,7 +9,8 @@ static double share_covered(const shoal_instance *self, const snapshot_source *s
     const mesh on = mesh_of(own->snapshots, source->charts);
     int covered = 0;
     for (int k = 0; k < (STEPS + 1) * (STEPS + 1); k++) {
-        covered += locate(&on, chart_survey(self, source->charts, k, STEPS)).margin > -0.5;
+        const chart_point place = chart_survey(self, source->charts, k, STEPS);
+        covered += locate_in_row(&on, locate_row(&on, place.y), place.x).margin > -0.5;
     }
     return covered / pow(STEPS + 1, 2);
 }

@@ -50,8 +50,12 @@ SHOAL_INLINE void lay(layer own, const shoal_tile *on, const block_frame *frame,
     const quad lanes = {own.has_wind, own.has_wind, own.has_pressure, 0};
     const quad beyond = {0, 0, own.has_pressure, 0};
     corners around = {.west = -1};
+    position row = locate_row(&own.points, frame->places[0].y);
     for (int k = 0; k < frame->count; k++) {
-        const position at = locate(&own.points, frame->places[k]);
+        if (k > 0 && frame->places[k].y != frame->places[k - 1].y) {
+            row = locate_row(&own.points, frame->places[k].y);
+        }
+        const position at = locate_in_row(&own.points, row, frame->places[k].x);
         if (own.is_lowest || at.margin > 0) {
             const quad given = interpolate(&own, on, at, &around);
             const quad cover = !own.is_lowest      ? (at.margin < seam ? at.margin / seam : 1) * lanes

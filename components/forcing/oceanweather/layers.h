@@ -49,18 +49,26 @@ SHOAL_INLINE float margin_along(mesh_axis axis, spacings at)
     return from_first < to_last ? from_first : to_last;
 }
 
-SHOAL_INLINE position locate(const mesh *on, chart_point place)
+/* With the margin along y. */
+SHOAL_INLINE position locate_row(const mesh *on, float y)
 {
-    const float east = on->x.middle.rest + place.x * on->x.per_degree;
-    const float twice_across = (float)(2 * on->x.middle.whole - (on->x.points - 1)) + 2 * east;
-    const float turn = (float)on->turn.whole + on->turn.rest;
-    const int32_t turns = (twice_across > turn) - (twice_across < -turn);
-    const spacings column =
-        spacings_of(on->x.middle.whole - turns * on->turn.whole, east - (float)turns * on->turn.rest);
-    const spacings row = spacings_of(on->y.middle.whole, on->y.middle.rest + place.y * on->y.per_degree);
-    const float margin = margin_along(on->y, row);
-    const float across = margin_along(on->x, column);
-    return (position){column, row, on->goes_round || margin < across ? margin : across};
+    const spacings row = spacings_of(on->y.middle.whole, on->y.middle.rest + y * on->y.per_degree);
+    return (position){.row = row, .margin = margin_along(on->y, row)};
+}
+
+SHOAL_INLINE position locate_in_row(const mesh *on, position at, float x)
+{
+    const float east = on->x.middle.rest + x * on->x.per_degree;
+    const float half_turn = 0.5F * ((float)on->turn.whole + on->turn.rest);
+    const float across = (float)on->x.middle.whole - 0.5F * (float)(on->x.points - 1) + east;
+    at.column = spacings_of(on->x.middle.whole, east);
+    if (fabsf(across) > half_turn) {
+        const int32_t turns = across > 0 ? 1 : -1;
+        at.column = spacings_of(on->x.middle.whole - turns * on->turn.whole, east - (float)turns * on->turn.rest);
+    }
+    const float margin = margin_along(on->x, at.column);
+    at.margin = on->goes_round || at.margin < margin ? at.margin : margin;
+    return at;
 }
 
 /* A domain's two snapshots, on the points of one. If theirs differ, it has a layer for each. */
