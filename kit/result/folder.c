@@ -17,24 +17,15 @@ bool shoal_result_is_ensemble(shoal_instance *self, const char *folder)
            (holds(self, folder, "ensemble.json") || holds(self, folder, "ensemble.nc"));
 }
 
-shoal_status shoal_result_folder(shoal_instance *self, const char *usage, int count, char *const *words,
-                                 const char **path)
+shoal_status shoal_result_folder(shoal_instance *self, const char *given, const char **path)
 {
     char absolute[PATH_MAX];
-    *path = NULL;
-    if (count == 1 && (strcmp(*words, "--help") == 0 || strcmp(*words, "-h") == 0)) {
-        puts(usage);
-        return SHOAL_OK;
-    }
-    if (count != 1) {
-        return shoal_refuse(self, NULL, "name one folder of results:\n%s", usage);
-    }
-    if (!realpath(*words, absolute) ||
+    if (!realpath(given, absolute) ||
         !(holds(self, absolute, "run.json") || shoal_result_is_ensemble(self, absolute))) {
         return shoal_refuse(self, NULL,
                             "%s holds no run.json; name the folder that a run wrote, such as out/tohoku, or that of an "
                             "ensemble which has been gathered",
-                            *words);
+                            given);
     }
     *path = shoal_instance_format(self, "%s", absolute);
     return SHOAL_OK;

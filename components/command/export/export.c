@@ -131,9 +131,6 @@ static shoal_status write_into(job work, const char *stem, const char *folder)
 
 static shoal_status run(shoal_instance *self, int count, char *const *words)
 {
-    if (count == 0) {
-        return shoal_refuse(self, NULL, "name one folder of results:\n%s", USAGE);
-    }
     job work = {self, .caveats = ""};
     level_flags lists = {0};
     const command_flag flags[] = {
@@ -144,10 +141,10 @@ static shoal_status run(shoal_instance *self, int count, char *const *words)
     if (asked.helped) {
         return SHOAL_OK;
     }
-    SHOAL_TRY(shoal_result_folder(self, USAGE, asked.file_count, (char *const *)asked.files, &work.results));
-    if (!work.results) {
-        return SHOAL_OK;
+    if (asked.file_count != 1) {
+        return shoal_refuse(self, NULL, "name one folder of results:\n%s", USAGE);
     }
+    SHOAL_TRY(shoal_result_folder(self, *asked.files, &work.results));
     work.is_ensemble = shoal_result_is_ensemble(self, work.results);
     const char *stem = work.is_ensemble ? "ensemble" : "maxima";
     SHOAL_TRY(survey(&work, stem));

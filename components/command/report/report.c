@@ -9,9 +9,10 @@
 #include <stdlib.h>
 #include <string.h>
 
-static const char USAGE[] = "  shoal report DIR   draw the results in DIR on one page, DIR/report.html\n"
-                            "    --title TEXT     the page's title, in place of the folder's name\n"
-                            "    --against OTHER  compare them with those in the folder OTHER";
+static const char USAGE[] = "  shoal report DIR [OPTION]...   draw the results in DIR on one page, DIR/report.html\n"
+                            "\n"
+                            "  --title TEXT     the page's title, in place of the folder's name\n"
+                            "  --against OTHER  compare them with those in the folder OTHER";
 
 static const double DATED = 6 * 3600; /* a shorter run, as of a tsunami, reads better in the time since its start */
 
@@ -100,10 +101,10 @@ static shoal_status write_page(report sheet)
 /* The caller frees its run.json and maxima, even if this fails. */
 static shoal_status open_folder(report *sheet, int count, const char *const *words)
 {
-    SHOAL_TRY(shoal_result_folder(sheet->self, USAGE, count, (char *const *)words, &sheet->folder));
-    if (!sheet->folder) {
+    if (count != 1) {
         return shoal_refuse(sheet->self, NULL, "name one folder of results:\n%s", USAGE);
     }
+    SHOAL_TRY(shoal_result_folder(sheet->self, *words, &sheet->folder));
     sheet->is_ensemble = shoal_result_is_ensemble(sheet->self, sheet->folder);
     if (sheet->is_ensemble) {
         return report_open_ensemble(sheet);

@@ -11,10 +11,8 @@
 
 typedef struct shoal_result shoal_result;
 
-/* For a command whose one word is the folder of a run or an ensemble: gives its absolute path, and refuses any other.
- * For --help it prints the usage, and leaves `path` NULL. */
-SHOAL_EXPORT shoal_status shoal_result_folder(shoal_instance *self, const char *usage, int count, char *const *words,
-                                              const char **path);
+/* Gives the absolute path of the folder of a run or an ensemble, and refuses any other. */
+SHOAL_EXPORT shoal_status shoal_result_folder(shoal_instance *self, const char *given, const char **path);
 
 /* Whether such a folder is an ensemble's. */
 SHOAL_EXPORT bool shoal_result_is_ensemble(shoal_instance *self, const char *folder);
