@@ -103,7 +103,7 @@ shoal_status case_words_read(shoal_instance *self, const command_form *form, int
     }
     return asked->file_count ? SHOAL_OK
                              : shoal_refuse(self, NULL, "name %s; see `shoal %s --help`",
-                                            *form->takes ? "a run file" : "one folder of results", form->name);
+                                            strstr(form->takes, "set") ? "a run file" : "one folder of results", form->name);
 }
 
 shoal_status case_words_apply(const case_words *asked, shoal_model *model)
