@@ -121,14 +121,16 @@ shoal_status device_open(shoal_model *model)
                       MOST_DEVICE_FIELDS, model->domain.fields.count);
     }
     const shoal_device_service *table = service.table;
+    if (table->size < sizeof *table) {
+        return REFUSE(&model->ctx, NULL, "%s provides the device of Shoal 1.0.0; bring it up to shoal/device.h",
+                      service.provider->name);
+    }
     const bool by_name = own->asked && strcasecmp(own->asked, service.provider->name) != 0;
     const stopwatch watch = stopwatch_start(model);
     SHOAL_TRY(table->open(service.provider, by_name ? own->asked : NULL,
                           arena_format(&model->ctx.memory, "%s/core/include", model->plugins.known.home), &own->shown));
     stopwatch_charge(watch, service.provider);
-    shoal_device_service known;
-    shoal_table_read(&known, sizeof known, table);
-    own->lacks_doubles = known.lacks_doubles && known.lacks_doubles(service.provider);
+    own->lacks_doubles = table->lacks_doubles(service.provider);
     SHOAL_TRY(place_instances(model, &any));
     pthread_mutexattr_t recursive;
     pthread_mutexattr_init(&recursive);
@@ -136,7 +138,7 @@ shoal_status device_open(shoal_model *model)
     pthread_mutex_init(&own->lock, &recursive);
     own->provider = service.provider;
     own->table = table;
-    own->block_size = known.block_size ? known.block_size(service.provider) : own->shown->memory;
+    own->block_size = table->block_size(service.provider);
     model->progress.device = own->shown->name;
     device_attach(model);
     device_order_terms(&model->stepper->schedule);

@@ -10,6 +10,7 @@
 
 static const double DRY_RUN_SECONDS = 0.2;
 enum { LEAST_STEPS = 3, TILES_A_THREAD = 16, CELLS_A_THREAD = 1 << 19, THREADS_A_DEVICE = 32 };
+enum { DEVICE_WARMING_STEPS = 10 }; /* a nest may wait for 8, and a driver may compile at a kernel's first launch */
 
 static shoal_status idle_once(shoal_instance *self, const shoal_step *step)
 {
@@ -73,12 +74,14 @@ shoal_status dry_run_time(shoal_model *model, double longest, update_cost *cost)
     update_cost before = spent_so_far(model);
     int64_t updates = 0;
     model->stepper->wall.limit = INFINITY;
-    for (int step = 0; !model->stepper->step.last &&
-                       (step < LEAST_STEPS || spent_so_far(model).seconds - before.seconds < DRY_RUN_SECONDS);
+    const int warming = model->device->table ? DEVICE_WARMING_STEPS : 1;
+    for (int step = 1; !model->stepper->step.last &&
+                       (step < warming + LEAST_STEPS || spent_so_far(model).seconds - before.seconds < DRY_RUN_SECONDS);
          step++) {
         model->handle.landing = model->stepper->step.end + longest;
         SHOAL_TRY(model_step(model));
-        if (step == 0 && !model->stepper->step.last) { /* it touched memory for the first time */
+        if (step <= warming &&
+            !model->stepper->step.last) { /* it touched memory, or ran a kernel, for the first time */
             SHOAL_TRY(model->device->table ? device_wait(model) : SHOAL_OK);
             before = spent_so_far(model);
             updates = model->stepper->cell_updates;

@@ -22,7 +22,8 @@ typedef struct {
     size_t width, rows, stride;
 } shoal_transfer;
 
-/* A kernel's arguments are the memory, the dispatch, and what it is given. Each tile's items fill whole work-groups. */
+/* A kernel's arguments are the memory, the dispatch, and what it is given. Each tile's items fill whole work-groups,
+ * of the size that the kernel requires if it does. */
 typedef struct {
     const char *folder, *source; /* where the source finds its own headers, and its name there */
     const shoal_launch *launch;

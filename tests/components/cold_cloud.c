@@ -585,6 +585,14 @@ Test(cold_cloud, the_cap_on_humidity_is_over_water_and_below_freezing_over_ice)
     shoal_rig_close(rig);
 }
 
+Test(cold_cloud, a_formula_cannot_set_just_the_lowest_level)
+{
+    const char *said =
+        shoal(2, "run %s/configs/deep2.cfg --out out --set 'groups.setup=[\"formula\"]' --set 'formula.vapour=\"2\"'",
+              SOURCE_DIR);
+    cr_assert_not_null(strstr(said, "vapour has levels"), "%s", said);
+}
+
 Test(cold_cloud, an_impossible_sounding_is_refused_with_its_line)
 {
     static const char *const trials[][3] = {
@@ -596,6 +604,9 @@ Test(cold_cloud, an_impossible_sounding_is_refused_with_its_line)
         {SOUNDING("", "height = 16000; theta = 340; vapour = -1e-5;"), "case.cfg:4", "vapour"},
         {SOUNDING("", "height = 16000; theta = 600; vapour = 0;"), "case.cfg:4", "too hot"},
         {SOUNDING("humidity_cap = 1;", "height = 16000; theta = 260; vapour = 0;"), "case.cfg:4", "colder than 150 K"},
+        {SOUNDING("humidity_cap = 1;",
+                  "height = 500; theta = 260; vapour = 0; }, { height = 16000; theta = 380; vapour = 0;"),
+         "case.cfg:4", "heavier"},
         {SOUNDING("", "height = 16000; theta = 380; vapour = 0.015;"), "case.cfg:4", "set humidity_cap"}};
     for (size_t k = 0; k < COUNT(trials); k++) {
         write_file("case.cfg", trials[k][0]);

@@ -71,6 +71,19 @@ static shoal_status check_level(shoal_instance *self, const sounded_level *air)
     return SHOAL_OK;
 }
 
+/* A thin layer over hot ground may be the lighter, so this allows for a hundredth. */
+static shoal_status check_layering(shoal_instance *self, const sounded_level *lowest, const sounded_level *air)
+{
+    for (const sounded_level *below = lowest; below < air; below++) {
+        if (air->density > 1.01 * below->density) {
+            return shoal_refuse(self, air->entry,
+                                "the air at %g m would be heavier than that at %g m; let theta fall less with height",
+                                air->height, below->height);
+        }
+    }
+    return SHOAL_OK;
+}
+
 shoal_status cold_cloud_create(shoal_instance *self)
 {
     SHOAL_TRY(columns_create(self, COLD_FIELDS));
@@ -82,6 +95,7 @@ shoal_status cold_cloud_create(shoal_instance *self)
     for (size_t level = 0; level < levels; level++) {
         cap_humidity(&state->sounding[level], shoal_value_number(shoal_instance_options(self), "humidity_cap"));
         SHOAL_TRY(check_level(self, &state->sounding[level]));
+        SHOAL_TRY(check_layering(self, state->sounding, &state->sounding[level]));
         cold[level] = cold_air_of(&state->sounding[level], airs[level]);
     }
     cold[0].nuclei = cold[0].sublimation = 0; /* since its vapour is fixed */

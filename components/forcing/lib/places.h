@@ -7,7 +7,7 @@
 #include <shoal/launch.h>
 
 /* The values at a point. The first two are the wind, and the third the pressure above the ambient one. */
-typedef float quad __attribute__((vector_size(16)));
+typedef float air_point __attribute__((vector_size(16)));
 
 typedef struct {
     float x, y;         /* from the chart's middle, so that floats tell fine cells apart */
@@ -60,16 +60,16 @@ SHOAL_INLINE void chart_row(const chart *map, const shoal_tile *on, shoal_window
 
 enum { FRAME_WIDTH = SHOAL_AIR_WIDTH + 2, FRAME_HEIGHT = SHOAL_AIR_HEIGHT + 2 };
 
-/* A block's cells and their neighbours along x and y. The fourth of a quad is the share that it covers. */
+/* A block's cells and their neighbours along x and y. The fourth of a point's values is the share that it covers. */
 typedef struct {
-    quad values[FRAME_HEIGHT][FRAME_WIDTH];
+    air_point values[FRAME_HEIGHT][FRAME_WIDTH];
     chart_point places[FRAME_WIDTH]; /* of the row at hand */
     int first, count;                /* its columns */
 } block_frame;
 
 /* Finds the places of the frame's row j. Returns where their values go. */
-SHOAL_INLINE quad *frame_begin_row(block_frame *frame, const chart *map, const shoal_tile *on, shoal_window cells,
-                                   int j)
+SHOAL_INLINE air_point *frame_begin_row(block_frame *frame, const chart *map, const shoal_tile *on, shoal_window cells,
+                                        int j)
 {
     frame->first = j == 0 || j > cells.ny;
     frame->count = (int)cells.nx + 2 - 2 * frame->first;
@@ -82,9 +82,9 @@ SHOAL_INLINE void frame_end_row(block_frame *frame, const chart *map, int j)
 {
     for (int k = 0; map->points.size && k < frame->count; k++) {
         const chart_point place = frame->places[k];
-        const quad own = frame->values[j][frame->first + k];
-        frame->values[j][frame->first + k] = (quad){place.cosine * own[0] - place.sine * own[1],
-                                                    place.sine * own[0] + place.cosine * own[1], own[2], own[3]};
+        const air_point own = frame->values[j][frame->first + k];
+        frame->values[j][frame->first + k] = (air_point){place.cosine * own[0] - place.sine * own[1],
+                                                         place.sine * own[0] + place.cosine * own[1], own[2], own[3]};
     }
 }
 
@@ -96,9 +96,9 @@ SHOAL_INLINE void frame_fill(const block_frame *frame, const shoal_grid *grid, s
         const float per_width = 0.5F * grid->per_width[cells.j + j];
         const float per_height = grid->dimensions == 2 ? 0.5F * grid->per_height : 0;
         for (int i = 0; i < cells.nx; i++) {
-            const quad own = frame->values[j + 1][i + 1];
-            const quad along_x = per_width * (frame->values[j + 1][i + 2] - frame->values[j + 1][i]);
-            const quad along_y = per_height * (frame->values[j + 2][i + 1] - frame->values[j][i + 1]);
+            const air_point own = frame->values[j + 1][i + 1];
+            const air_point along_x = per_width * (frame->values[j + 1][i + 2] - frame->values[j + 1][i]);
+            const air_point along_y = per_height * (frame->values[j + 2][i + 1] - frame->values[j][i + 1]);
             block->u[j][i] = own[0];
             block->v[j][i] = own[1];
             block->pressure[j][i] = own[2];

@@ -27,7 +27,7 @@ void reel_close(reel *all)
     *all = (reel){0};
 }
 
-shoal_status snapshot_make_room(shoal_instance *self, const snapshot *one, quad **points)
+shoal_status snapshot_make_room(shoal_instance *self, const snapshot *one, air_point **points)
 {
     free(*points);
     *points = calloc((size_t)(one->x.cells * one->y.cells), sizeof **points);
@@ -38,7 +38,7 @@ shoal_status snapshot_make_room(shoal_instance *self, const snapshot *one, quad 
     return SHOAL_OK;
 }
 
-void snapshot_fingerprint(const snapshot *one, int64_t serial, const quad *points)
+void snapshot_fingerprint(const snapshot *one, int64_t serial, const air_point *points)
 {
     const double place[] = {one->time,     one->x.origin,  one->x.spacing,
                             one->y.origin, one->y.spacing, (double)one->x.cells};
@@ -65,7 +65,7 @@ shoal_status reel_advance(shoal_instance *self, reel *all, double time)
         return SHOAL_OK;
     }
     const bool is_next = all->held[1] && first == all->first + 1;
-    quad *spare = all->held[0];
+    air_point *spare = all->held[0];
     all->held[0] = all->held[1];
     all->held[1] = spare;
     all->first = first;
@@ -77,7 +77,7 @@ shoal_status reel_advance(shoal_instance *self, reel *all, double time)
 
 static size_t bytes_of(const snapshot *one)
 {
-    return (size_t)(one->x.cells * one->y.cells) * sizeof(quad);
+    return (size_t)(one->x.cells * one->y.cells) * sizeof(air_point);
 }
 
 shoal_array reel_points(const reel *all, int which)
@@ -89,7 +89,7 @@ shoal_array reel_points(const reel *all, int which)
 
 static shoal_status reserve_room(shoal_instance *self, reel *all)
 {
-    size_t largest = sizeof(quad);
+    size_t largest = sizeof(air_point);
     for (const snapshot *one = all->snapshots; one < all->snapshots + all->count; one++) {
         largest = bytes_of(one) > largest ? bytes_of(one) : largest;
     }

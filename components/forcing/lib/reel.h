@@ -18,7 +18,7 @@ typedef struct {
 typedef struct reel reel;
 
 /* Fills a snapshot's points, row by row. */
-typedef shoal_status snapshot_loader(shoal_instance *self, const reel *from, const snapshot *one, quad *points);
+typedef shoal_status snapshot_loader(shoal_instance *self, const reel *from, const snapshot *one, air_point *points);
 
 struct reel {
     snapshot_loader *load;
@@ -26,7 +26,7 @@ struct reel {
     snapshot *snapshots; /* from malloc, and in order of time once it is open */
     int64_t count;
     int64_t first; /* of the two that are held, if any are */
-    quad *held[2];
+    air_point *held[2];
     shoal_array room; /* on a device, for an even snapshot and an odd one */
     int64_t sent[2];  /* 1 more than the index of each that is there */
 };
@@ -57,9 +57,9 @@ static inline double reel_end(const reel *all)
 }
 
 /* Zeroed room for a snapshot's points, from calloc, in place of that before. */
-shoal_status snapshot_make_room(shoal_instance *self, const snapshot *one, quad **points);
+shoal_status snapshot_make_room(shoal_instance *self, const snapshot *one, air_point **points);
 
 /* Counts it in the case's fingerprint, as the `serial`th that was read. */
-void snapshot_fingerprint(const snapshot *one, int64_t serial, const quad *points);
+void snapshot_fingerprint(const snapshot *one, int64_t serial, const air_point *points);
 
 #endif

@@ -39,14 +39,14 @@ const char *domain_check_grid(const snapshot *one)
                : NULL;
 }
 
-const char *domain_take_values(domain *own, const snapshot *one, quad *points)
+const char *domain_take_values(domain *own, const snapshot *one, air_point *points)
 {
-    for (quad *point = points; point < points + one->x.cells * one->y.cells; point++) {
-        const quad given = *point;
+    for (air_point *point = points; point < points + one->x.cells * one->y.cells; point++) {
+        const air_point given = *point;
         const double speed = sqrt((double)given[0] * given[0] + (double)given[1] * given[1]);
         const double departure = own->has_pressure ? given[2] - own->ambient : 0;
         if (isnan(speed + departure)) {
-            *point = (quad){0};
+            *point = (air_point){0};
             own->holes++;
             continue;
         }
@@ -54,7 +54,7 @@ const char *domain_take_values(domain *own, const snapshot *one, quad *points)
             return speed > STRONGEST ? "a wind of over 150 m/s"
                                      : "a pressure that is not within 200 hPa of the ambient one";
         }
-        *point = (quad){given[0], given[1], (float)departure, 1};
+        *point = (air_point){given[0], given[1], (float)departure, 1};
         own->strongest = speed > own->strongest ? speed : own->strongest;
         own->lowest = given[2] < own->lowest ? given[2] : own->lowest;
     }

@@ -53,7 +53,7 @@ shoal_status domain_add(shoal_instance *self, const listed_file *file, snapshot_
 const char *domain_check_grid(const snapshot *one);
 
 /* Turns values in m/s and Pa, with NaN in holes, into points. Returns NULL, or what is wrong with them. */
-const char *domain_take_values(domain *own, const snapshot *one, quad *points);
+const char *domain_take_values(domain *own, const snapshot *one, air_point *points);
 
 /* Fingerprints a snapshot whose points the reel holds first, and adds it. */
 shoal_status domain_add_snapshot(shoal_instance *self, reel *own, snapshot one);

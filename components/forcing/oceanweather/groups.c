@@ -47,7 +47,7 @@ static int find_variable(const group *from, const char *name, int *variable, siz
 }
 
 /* Into one of the points' four values, in a unit unless that is NULL, and with NaN in holes. */
-static shoal_status read_plane(const group *from, const char *name, const char *unit, size_t time, quad *points,
+static shoal_status read_plane(const group *from, const char *name, const char *unit, size_t time, air_point *points,
                                int lane)
 {
     size_t shape[3] = {from->shape[0]};
@@ -80,7 +80,7 @@ static shoal_status read_plane(const group *from, const char *name, const char *
                : refuse(from, name, shoal_instance_format(from->nc.self, "cannot be read (%s)", nc_strerror(error)));
 }
 
-static shoal_status read_values(const group *from, const snapshot *one, quad *points)
+static shoal_status read_values(const group *from, const snapshot *one, air_point *points)
 {
     const size_t time = (size_t)one->place.offset;
     SHOAL_TRY(read_plane(from, "U10", "m/s", time, points, 0));
@@ -93,7 +93,7 @@ static shoal_status read_values(const group *from, const snapshot *one, quad *po
 }
 
 /* Rows and columns may run either way. The points serve as room. */
-static shoal_status read_grid(const group *from, snapshot *one, quad *points)
+static shoal_status read_grid(const group *from, snapshot *one, air_point *points)
 {
     const int64_t nx = one->x.cells;
     const int64_t ny = one->y.cells;
@@ -110,7 +110,7 @@ static shoal_status read_grid(const group *from, snapshot *one, quad *points)
     }
     for (int64_t j = 0; j < ny; j++) {
         for (int64_t i = 0; i < nx; i++) {
-            const quad place = points[j * nx + i];
+            const air_point place = points[j * nx + i];
             const double east = remainder(place[0] - one->x.origin - (double)i * one->x.spacing, 360);
             const double north = place[1] - one->y.origin - (double)j * one->y.spacing;
             if (!(fabs(east / one->x.spacing) + fabs(north / one->y.spacing) < UNEVEN)) {
@@ -149,7 +149,7 @@ static shoal_status open_listed(shoal_instance *self, const listed_file *file, o
     return netcdf_file_open(whole);
 }
 
-static shoal_status load(shoal_instance *self, const reel *all, const snapshot *one, quad *points)
+static shoal_status load(shoal_instance *self, const reel *all, const snapshot *one, air_point *points)
 {
     domain own = *domain_of(all);
     open_file whole;

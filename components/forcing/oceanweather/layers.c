@@ -5,19 +5,19 @@
 /* The values around a place, between two times. Neighbouring places often share them. */
 typedef struct {
     int32_t west, south;
-    quad at[4];
+    air_point at[4];
 } corners;
 
 SHOAL_INLINE void load_corners(const layer *own, const shoal_tile *on, corners *around)
 {
-    SHOAL_GLOBAL const quad *earlier = shoal_array_at(on, own->held[0]);
-    SHOAL_GLOBAL const quad *later = shoal_array_at(on, own->held[1]);
+    SHOAL_GLOBAL const air_point *earlier = shoal_array_at(on, own->held[0]);
+    SHOAL_GLOBAL const air_point *later = shoal_array_at(on, own->held[1]);
     const int32_t east = around->west + 1 < own->points.x.points ? around->west + 1 : 0;
     SHOAL_UNROLL
     for (int k = 0; k < 4; k++) {
         const int32_t at = (around->south + k / 2) * own->points.x.points + (k % 2 ? east : around->west);
-        around->at[k] = (own->weights[0] > 0 ? own->weights[0] * earlier[at] : (quad){0, 0, 0, 0}) +
-                        (own->weights[1] > 0 ? own->weights[1] * later[at] : (quad){0, 0, 0, 0});
+        around->at[k] = (own->weights[0] > 0 ? own->weights[0] * earlier[at] : (air_point){0, 0, 0, 0}) +
+                        (own->weights[1] > 0 ? own->weights[1] * later[at] : (air_point){0, 0, 0, 0});
     }
 }
 
@@ -27,7 +27,7 @@ SHOAL_INLINE spacings within(spacings at, int32_t last)
 }
 
 /* Bilinear, and beyond the edge as at it. A domain round the globe goes on from its last column to its first. */
-SHOAL_INLINE quad interpolate(const layer *own, const shoal_tile *on, position at, corners *around)
+SHOAL_INLINE air_point interpolate(const layer *own, const shoal_tile *on, position at, corners *around)
 {
     const int32_t last = own->points.x.points - !own->points.goes_round;
     at.column.whole += own->points.goes_round && at.column.whole < 0 ? last : 0;
@@ -38,17 +38,18 @@ SHOAL_INLINE quad interpolate(const layer *own, const shoal_tile *on, position a
         around->south = row.whole;
         load_corners(own, on, around);
     }
-    const quad lower = around->at[0] + column.rest * (around->at[1] - around->at[0]);
-    const quad upper = around->at[2] + column.rest * (around->at[3] - around->at[2]);
+    const air_point lower = around->at[0] + column.rest * (around->at[1] - around->at[0]);
+    const air_point upper = around->at[2] + column.rest * (around->at[3] - around->at[2]);
     return lower + row.rest * (upper - lower);
 }
 
 /* Adds the change that a layer makes to the frame's row, given the values under its domain. */
-SHOAL_INLINE void lay(layer own, const shoal_tile *on, const block_frame *frame, const quad *under, quad *values)
+SHOAL_INLINE void lay(layer own, const shoal_tile *on, const block_frame *frame, const air_point *under,
+                      air_point *values)
 {
     const float seam = 2; /* of a domain's cells */
-    const quad lanes = {own.has_wind, own.has_wind, own.has_pressure, 0};
-    const quad beyond = {0, 0, own.has_pressure, 0};
+    const air_point lanes = {own.has_wind, own.has_wind, own.has_pressure, 0};
+    const air_point beyond = {0, 0, own.has_pressure, 0};
     corners around = {.west = -1};
     position row = locate_row(&own.points, frame->places[0].y);
     for (int k = 0; k < frame->count; k++) {
@@ -57,22 +58,22 @@ SHOAL_INLINE void lay(layer own, const shoal_tile *on, const block_frame *frame,
         }
         const position at = locate_in_row(&own.points, row, frame->places[k].x);
         if (own.is_lowest || at.margin > 0) {
-            const quad given = interpolate(&own, on, at, &around);
-            const quad cover = !own.is_lowest      ? (at.margin < seam ? at.margin / seam : 1) * lanes
-                               : at.margin > -0.5F ? lanes
-                                                   : beyond;
+            const air_point given = interpolate(&own, on, at, &around);
+            const air_point cover = !own.is_lowest      ? (at.margin < seam ? at.margin / seam : 1) * lanes
+                                    : at.margin > -0.5F ? lanes
+                                                        : beyond;
             values[k] += cover * (given - given[3] * under[k]);
         }
     }
 }
 
-SHOAL_INLINE void probe(const layered_air *now, const shoal_tile *on, const block_frame *frame, quad *values)
+SHOAL_INLINE void probe(const layered_air *now, const shoal_tile *on, const block_frame *frame, air_point *values)
 {
     SHOAL_GLOBAL const layer *layers = shoal_array_at(on, now->layers);
-    const quad factors = {now->wind, now->wind, now->strength, 0};
-    quad under[FRAME_WIDTH];
+    const air_point factors = {now->wind, now->wind, now->strength, 0};
+    air_point under[FRAME_WIDTH];
     for (int k = 0; k < frame->count; k++) {
-        values[k] = under[k] = (quad){0, 0, 0, 0};
+        values[k] = under[k] = (air_point){0, 0, 0, 0};
     }
     for (int n = 0; n < now->count; n++) {
         for (int k = 0; n > 0 && !layers[n].is_second && k < frame->count; k++) {

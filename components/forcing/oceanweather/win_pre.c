@@ -58,7 +58,7 @@ static shoal_status read_heading(line_reader *lines, snapshot *one)
 }
 
 /* A file of wind is told from one of pressure by having a second plane. */
-static shoal_status read_planes(line_reader *lines, domain *own, const snapshot *one, quad *points)
+static shoal_status read_planes(line_reader *lines, domain *own, const snapshot *one, air_point *points)
 {
     const line_reader start = *lines;
     const int64_t count = one->x.cells * one->y.cells;
@@ -68,9 +68,9 @@ static shoal_status read_planes(line_reader *lines, domain *own, const snapshot 
     if (own->has_wind) {
         SHOAL_TRY(lines_read_numbers(lines, count, (float *)points + 1, 4));
     }
-    for (quad *point = points; point < points + count; point++) {
+    for (air_point *point = points; point < points + count; point++) {
         const float first = (*point)[0] == MISSING || (*point)[1] == MISSING ? NAN : (*point)[0];
-        *point = own->has_wind ? (quad){first, (*point)[1], 0, 0} : (quad){0, 0, 100 * first, 0};
+        *point = own->has_wind ? (air_point){first, (*point)[1], 0, 0} : (air_point){0, 0, 100 * first, 0};
     }
     const char *fault = domain_take_values(own, one, points);
     return fault ? lines_refuse(&start, "the values that start here have %s; give %s, and -999 where one is missing",
@@ -79,7 +79,7 @@ static shoal_status read_planes(line_reader *lines, domain *own, const snapshot 
                  : SHOAL_OK;
 }
 
-static shoal_status load(shoal_instance *self, const reel *from, const snapshot *one, quad *points)
+static shoal_status load(shoal_instance *self, const reel *from, const snapshot *one, air_point *points)
 {
     domain own = *domain_of(from);
     line_reader lines;

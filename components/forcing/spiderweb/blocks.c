@@ -49,12 +49,12 @@ static shoal_status read_eye(line_reader *lines, const web_form *form, const cha
 }
 
 /* In SI units, with NaN for the marker. */
-static shoal_status read_quantity(line_reader *lines, const web_form *form, int kind, quad *rings)
+static shoal_status read_quantity(line_reader *lines, const web_form *form, int kind, air_point *rings)
 {
     const line_reader start = *lines;
     const int64_t count = form->rings * form->spokes;
     SHOAL_TRY(lines_read_numbers(lines, count, (float *)rings + kind, 4));
-    for (quad *one = rings; one < rings + count; one++) {
+    for (air_point *one = rings; one < rings + count; one++) {
         const float given = (*one)[kind];
         const double value = given == (float)form->missing ? NAN : form->scales[kind] * given;
         if (value < LEAST[kind] || value > MOST[kind]) {
@@ -69,18 +69,18 @@ static shoal_status read_quantity(line_reader *lines, const web_form *form, int 
 }
 
 /* Turns the file's values into those of web.h. A hole is calm. Returns how many there are. */
-static int64_t resolve(web_form *form, quad *rings)
+static int64_t resolve(web_form *form, air_point *rings)
 {
     int64_t holes = 0;
     for (int64_t k = 0; k < form->rings * form->spokes; k++) {
-        const quad given = rings[k];
+        const air_point given = rings[k];
         const double off_spoke = given[DIRECTION] - 2 * M_PI * (double)(k % form->spokes) / (double)form->spokes;
         const bool has_wind = !isnan(given[SPEED] + given[DIRECTION]);
         holes += !has_wind || isnan(given[DROP]);
-        rings[k] = (quad){has_wind ? (float)(-given[SPEED] * cos(off_spoke)) : 0,
-                          has_wind ? (float)(-given[SPEED] * sin(off_spoke)) : 0,
-                          isnan(given[DROP]) ? 0 : (float)(form->reference - given[DROP]),
-                          isnan(given[RAIN]) ? 0 : given[RAIN]};
+        rings[k] = (air_point){has_wind ? (float)(-given[SPEED] * cos(off_spoke)) : 0,
+                               has_wind ? (float)(-given[SPEED] * sin(off_spoke)) : 0,
+                               isnan(given[DROP]) ? 0 : (float)(form->reference - given[DROP]),
+                               isnan(given[RAIN]) ? 0 : given[RAIN]};
         for (int kind = 0; kind < QUANTITIES; kind++) {
             form->highest[kind] = fmax(form->highest[kind], given[kind]);
         }
@@ -89,18 +89,19 @@ static int64_t resolve(web_form *form, quad *rings)
 }
 
 /* The eye is calm, and has the first ring's rain. Some programs write 0 for its drop, which they do not read. */
-static void fill_eye(const web_form *form, double drop, quad *points)
+static void fill_eye(const web_form *form, double drop, air_point *points)
 {
-    quad mean = {0};
+    air_point mean = {0};
     for (int64_t k = 0; k < form->spokes; k++) {
         mean += points[form->spokes + k] / (float)form->spokes;
     }
     for (int64_t k = 0; k < form->spokes; k++) {
-        points[k] = (quad){0, 0, isnan(drop) || drop == 0 ? mean[DROP] : (float)(form->reference - drop), mean[RAIN]};
+        points[k] =
+            (air_point){0, 0, isnan(drop) || drop == 0 ? mean[DROP] : (float)(form->reference - drop), mean[RAIN]};
     }
 }
 
-static shoal_status read_block(line_reader *lines, web_form *form, snapshot *one, quad *points)
+static shoal_status read_block(line_reader *lines, web_form *form, snapshot *one, air_point *points)
 {
     double drop = 0;
     SHOAL_TRY(read_time(lines, &one->time));
@@ -117,7 +118,7 @@ static shoal_status read_block(line_reader *lines, web_form *form, snapshot *one
     return SHOAL_OK;
 }
 
-static shoal_status load(shoal_instance *self, const reel *from, const snapshot *one, quad *points)
+static shoal_status load(shoal_instance *self, const reel *from, const snapshot *one, air_point *points)
 {
     web_form form = *(const web_form *)from->format;
     snapshot again = *one;

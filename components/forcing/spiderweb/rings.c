@@ -68,7 +68,7 @@ SHOAL_INLINE void find_rings(const web *now, int count, bearings *seen, float *s
 }
 
 /* Bilinear between rings and spokes. */
-SHOAL_INLINE quad interpolate(const web *now, const shoal_tile *on, float ring, float spoke)
+SHOAL_INLINE air_point interpolate(const web *now, const shoal_tile *on, float ring, float spoke)
 {
     const int spokes = now->spokes;
     const int inner = (int)ring < now->rings ? (int)ring : now->rings - 1;
@@ -76,27 +76,29 @@ SHOAL_INLINE quad interpolate(const web *now, const shoal_tile *on, float ring, 
     const int after = before + 1 < spokes ? before + 1 : 0;
     const float around = spoke - (float)before;
     const float out = ring - (float)inner;
-    quad sum = {0, 0, 0, 0};
+    air_point sum = {0, 0, 0, 0};
     SHOAL_UNROLL
     for (int k = 0; k < 2; k++) {
-        SHOAL_GLOBAL const quad *line =
-            (SHOAL_GLOBAL const quad *)shoal_array_at(on, now->held[k]) + (ptrdiff_t)inner * spokes;
-        const quad first = line[before] + out * (line[spokes + before] - line[before]);
-        const quad second = line[after] + out * (line[spokes + after] - line[after]);
+        SHOAL_GLOBAL const air_point *line =
+            (SHOAL_GLOBAL const air_point *)shoal_array_at(on, now->held[k]) + (ptrdiff_t)inner * spokes;
+        const air_point first = line[before] + out * (line[spokes + before] - line[before]);
+        const air_point second = line[after] + out * (line[spokes + after] - line[after]);
         sum += now->weights[k] * (first + around * (second - first));
     }
     return sum;
 }
 
-void web_sample(const web *now, const shoal_tile *on, const chart_point *places, int count, quad *values, float *shares)
+void web_sample(const web *now, const shoal_tile *on, const chart_point *places, int count, air_point *values,
+                float *shares)
 {
     bearings seen = {0};
     measure(now, places, count, &seen);
     find_rings(now, count, &seen, shares);
     for (int k = 0; k < count; k++) {
-        const quad polar = shares[k] > 0 ? interpolate(now, on, seen.ring[k], seen.spoke[k]) : (quad){0, 0, 0, 0};
-        values[k] = (quad){polar[0] * seen.east[k] + polar[1] * seen.north[k],
-                           polar[0] * seen.north[k] - polar[1] * seen.east[k], polar[DROP], polar[RAIN]};
+        const air_point polar =
+            shares[k] > 0 ? interpolate(now, on, seen.ring[k], seen.spoke[k]) : (air_point){0, 0, 0, 0};
+        values[k] = (air_point){polar[0] * seen.east[k] + polar[1] * seen.north[k],
+                                polar[0] * seen.north[k] - polar[1] * seen.east[k], polar[DROP], polar[RAIN]};
     }
 }
 
@@ -106,12 +108,12 @@ bool web_fill(const web *now, const shoal_tile *on, shoal_window cells, shoal_ai
     float shares[WIDEST];
     bool stirs = false;
     for (int j = 0; j < cells.ny + 2; j++) {
-        quad *values = frame_begin_row(&frame, &now->places, on, cells, j);
+        air_point *values = frame_begin_row(&frame, &now->places, on, cells, j);
         web_sample(now, on, frame.places, frame.count, values, shares);
         for (int k = 0; k < frame.count; k++) {
             const float root = sqrtf(shares[k]);
-            values[k] = values[k] * (cover ? (quad){1, 1, 1, 0} : (quad){root, root, shares[k], 0}) +
-                        (quad){0, 0, 0, shares[k]};
+            values[k] = values[k] * (cover ? (air_point){1, 1, 1, 0} : (air_point){root, root, shares[k], 0}) +
+                        (air_point){0, 0, 0, shares[k]};
             stirs |= shares[k] > 0;
         }
         frame_end_row(&frame, &now->places, j);

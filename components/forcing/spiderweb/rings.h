@@ -28,7 +28,7 @@ typedef struct {
 
 /* The wind along the file's axes, the pressure and the rain; and the shares that it covers, with room for WIDEST.
  * `on` is any tile of the grid. */
-void web_sample(const web *now, const shoal_tile *on, const chart_point *places, int count, quad *values,
+void web_sample(const web *now, const shoal_tile *on, const chart_point *places, int count, air_point *values,
                 float *shares);
 
 /* Returns false, and writes nothing, if it covers none of the cells. With no `cover` it has no background, so its

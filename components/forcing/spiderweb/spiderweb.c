@@ -85,7 +85,7 @@ static bool add_rain(const shoal_instance *self, const shoal_grid *grid, shoal_w
     for (int64_t i = 0; i < row.nx; i += SHOAL_AIR_WIDTH) {
         const shoal_window part = shoal_window_part(row, i, 0, SHOAL_AIR_WIDTH, 1);
         chart_point places[SHOAL_AIR_WIDTH];
-        quad values[SHOAL_AIR_WIDTH];
+        air_point values[SHOAL_AIR_WIDTH];
         float shares[WIDEST];
         chart_row(&now.places, any, part, places);
         web_sample(&now, any, places, (int)part.nx, values, shares);

@@ -48,6 +48,21 @@ static shoal_status replace_block(opencl *state, shoal_transfer contents, size_t
     return queue_wait(state->self);
 }
 
+/* The same without the host, where the device has room for both. */
+static shoal_status widen_block(opencl *state, size_t first, size_t size)
+{
+    cl_mem *block = &state->blocks[first / state->block_size];
+    cl_int error = CL_SUCCESS;
+    cl_mem wider = clCreateBuffer(state->context, CL_MEM_READ_WRITE, size, NULL, &error);
+    SHOAL_TRY(opencl_check(state, error, "give the run more"));
+    error = clEnqueueCopyBuffer(state->queue, *block, wider, 0, 0, state->reserved - first, 0, NULL, NULL);
+    clReleaseMemObject(*block);
+    *block = wider;
+    state->reserved = first + size;
+    SHOAL_TRY(opencl_check(state, error, "give the run more"));
+    return queue_wait(state->self);
+}
+
 shoal_status blocks_reserve(shoal_instance *self, size_t bytes)
 {
     opencl *state = shoal_instance_state(self);
@@ -58,10 +73,14 @@ shoal_status blocks_reserve(shoal_instance *self, size_t bytes)
     while (state->reserved < bytes) {
         const size_t held = state->reserved % state->block_size;
         const size_t first = state->reserved - held;
+        const size_t size = least(bytes - first, state->block_size);
+        if (held > 0 && state->reserved + size + state->frame.capacity <= state->shown.memory / 2) {
+            SHOAL_TRY(widen_block(state, first, size));
+            continue;
+        }
         const shoal_transfer contents = {(int64_t)first, malloc(held + 1), held, 1, held};
-        const shoal_status status = contents.host
-                                        ? replace_block(state, contents, least(bytes - first, state->block_size))
-                                        : shoal_fail(self, "out of memory");
+        const shoal_status status =
+            contents.host ? replace_block(state, contents, size) : shoal_fail(self, "out of memory");
         free(contents.host);
         SHOAL_TRY(status);
     }

@@ -28,6 +28,12 @@ static shoal_status make_room(opencl *state, size_t size)
     }
     frame_release(state);
     frame->buffer = clCreateBuffer(state->context, CL_MEM_READ_WRITE, size, NULL, NULL);
+    /* A driver may put off the allocation, and its failure, until the buffer is used. */
+    if (frame->buffer &&
+        clEnqueueMigrateMemObjects(state->queue, 1, &frame->buffer, CL_MIGRATE_MEM_OBJECT_CONTENT_UNDEFINED, 0, NULL,
+                                   NULL) != CL_SUCCESS) {
+        frame_release(state);
+    }
     frame->capacity = frame->buffer ? size : 0;
     return frame->buffer ? pinned_take(state, least(size, LARGEST_CHUNK), &frame->chunk) : SHOAL_OK;
 }

@@ -7,7 +7,7 @@
 
 enum { MOST_FIELDS = 256 };
 
-SHOAL_EXPORT shoal_hook formula_create;
+SHOAL_EXPORT shoal_hook formula_create, formula_open;
 SHOAL_EXPORT shoal_tile_callback formula_apply;
 
 /* A parser holds the addresses of its variables, so each thread needs one of its own. */
@@ -78,6 +78,18 @@ static shoal_status check_expression(shoal_instance *self, int target)
     return status;
 }
 
+static shoal_status check_field(shoal_instance *self, const shoal_value *option, const shoal_field *field)
+{
+    if (field->levels > 1) {
+        return shoal_refuse(self, option, "%s has levels, which a formula lacks; use its own component's options",
+                            field->name);
+    }
+    return can_be_set(field) ? SHOAL_OK
+                             : shoal_refuse(self, option,
+                                            "only an evolving or fixed field without levels can be set; set those that "
+                                            "this one comes from");
+}
+
 shoal_status formula_create(shoal_instance *self)
 {
     const shoal_value *options = shoal_instance_options(self);
@@ -86,11 +98,7 @@ shoal_status formula_create(shoal_instance *self)
         const shoal_value *option = shoal_value_item(options, k);
         const shoal_field *field = NULL;
         SHOAL_TRY(shoal_field_lookup(self, option, shoal_value_key(option), &field));
-        if (!can_be_set(field)) {
-            return shoal_refuse(self, option,
-                                "only an evolving or fixed field without levels can be set; set those that this "
-                                "one comes from");
-        }
+        SHOAL_TRY(check_field(self, option, field));
         shoal_field_declare_write(self, field);
     }
     if (shoal_field_count(self) > MOST_FIELDS) {
@@ -99,6 +107,20 @@ shoal_status formula_create(shoal_instance *self)
     for (int target = 0; target < shoal_field_count(self); target++) {
         if (expression_for(self, target)) {
             SHOAL_TRY(check_expression(self, target));
+        }
+    }
+    return SHOAL_OK;
+}
+
+/* A component that is created later may have given its fields levels. */
+shoal_status formula_open(shoal_instance *self)
+{
+    const formula *state = shoal_instance_state(self);
+    for (int target = 0; target < shoal_field_count(self); target++) {
+        for (int k = 0; k <= target && expression_for(self, target); k++) {
+            if (k == target || state->uses[target][k]) {
+                SHOAL_TRY(check_field(self, expression_for(self, target), shoal_field_at(self, k)));
+            }
         }
     }
     return SHOAL_OK;
