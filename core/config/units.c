@@ -1,6 +1,7 @@
 #include "config/units.h"
 
 #include <ctype.h>
+#include <math.h>
 #include <stdlib.h>
 #include <string.h>
 #include <udunits2.h>
@@ -42,6 +43,76 @@ static const char *spell(const char *unit)
     return unit;
 }
 
+/* Where the zone starts after a date and any clock time: at a sign, at a word, or at the end. */
+static const char *find_zone(const char *date)
+{
+    const char *at = date + strspn(date, " ");
+    at += *at == '-' || *at == '+';
+    for (int k = 0; k < 3 && isdigit((unsigned char)at[k > 0]) && (k == 0 || *at == '-'); k++) {
+        at += (k > 0) + strspn(at + (k > 0), "0123456789");
+    }
+    at += *at == 'T' ? 1 : strspn(at, " ");
+    at += strspn(at, "0123456789:.");
+    return at + strspn(at, " ");
+}
+
+/* The seconds by which a zone such as UTC, -6, 5:30 or -0030 is ahead; NaN for any other text. */
+static double read_zone(const char *zone)
+{
+    const double sign = *zone == '-' ? -1 : 1;
+    const char *digits = zone + (*zone == '-' || *zone == '+');
+    char *end = (char *)digits;
+    long hours = isdigit((unsigned char)*digits) ? strtol(digits, &end, 10) : -1;
+    long minutes = 0;
+    if (hours < 0) {
+        const size_t length = strcspn(zone, " ");
+        const bool named = length == 3 ? strncasecmp(zone, "UTC", 3) == 0 || strncasecmp(zone, "GMT", 3) == 0
+                                       : length == 1 && toupper((unsigned char)*zone) == 'Z';
+        return named && !zone[length + strspn(zone + length, " ")] ? 0 : NAN;
+    }
+    if (end - digits > 2) {
+        minutes = hours % 100;
+        hours /= 100;
+    } else if (*end == ':' && isdigit((unsigned char)end[1])) {
+        minutes = strtol(end + 1, &end, 10);
+    }
+    return hours < 24 && minutes < 60 && !end[strspn(end, " ")] ? sign * (double)(3600 * hours + 60 * minutes) : NAN;
+}
+
+static ut_unit *parse_until(ut_system *system, const char *text, const char *end)
+{
+    char *part = strndup(text, (size_t)(end - text));
+    if (!part) {
+        return NULL;
+    }
+    ut_trim(part, UT_UTF8);
+    ut_unit *unit = ut_parse(system, part, UT_UTF8);
+    free(part);
+    return unit;
+}
+
+/* UDUNITS loses the sign of -00:30 and ignores -05:75. After a date alone it refuses UTC, and takes -05:00 for a clock
+ * time. So it is given no zone. */
+static ut_unit *parse(ut_system *system, const char *text)
+{
+    const char *since = strstr(text, " since ");
+    const char *zone = since ? find_zone(since + strlen(" since ")) : "";
+    if (!*zone) {
+        return ut_parse(system, text, UT_UTF8);
+    }
+    const double ahead = read_zone(zone);
+    ut_unit *step = parse_until(system, text, since);
+    ut_unit *local = parse_until(system, text, zone);
+    ut_unit *epoch = ut_parse(system, "s since 2001-01-01", UT_UTF8); /* from which UDUNITS counts */
+    cv_converter *converter = step && local && !isnan(ahead) ? ut_get_converter(local, epoch) : NULL;
+    ut_unit *unit = converter ? ut_offset_by_time(step, cv_convert_double(converter, 0) - ahead) : NULL;
+    cv_free(converter);
+    ut_free(epoch);
+    ut_free(local);
+    ut_free(step);
+    return unit;
+}
+
 static units_outcome convert(units *known, const char *from, const char *to, double *number)
 {
     while (known->lender) {
@@ -53,8 +124,8 @@ static units_outcome convert(units *known, const char *from, const char *to, dou
     if (!known->system) {
         return UNITS_NO_DATABASE;
     }
-    ut_unit *given = ut_parse(known->system, spell(from), UT_UTF8);
-    ut_unit *wanted = ut_parse(known->system, to, UT_UTF8);
+    ut_unit *given = parse(known->system, spell(from));
+    ut_unit *wanted = parse(known->system, to);
     /* UDUNITS would convert to a reciprocal too, as from Hz to s; the ratio shows whether they agree. */
     ut_unit *ratio = given && wanted ? ut_divide(given, wanted) : NULL;
     const bool dates = given && wanted && strstr(from, " since ") && strstr(to, " since ");

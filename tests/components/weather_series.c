@@ -72,6 +72,29 @@ Test(weather_series, each_calendar_counts_its_own_days)
     assert_holds(refusal(ONE_FILE), "in the calendar lunar");
 }
 
+Test(weather_series, the_zone_of_the_units_counts_with_or_without_a_clock_time)
+{
+    static const struct {
+        const char *rest;
+        double hours; /* from 00 UTC to the time that the units name */
+    } cases[] = {{" UTC", 0},          {" gmt ", 0},         {"Z", 0},
+                 {" -01:00", 1},       {"+01:00", -1},       {" 00:00 -00:30", 0.5},
+                 {"T00:00-0030", 0.5}, {" 0:0 +0:30", -0.5}, {" 06:00:00.0 5:30", 0.5},
+                 {" 00:00 -1", 1},     {" 01 UTC", 1},       {" 00:00 -00:75", NAN},
+                 {" 00:00 -30", NAN},  {" EST", NAN},        {" 00:00 UTC-5", NAN}};
+    for (size_t k = 0; k < 2 * COUNT(cases); k++) {
+        weather_form form = HOURLY;
+        form.time = (weather_axis){"time", format("hours since " START "%s", cases[k / 2].rest), -2, 1, 9};
+        write_weather("w.nc", form);
+        set_text("w.nc", "time", "calendar", k % 2 ? "noleap" : "standard");
+        if (isnan(cases[k / 2].hours)) {
+            assert_holds(refusal(ONE_FILE), "has its times in");
+        } else {
+            assert_near(wind_at(START, ONE_FILE, 3), 3 - cases[k / 2].hours, 1e-4);
+        }
+    }
+}
+
 /* The variable that would hold the pressure holds another eastward wind. */
 static air_values two_heights(double x, double y, double time)
 {
