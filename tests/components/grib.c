@@ -225,6 +225,44 @@ Test(grib, refuses_what_is_ambiguous_cut_short_or_on_another_kind_of_grid)
     assert_holds(refusal_of("weather", settings_for(&GFS, "")), "reduced_gg grid");
 }
 
+/* Writes GFS's wind and pressure so packed. Returns where the first message's packing header starts. */
+static long write_packed(const char *packing)
+{
+    const char *const names[] = {"10u", "10v", "prmsl"};
+    long start = 0;
+    for (int k = 0; k < 6; k++) {
+        codes_handle *message = message_of(&GFS, format("shortName=%s", names[k % 3]), k % 3, k / 3 * 3);
+        /* ecCodes 2.28 writes the widths of groups in four bits. */
+        set_keys(message, format("setBitsPerValue=15,packingType=%s", packing));
+        if (k == 0) {
+            codes_get_long(message, "offsetSection5", &start);
+        }
+        cr_assert_eq(codes_write_message(message, "w.grb", k ? "a" : "w"), 0);
+        codes_handle_delete(message);
+    }
+    return start;
+}
+
+/* The octets are numbered as in WMO's templates 5.0, 5.3 and 5.42. */
+Test(grib, refuses_a_packing_header_that_contradicts_its_grid_or_its_data)
+{
+    static const struct {
+        const char *packing;
+        int octets[10];
+    } cases[] = {{"grid_simple", {6, 9, 20}},
+                 {"grid_complex_spatial_differencing", {9, 20, 32, 34, 36, 37, 38, 46, 47}},
+                 {"grid_ccsds", {9, 20, 23, 24}}};
+    for (size_t k = 0; k < COUNT(cases); k++) {
+        write_packed(cases[k].packing);
+        assert_read(&GFS);
+        for (const int *octet = cases[k].octets; *octet; octet++) {
+            const long at = write_packed(cases[k].packing) + *octet - 1;
+            shell(0, "printf '\\177' | dd of=w.grb bs=1 seek=%ld conv=notrunc", at);
+            assert_holds(refusal_of("weather", settings_for(&GFS, "")), "truncated or damaged");
+        }
+    }
+}
+
 /* The same depth or rate everywhere. */
 static void append_rain(const form *shape, const char *keys, double value)
 {

@@ -75,6 +75,11 @@ static shoal_status decode(const grib_reader *from, extent place, double **value
     }
     SHOAL_TRY(shoal_input_watch_check(from->watch));
     codes_handle *message = load(from, place);
+    const char *fault = message ? packing_fault(message, (int64_t)count) : NULL;
+    if (fault) {
+        codes_handle_delete(message);
+        return refuse_fault(from, fault);
+    }
     int error = message ? codes_set_double(message, "missingValue", MISSING) : CODES_INVALID_MESSAGE;
     error = error ? error : codes_get_size(message, "values", &found);
     error = error            ? error

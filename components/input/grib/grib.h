@@ -52,10 +52,14 @@ static inline key_word key_text(const codes_handle *message, const char *key)
                                                                                                    : (key_word){""};
 }
 
+static inline shoal_status refuse_fault(const grib_reader *from, const char *fault)
+{
+    return shoal_refuse(from->self, from->option, "%s is truncated or damaged (%s); fetch it again", from->path, fault);
+}
+
 static inline shoal_status refuse_damage(const grib_reader *from, int error)
 {
-    return shoal_refuse(from->self, from->option, "%s is truncated or damaged (%s); fetch it again", from->path,
-                        codes_get_error_message(error));
+    return refuse_fault(from, codes_get_error_message(error));
 }
 
 /* Rain is wanted over every period that the file has. A request has only its height to say so. */
@@ -95,5 +99,10 @@ int64_t geometry_index(const grib_reader *from, int64_t i, int64_t j);
 
 /* Turns a part of the wind from the grid's axes to east or north. */
 void geometry_turn(const grib_reader *from, double *own, const double *partner);
+
+/* ---- packing.c ---- */
+
+/* Why a field on a grid of so many points must not be decoded, or NULL. */
+const char *packing_fault(const codes_handle *message, int64_t points);
 
 #endif
