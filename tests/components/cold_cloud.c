@@ -605,7 +605,7 @@ Test(cold_cloud, an_impossible_sounding_is_refused_with_its_line)
         {SOUNDING("", "height = 16000; theta = 600; vapour = 0;"), "case.cfg:4", "too hot"},
         {SOUNDING("humidity_cap = 1;", "height = 16000; theta = 260; vapour = 0;"), "case.cfg:4", "colder than 150 K"},
         {SOUNDING("humidity_cap = 1;",
-                  "height = 500; theta = 260; vapour = 0; }, { height = 16000; theta = 380; vapour = 0;"),
+                  "height = 2000; theta = 200; vapour = 0; }, { height = 16000; theta = 380; vapour = 0;"),
          "case.cfg:4", "heavier"},
         {SOUNDING("", "height = 16000; theta = 380; vapour = 0.015;"), "case.cfg:4", "set humidity_cap"}};
     for (size_t k = 0; k < COUNT(trials); k++) {

@@ -59,7 +59,7 @@ Test(traffic, a_nest_moves_only_its_edges)
     const double small = moved_with(NEST("[4500, 5000]", "[500, 1000]", ""));
     const double large = moved_with(NEST("[4200, 5700]", "[300, 1800]", ""));
     cr_assert_lt(large, 3 * small);
-    cr_assert_lt(large, 4 * 30 * 100 * sizeof(float));
+    cr_assert_lt(large, sizeof(float) * 4 * 30 * 100);
 }
 
 Test(traffic, a_nest_that_follows_moves_only_its_edges)

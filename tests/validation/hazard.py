@@ -59,9 +59,9 @@ def run_study(suite: Suite, members: str, levels: Array) -> Run:
     case = shutil.copyfile(Path(__file__).parent / "cases/hazard.cfg", suite.work / "case.cfg")
     places = "".join(f"s{k},{(k + 0.5) * SPACING + 35e3}\n" for k in range(HUMPS))
     (suite.work / "hazard_stations.csv").write_text("name,x\n" + places)
-    (suite.work / "members.csv").write_text(members)
+    (suite.work / "known_rates.csv").write_text(members)
     shutil.rmtree(suite.work / "study", ignore_errors=True)
-    subprocess.run([suite.build / "shoal", "ensemble", case, "--members", "members.csv", "--out", "study",
+    subprocess.run([suite.build / "shoal", "ensemble", case, "--members", "known_rates.csv", "--out", "study",
                     f"--set=ensemble.levels={levels.tolist()}"], cwd=suite.work, stdout=subprocess.DEVNULL, check=True)
     return Run(suite.work / "study")
 

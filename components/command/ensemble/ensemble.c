@@ -125,7 +125,7 @@ static shoal_status run_joined(shoal_model *model, int count, char *const *words
     shoal_instance *handle = shoal_model_handle(model);
     const char *table = NULL;
     const char *share = NULL;
-    const command_form form = {"ensemble", USAGE, "set unset threads device out fresh",
+    const command_form form = {"ensemble", "a run file", USAGE, "set unset threads device out fresh",
                                (command_flag[]){{"members", &table, false}, {"share", &share, false}, {0}}};
     case_words asked;
     runner job = {.asked = &asked, .began = shoal_clock_wall(), .folder_lock = -1};

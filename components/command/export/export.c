@@ -137,7 +137,8 @@ static shoal_status run(shoal_instance *self, int count, char *const *words)
         {"box", &work.box, false},        {"cell-size", &work.cell_size, false}, {"depths", &lists.depths, false},
         {"levels", &lists.levels, false}, {"arrivals", &lists.arrivals, false},  {0}};
     case_words asked;
-    SHOAL_TRY(case_words_read(self, &(command_form){"export", USAGE, "out", flags}, count, words, &asked));
+    SHOAL_TRY(case_words_read(self, &(command_form){"export", "one folder of results", USAGE, "out", flags}, count,
+                              words, &asked));
     if (asked.helped) {
         return SHOAL_OK;
     }

@@ -133,7 +133,7 @@ static shoal_status make_functions(greens_job *job, int *lock)
 
 static shoal_status run(shoal_instance *self, int count, char *const *words)
 {
-    const command_form form = {"greens", USAGE, "set unset threads out fresh", NULL};
+    const command_form form = {"greens", "a run file", USAGE, "set unset threads out fresh", NULL};
     case_words asked;
     SHOAL_TRY(case_words_read(self, &form, count, words, &asked));
     if (asked.helped) {

@@ -180,7 +180,8 @@ static shoal_status run(shoal_instance *self, int count, char *const *words)
                                   {"end", &given.end, false},
                                   {0}};
     case_words asked;
-    SHOAL_TRY(case_words_read(self, &(command_form){"init", USAGE, "out", flags}, count, words, &asked));
+    SHOAL_TRY(case_words_read(self, &(command_form){"init", "tsunami, surge or flood", USAGE, "out", flags}, count,
+                              words, &asked));
     if (asked.helped) {
         return SHOAL_OK;
     }

@@ -78,7 +78,7 @@ static shoal_status invert(inversion *job, const char *stored, int *lock)
 static shoal_status run(shoal_instance *self, int count, char *const *words)
 {
     const char *stored = NULL;
-    const command_form form = {"invert", USAGE, "set unset threads out",
+    const command_form form = {"invert", "a run file", USAGE, "set unset threads out",
                                (command_flag[]){{"greens", &stored, false}, {0}}};
     case_words asked;
     SHOAL_TRY(case_words_read(self, &form, count, words, &asked));

@@ -101,8 +101,8 @@ shoal_status case_words_read(shoal_instance *self, const command_form *form, int
     while (optind <= count) {
         asked->files[asked->file_count++] = arguments[optind++];
     }
-    const char *lacking = strstr(form->takes, "set") ? "a run file" : "what to work on";
-    return asked->file_count ? SHOAL_OK : shoal_refuse(self, NULL, "name %s:\n%s", lacking, form->usage);
+    return asked->file_count ? SHOAL_OK
+                             : shoal_refuse(self, NULL, "name %s; see `shoal %s --help`", form->operand, form->name);
 }
 
 shoal_status case_words_apply(const case_words *asked, shoal_model *model)

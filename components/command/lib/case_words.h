@@ -13,9 +13,9 @@ typedef struct {
 
 typedef struct {
     const char *name;          /* "tune" */
+    const char *operand;       /* what it cannot do without: "a run file" */
     const char *usage;         /* what --help prints */
-    const char *takes;         /* of those of `shoal run`, as "set unset threads device out fresh". With none, the
-                                * command takes results, not a case */
+    const char *takes;         /* of those of `shoal run`, as "set unset threads device out fresh" */
     const command_flag *flags; /* they end with a NULL name; or NULL */
 } command_form;
 

@@ -51,7 +51,7 @@ static shoal_status generate(const case_words *asked, shoal_model *model, member
 
 static shoal_status run(shoal_instance *self, int count, char *const *words)
 {
-    static const command_form form = {"members", USAGE, "set unset out fresh", NULL};
+    static const command_form form = {"members", "a run file", USAGE, "set unset out fresh", NULL};
     case_words asked;
     SHOAL_TRY(case_words_read(self, &form, count, words, &asked));
     if (asked.helped) {

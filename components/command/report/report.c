@@ -141,7 +141,7 @@ static shoal_status run(shoal_instance *self, int count, char *const *words)
     report other = {.self = self};
     const char *against = NULL;
     const command_flag flags[] = {{"title", &sheet.title, false}, {"against", &against, false}, {0}};
-    const command_form form = {"report", USAGE, "", flags};
+    const command_form form = {"report", "one folder of results", USAGE, "", flags};
     case_words asked;
     SHOAL_TRY(case_words_read(self, &form, count, words, &asked));
     if (asked.helped) {

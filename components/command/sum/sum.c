@@ -52,7 +52,7 @@ static shoal_status sum_all(sum_job *job)
 static shoal_status run(shoal_instance *self, int count, char *const *words)
 {
     sum_job job = {.lock = -1};
-    const command_form form = {"sum", USAGE, "set unset threads out",
+    const command_form form = {"sum", "a run file", USAGE, "set unset threads out",
                                (command_flag[]){{"greens", &job.stored, false}, {"members", &job.members, false}, {0}}};
     case_words asked;
     SHOAL_TRY(case_words_read(self, &form, count, words, &asked));

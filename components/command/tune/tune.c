@@ -105,7 +105,7 @@ static shoal_status run(shoal_instance *self, int count, char *const *words)
 {
     tuning *job = shoal_instance_allocate(self, 1, sizeof *job);
     const char *seconds = "60";
-    const command_form form = {"tune", USAGE, "set unset device out",
+    const command_form form = {"tune", "a run file", USAGE, "set unset device out",
                                (command_flag[]){{"seconds", &seconds, false}, {0}}};
     job->self = self;
     SHOAL_TRY(case_words_read(self, &form, count, words, &job->asked));

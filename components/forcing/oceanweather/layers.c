@@ -51,9 +51,9 @@ SHOAL_INLINE void lay(layer own, const shoal_tile *on, const block_frame *frame,
     const air_point lanes = {own.has_wind, own.has_wind, own.has_pressure, 0};
     const air_point beyond = {0, 0, own.has_pressure, 0};
     corners around = {.west = -1};
-    position row = locate_row(&own.points, frame->places[0].y);
+    position row = {.margin = 0};
     for (int k = 0; k < frame->count; k++) {
-        if (k > 0 && frame->places[k].y != frame->places[k - 1].y) {
+        if (k == 0 || frame->places[k].y != frame->places[k - 1].y) {
             row = locate_row(&own.points, frame->places[k].y);
         }
         const position at = locate_in_row(&own.points, row, frame->places[k].x);

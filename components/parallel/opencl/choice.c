@@ -72,17 +72,9 @@ static const char *describe_all(const opencl *state, const cl_device_id *devices
     return all;
 }
 
-shoal_status choose_device(opencl *state, const char *wanted)
+/* Moves the best of those that will do to the front, and counts them. */
+static int keep_best(const opencl *state, const char *wanted, cl_device_id *devices, int count)
 {
-    shoal_instance *self = state->self;
-    cl_device_id devices[MOST_DEVICES];
-    const int count = list_devices(devices);
-    if (count <= 0) {
-        return shoal_refuse(self, NULL,
-                            "there is no OpenCL %s here; install the GPU's driver, or pocl-opencl-icd to use the CPU "
-                            "as a device, or run with neither --device nor device = true",
-                            count < 0 ? "platform" : "device");
-    }
     double best = -1;
     int equals = 0;
     for (int k = 0; k < count; k++) {
@@ -95,6 +87,21 @@ shoal_status choose_device(opencl *state, const char *wanted)
             devices[equals++] = devices[k];
         }
     }
+    return equals;
+}
+
+shoal_status choose_device(opencl *state, const char *wanted)
+{
+    shoal_instance *self = state->self;
+    cl_device_id devices[MOST_DEVICES];
+    const int count = list_devices(devices);
+    if (count <= 0) {
+        return shoal_refuse(self, NULL,
+                            "there is no OpenCL %s here; install the GPU's driver, or pocl-opencl-icd to use the CPU "
+                            "as a device, or run with neither --device nor device = true",
+                            count < 0 ? "platform" : "device");
+    }
+    const int equals = keep_best(state, wanted, devices, count);
     if (equals == 0) {
         return shoal_refuse(self, NULL, "no device%s%s%s will do; this machine has %s. Give --device %s",
                             wanted ? " called \"" : "", wanted ? wanted : "", wanted ? "\"" : "",
